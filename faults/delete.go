@@ -1,0 +1,62 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+)
+
+// Delete removes some of the cached rows, as an invalidation or an eviction would.
+type Delete struct {
+	Hottest int64   `yaml:"hottest,omitempty" range:"1..10000000"`
+	Share   float64 `yaml:"share,omitempty" unit:"share" range:"0.0001%..100%"`
+}
+
+// Check implements Checker.
+func (d *Delete) Check() error {
+	if (d.Hottest > 0) == (d.Share > 0) {
+		return errors.New("delete takes either hottest: N or share: 25%")
+	}
+	return nil
+}
+
+// Inject implements Action.
+func (d *Delete) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	keys := d.choose(stage)
+	return remove(ctx, stage, func(server Server) (int64, error) { return server.Delete(ctx, keys) })
+}
+
+// choose is seeded, so that every strategy loses the same keys.
+func (d *Delete) choose(stage Stage) []string {
+	var keys []string
+	for rank := int64(1); rank <= min(d.Hottest, stage.Keys); rank++ {
+		keys = append(keys, stage.Key(rank))
+	}
+	random := rand.New(rand.NewPCG(uint64(stage.Seed), 0))
+	wanted := int64(math.Ceil(d.Share*float64(stage.Keys) - 1e-9))
+	for rank := stage.Keys; wanted > 0; rank-- {
+		if random.Int64N(rank) < wanted {
+			keys = append(keys, stage.Key(rank))
+			wanted--
+		}
+	}
+	return keys
+}
+
+// remove takes keys from every server. The proof is Redis's own count of them.
+func remove(ctx context.Context, stage Stage, from func(Server) (int64, error)) (Effect, error) {
+	var removed int64
+	err := stage.each(func(server Server, _ context.Context) error {
+		n, err := from(server)
+		removed += n
+		return err
+	})(ctx)
+	return Effect{Prove: func(context.Context) (string, error) {
+		if removed == 0 {
+			return "", errors.New("none of its keys was in Redis")
+		}
+		return fmt.Sprintf("keys removed, by Redis's count: %d", removed), nil
+	}}, err
+}

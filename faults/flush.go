@@ -1,0 +1,11 @@
+package faults
+
+import "context"
+
+// Flush empties Redis with FLUSHALL: rows, nulls, locks and filters alike.
+type Flush struct{}
+
+// Inject implements Action.
+func (*Flush) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	return remove(ctx, stage, func(server Server) (int64, error) { return server.Flush(ctx) })
+}

@@ -1,0 +1,27 @@
+package faults
+
+import (
+	"context"
+	"errors"
+)
+
+// Kill ends a server at once, as a crash would. Its undo starts the server
+// again: Redis comes back empty, PostgreSQL recovers its table.
+type Kill struct{}
+
+// Inject implements Action.
+func (*Kill) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	effect := Effect{Prove: stage.proveEach(proveDead), Undo: stage.each(Server.Start)}
+	return effect, stage.each(Server.Kill)(ctx)
+}
+
+func proveDead(ctx context.Context, server Server) (string, error) {
+	err := server.Ping(ctx)
+	switch {
+	case err == nil:
+		return "", errors.New("still answers")
+	case errors.Is(err, context.DeadlineExceeded):
+		return "", errors.New("neither answered nor hung up")
+	}
+	return "has exited and its connections close", nil
+}

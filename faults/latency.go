@@ -1,0 +1,43 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Latency holds back every reply on its way from a server to the app. Traffic
+// between servers is untouched, so it triggers no failover.
+type Latency struct {
+	Delay time.Duration `yaml:"delay" range:"1ms..1m"`
+}
+
+// Check implements Checker.
+func (l *Latency) Check() error {
+	if l.Delay <= 0 {
+		return errors.New("latency needs a delay, such as delay: 50ms")
+	}
+	return nil
+}
+
+// Inject implements Action.
+func (l *Latency) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	add := func(d time.Duration) func(context.Context) error {
+		return stage.each(func(server Server, _ context.Context) error { server.AddDelay(d); return nil })
+	}
+	return Effect{Prove: stage.proveEach(l.prove), Undo: add(-l.Delay)}, add(l.Delay)(ctx)
+}
+
+func (l *Latency) prove(ctx context.Context, server Server) (string, error) {
+	took, err := timedPing(ctx, server, l.Delay+silence)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Sprintf("had not answered a ping after %d ms", took.Milliseconds()), nil
+	case err != nil:
+		return "", fmt.Errorf("could not be pinged: %w", err)
+	case took < l.Delay:
+		return "", fmt.Errorf("answered in %v, sooner than the delay", took)
+	}
+	return fmt.Sprintf("answered a ping in %d ms", took.Milliseconds()), nil
+}

@@ -1,0 +1,41 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Pause freezes a server, as a long fork or a starved virtual machine would.
+// Connections stay open and nothing answers, so callers learn of it only by timing out.
+type Pause struct{}
+
+// silence is how long a paused server must ignore a ping. A running one answers
+// in about a millisecond.
+const silence = 200 * time.Millisecond
+
+// Inject implements Action.
+func (*Pause) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	effect := Effect{Prove: stage.proveEach(proveFrozen), Undo: stage.each(Server.Resume)}
+	return effect, stage.each(Server.Pause)(ctx)
+}
+
+func proveFrozen(ctx context.Context, server Server) (string, error) {
+	took, err := timedPing(ctx, server, silence)
+	switch {
+	case err == nil:
+		return "", errors.New("still answers")
+	case !errors.Is(err, context.DeadlineExceeded):
+		return "", fmt.Errorf("hung up instead of hanging: %w", err)
+	}
+	return fmt.Sprintf("ignored a ping for %d ms", took.Milliseconds()), nil
+}
+
+func timedPing(ctx context.Context, link Link, patience time.Duration) (time.Duration, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	began := time.Now()
+	err := link.Ping(ctx)
+	return time.Since(began), err
+}

@@ -1,0 +1,94 @@
+package strategies
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/sony/gobreaker/v2"
+)
+
+// Breaker stops calling a server that keeps failing.
+//
+// The problem: each call to a sick server costs a timeout and makes it sicker.
+// The mechanism: after Failures errors in a row the breaker opens, and callers
+// get a fallback at once. After Open it lets one call through to test the server.
+// The price: the fallback is a stand-in and not the row, so it counts as shed,
+// and a server that has recovered is shunned until the next test. Falling back
+// from Redis to the database moves the whole load there.
+type Breaker struct {
+	Around   string        `yaml:"around" oneof:"database redis both"`
+	Failures int           `yaml:"failures" range:"1..100000"`
+	Open     time.Duration `yaml:"open" range:"1ms..1h"`
+	// Fallback is what an open breaker around Redis does: give the stand-in
+	// answer, or report a cache error, which the read path takes to the database.
+	Fallback string `yaml:"fallback" oneof:"answer database"`
+}
+
+var errFallback = fmt.Errorf("%w: breaker open, fallback answer given", ErrShed)
+
+// Check implements Checker.
+func (b Breaker) Check(env Env) error {
+	switch {
+	case b.Fallback != "database":
+		return nil
+	case b.Around == "database":
+		return errors.New("a breaker around the database cannot fall back to it; set around: redis")
+	case env.FailOnCacheError:
+		return errors.New("fallback: database contradicts app.on_cache_error: fail")
+	}
+	return nil
+}
+
+// Install implements Layer.
+func (b Breaker) Install(p *Path) {
+	if b.Around != "database" {
+		p.Redis = guardedRedis{p.Redis, b.circuit(), b.Fallback}
+	}
+	if b.Around == "redis" {
+		return
+	}
+	circuit, next := b.circuit(), p.Read
+	p.Read = func(ctx context.Context, req Request) (Answer, error) {
+		report, err := circuit.Allow()
+		if err != nil {
+			return Answer{}, errFallback
+		}
+		answer, err := next(ctx, req)
+		report(err)
+		return answer, err
+	}
+}
+
+type circuit = gobreaker.TwoStepCircuitBreaker[struct{}]
+
+func (b Breaker) circuit() *circuit {
+	return gobreaker.NewTwoStepCircuitBreaker[struct{}](gobreaker.Settings{
+		Timeout:      b.Open,
+		ReadyToTrip:  func(c gobreaker.Counts) bool { return int(c.ConsecutiveFailures) >= b.Failures },
+		IsSuccessful: func(err error) bool { return err == nil || errors.Is(err, redis.Nil) },
+		// A limiter's refusal says nothing of the server's health.
+		IsExcluded: func(err error) bool { return errors.Is(err, ErrShed) },
+	})
+}
+
+type guardedRedis struct {
+	next     Redis
+	circuit  *circuit
+	fallback string
+}
+
+func (g guardedRedis) Do(ctx context.Context, args ...any) *redis.Cmd {
+	report, err := g.circuit.Allow()
+	if err != nil {
+		if g.fallback == "answer" {
+			err = errFallback
+		}
+		return redis.NewCmdResult(nil, err)
+	}
+	reply := g.next.Do(ctx, args...)
+	report(reply.Err())
+	return reply
+}

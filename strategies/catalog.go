@@ -1,0 +1,75 @@
+package strategies
+
+import (
+	"reflect"
+	"slices"
+	"time"
+)
+
+// Kind describes a layer that a scenario can name.
+type Kind struct {
+	Name  string
+	Price string       // what it costs, as a phrase that a verdict can quote
+	New   func() Layer // returns a pointer to the layer, with its defaults
+	slot  slot
+}
+
+type slot int
+
+const (
+	front slot = iota
+	lookup
+	coordination
+	fill
+	guard
+)
+
+// catalog lists the layers, outermost first. This order decides how layers
+// nest; the order in a scenario does not.
+var catalog = []Kind{
+	{"validate", "a rule for legal ids to maintain", with(Validate{}), front},
+	{"local_cache", "a copy in each instance that can lag Redis", with(LocalCache{Size: 10_000, TTL: time.Second}), front},
+	{"bloom", "a filter that must learn of every new row", with(Bloom{ErrorRate: 0.01, Store: "local"}), front},
+	{"refresh_ahead", "background loads that nobody asked for", with(RefreshAhead{Hottest: 100, Ahead: Span{Share: 0.2}}), lookup},
+	{"xfetch", "a few requests that wait to refresh early", with(XFetch{Beta: 1}), lookup},
+	{"logical_expiry", "entries that stay in Redis and are served past their TTL", with(LogicalExpiry{}), lookup},
+	{"singleflight", "waiters that share one load's fate", with(Singleflight{}), coordination},
+	{"mutex", "waiters that poll a lock in Redis", with(Mutex{Lease: 2 * time.Second, Poll: 50 * time.Millisecond}), coordination},
+	{"jitter", "entries that outlive their TTL by up to the spread", with(Jitter{Spread: Span{Share: 0.1}}), fill},
+	{"null_cache", "a Redis key for every absent id", with(NullCache{TTL: time.Minute}), fill},
+	{"breaker", "requests turned away while the breaker is open", with(Breaker{Around: "database", Failures: 5, Open: time.Second, Fallback: "answer"}), guard},
+	{"rate_limit", "misses refused above the rate", with(RateLimit{}), guard},
+	{"bulkhead", "misses refused while it is full", with(Bulkhead{}), guard},
+}
+
+func with[L Layer, Pointer interface {
+	*L
+	Layer
+}](defaults L) func() Layer {
+	return func() Layer {
+		layer := defaults
+		return Pointer(&layer)
+	}
+}
+
+// Kinds lists every layer, outermost first.
+func Kinds() []Kind { return slices.Clone(catalog) }
+
+// KindOf finds a layer's entry in the catalog.
+func KindOf(layer Layer) (Kind, bool) {
+	for _, kind := range catalog {
+		if kind.describes(layer) {
+			return kind, true
+		}
+	}
+	return Kind{}, false
+}
+
+func (k Kind) describes(layer Layer) bool {
+	return reflect.Indirect(reflect.ValueOf(layer)).Type() == reflect.TypeOf(k.New()).Elem()
+}
+
+// Checker is a layer whose parameters may not fit each other or the fleet.
+type Checker interface {
+	Check(env Env) error
+}

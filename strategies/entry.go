@@ -1,0 +1,47 @@
+package strategies
+
+import (
+	"encoding/binary"
+	"errors"
+	"strconv"
+	"time"
+)
+
+// Entry is a row as the cache holds it.
+type Entry struct {
+	Row
+	Filled      time.Time
+	Expires     time.Time     // zero for a row that is not cached
+	RebuildTime time.Duration // how long its load took
+}
+
+// Key is the Redis key of an id.
+func Key(id int64) string { return "item:" + strconv.FormatInt(id, 10) }
+
+// An encoded entry is five 64-bit numbers, a flag byte and the value.
+const headerSize = 5*8 + 1
+
+func (e Entry) encode() []byte {
+	data := make([]byte, 0, headerSize+len(e.Value))
+	for _, n := range [...]int64{e.ID, e.Version, e.Filled.UnixNano(), e.Expires.UnixNano(), int64(e.RebuildTime)} {
+		data = binary.BigEndian.AppendUint64(data, uint64(n))
+	}
+	var absent byte
+	if e.Absent {
+		absent = 1
+	}
+	return append(append(data, absent), e.Value...)
+}
+
+func decodeEntry(data string) (Entry, error) {
+	if len(data) < headerSize {
+		return Entry{}, errors.New("cached entry is truncated")
+	}
+	number := func(i int) int64 { return int64(binary.BigEndian.Uint64([]byte(data[8*i : 8*i+8]))) }
+	return Entry{
+		Row:         Row{ID: number(0), Version: number(1), Absent: data[headerSize-1] == 1, Value: data[headerSize:]},
+		Filled:      time.Unix(0, number(2)),
+		Expires:     time.Unix(0, number(3)),
+		RebuildTime: time.Duration(number(4)),
+	}, nil
+}

@@ -1,0 +1,52 @@
+package workloads
+
+import (
+	"math"
+	"math/rand/v2"
+	"sort"
+)
+
+// picker returns the source of ids for the stream at the given position.
+func (t Traffic) picker(stream int, random *rand.Rand) func() int64 {
+	keys := t.Streams[stream].Keys
+	rows := t.rowsOf(keys)
+	var asked int64
+	switch keys.Pattern {
+	case Zipf:
+		z := newZipf(rows, keys.Skew)
+		return func() int64 { return z.pick(random.Float64()) }
+	case Scan:
+		return func() int64 { asked++; return 1 + (asked-1)%rows }
+	case Absent:
+		// Each stream has its own range, so that one stream's cached nulls never help another.
+		first := t.Rows + 1 + int64(stream)*t.AbsentRoom()
+		if keys.IDs == Malformed {
+			first += t.MaxID
+		}
+		if keys.Count > 0 {
+			return func() int64 { return first + random.Int64N(keys.Count) }
+		}
+		return func() int64 { asked++; return first + asked - 1 }
+	}
+	return func() int64 { return 1 + random.Int64N(rows) }
+}
+
+// zipf holds cumulative weights. The standard library's Zipf needs a skew above
+// 1, and most cache traffic lies below it.
+type zipf []float64
+
+func newZipf(count int64, skew float64) zipf {
+	z := make(zipf, count+1)
+	for id := int64(1); id <= count; id++ {
+		z[id] = z[id-1] + math.Pow(float64(id), -skew)
+	}
+	return z
+}
+
+func (z zipf) total() float64 { return z[len(z)-1] }
+
+func (z zipf) share(id int64) float64 { return (z[id] - z[id-1]) / z.total() }
+
+func (z zipf) pick(uniform float64) int64 {
+	return int64(1 + sort.SearchFloat64s(z[1:], uniform*z.total()))
+}

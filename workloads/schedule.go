@@ -1,0 +1,99 @@
+package workloads
+
+import (
+	"hash/fnv"
+	"math"
+	"math/rand/v2"
+	"time"
+)
+
+// Arrival is one scheduled request.
+type Arrival struct {
+	At     time.Duration // since the trial's 0s
+	Stream int           // position in Traffic.Streams
+	ID     int64
+	Route  uint32 // a uniform draw that picks the app instance, as a load balancer would
+}
+
+// Schedule yields the arrivals of all streams in time order, one at a time, so
+// its memory does not depend on how long it runs. It is not safe for concurrent use.
+type Schedule struct {
+	sources []*source
+}
+
+type source struct {
+	Stream
+	random *rand.Rand
+	pick   func() int64
+	due    float64 // second of the next arrival; +Inf when there is none
+}
+
+// NewSchedule starts the traffic at 0s.
+func NewSchedule(traffic Traffic, seed int64) *Schedule {
+	s := &Schedule{}
+	for i, stream := range traffic.Streams {
+		// Seeding by name keeps a stream's timing when others are added around it.
+		name := fnv.New64a()
+		name.Write([]byte(stream.Name))
+		random := rand.New(rand.NewPCG(uint64(seed), name.Sum64()))
+		src := &source{Stream: stream, random: random, pick: traffic.picker(i, random)}
+		src.restart(0)
+		s.sources = append(s.sources, src)
+	}
+	return s
+}
+
+// Due returns the time of the next arrival, or false if none is coming.
+func (s *Schedule) Due() (time.Duration, bool) {
+	due := s.sources[s.soonest()].due
+	if due > maxSeconds {
+		return 0, false
+	}
+	return seconds(due), true
+}
+
+// Next takes the arrival that Due announced.
+func (s *Schedule) Next() Arrival {
+	i := s.soonest()
+	src := s.sources[i]
+	arrival := Arrival{At: seconds(src.due), Stream: i, ID: src.pick(), Route: src.random.Uint32()}
+	src.advance(src.due, 1)
+	return arrival
+}
+
+// SetRate gives a stream a steady rate from the given moment on.
+func (s *Schedule) SetRate(stream int, from time.Duration, perSecond float64) {
+	s.sources[stream].Rate = Steady(perSecond)
+	s.sources[stream].restart(from)
+}
+
+func (s *Schedule) soonest() int {
+	best := 0
+	for i, src := range s.sources {
+		if src.due < s.sources[best].due {
+			best = i
+		}
+	}
+	return best
+}
+
+// restart begins half a step in, so that rounding cannot move an evenly paced
+// arrival across the edge of a bucket or of the run.
+func (src *source) restart(from time.Duration) {
+	src.advance(max(from, src.Start).Seconds(), 0.5)
+}
+
+func (src *source) advance(from, step float64) {
+	if src.Arrivals != Constant {
+		step = src.random.ExpFloat64()
+	}
+	src.due = src.Rate.after(from, step)
+	if src.Stop > 0 && src.due >= src.Stop.Seconds() {
+		src.due = math.Inf(1)
+	}
+}
+
+// maxSeconds is the longest time that a Duration holds.
+const maxSeconds = float64(math.MaxInt64 / time.Second)
+
+func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

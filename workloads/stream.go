@@ -1,0 +1,117 @@
+// Package workloads decides who asks for what, and when. It is pure and
+// seeded: the same traffic and seed always give the same arrivals, whatever the
+// system under test does with them.
+package workloads
+
+import "time"
+
+// Arrival processes.
+const (
+	Poisson  = "poisson"
+	Constant = "constant"
+)
+
+// Key patterns.
+const (
+	Zipf    = "zipf"
+	Uniform = "uniform"
+	Scan    = "scan"
+	Absent  = "absent"
+)
+
+// Kinds of absent id.
+const (
+	Plausible = "plausible"
+	Malformed = "malformed"
+)
+
+// Stream is one population of callers.
+type Stream struct {
+	Name     string        `yaml:"name"`
+	Start    time.Duration `yaml:"start,omitempty" range:"0s..1h"`
+	Stop     time.Duration `yaml:"stop,omitempty" range:"1ms..1h"` // zero: never
+	Rate     Rate          `yaml:"rate"`
+	Arrivals string        `yaml:"arrivals" oneof:"poisson constant"`
+	Keys     Keys          `yaml:"keys"`
+	Writes   float64       `yaml:"writes,omitempty" unit:"share" range:"0%..100%"`
+}
+
+// Keys says which ids a stream asks for. Ids count from 1 in order of popularity.
+type Keys struct {
+	Pattern string `yaml:"pattern" oneof:"zipf uniform scan absent"`
+	// Count is the number of distinct ids. Zero means every row or, for absent
+	// ids, that none is ever repeated.
+	Count int64   `yaml:"count,omitempty" range:"1..10000000"`
+	Skew  float64 `yaml:"skew" range:"0..100"`
+	IDs   string  `yaml:"ids" oneof:"plausible malformed"`
+}
+
+// Traffic is every stream of a scenario, and the table that they read.
+type Traffic struct {
+	Streams []Stream
+	Rows    int64 // ids 1..Rows exist
+	MaxID   int64 // ids 1..MaxID are well formed
+}
+
+// Reach is the highest existing id that the traffic can ask for.
+func (t Traffic) Reach() int64 {
+	var reach int64
+	for _, s := range t.Streams {
+		reach = max(reach, t.rowsOf(s.Keys))
+	}
+	return reach
+}
+
+// PeakRate is an upper bound on the requests per second at any moment.
+func (t Traffic) PeakRate() float64 {
+	var peak float64
+	for _, s := range t.Streams {
+		peak += s.Rate.Peak()
+	}
+	return peak
+}
+
+// AbsentRoom is how many absent ids each stream has to itself.
+func (t Traffic) AbsentRoom() int64 {
+	return (t.MaxID - t.Rows) / int64(len(t.Streams))
+}
+
+// OpeningRates returns a function that gives the reads per second of an
+// existing id at 0s, which is what a steady state before 0s depends on.
+func (t Traffic) OpeningRates() func(id int64) float64 {
+	type reader struct {
+		rate  float64
+		rows  int64
+		share func(id int64) float64
+	}
+	var readers []reader
+	for _, s := range t.Streams {
+		rows := t.rowsOf(s.Keys)
+		if s.Start > 0 || rows == 0 {
+			continue
+		}
+		share := func(int64) float64 { return 1 / float64(rows) }
+		if s.Keys.Pattern == Zipf {
+			share = newZipf(rows, s.Keys.Skew).share
+		}
+		readers = append(readers, reader{s.Rate.At(0), rows, share})
+	}
+	return func(id int64) (rate float64) {
+		for _, r := range readers {
+			if id <= r.rows {
+				rate += r.rate * r.share(id)
+			}
+		}
+		return rate
+	}
+}
+
+func (t Traffic) rowsOf(k Keys) int64 {
+	switch {
+	case k.Pattern == Absent:
+		return 0
+	case k.Count == 0:
+		return t.Rows
+	}
+	return k.Count
+}
