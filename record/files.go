@@ -1,0 +1,182 @@
+package record
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// The record within a run's folder. All else there can be made again from it.
+const (
+	runFile   = "run.json"
+	trialsDir = "trials"
+)
+
+// ErrOccupied is the refusal to write a run where one already is.
+var ErrOccupied = errors.New("is not empty, and a run never overwrites anything")
+
+// Claim makes a folder the home of a new run. It must be new or empty.
+func Claim(dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	// Of two runs that both find the folder empty, only one can make this.
+	if len(entries) == 0 {
+		if err = os.Mkdir(filepath.Join(dir, trialsDir), 0o755); !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	return fmt.Errorf("%s %w", dir, ErrOccupied)
+}
+
+// Release gives up a claimed folder in which no run was saved.
+func Release(dir string) { _ = os.Remove(filepath.Join(dir, trialsDir)) }
+
+// Save writes the description of the run into a claimed folder.
+func (r *Run) Save(dir string) error {
+	text, err := json.MarshalIndent(r, "", "  ")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, runFile), append(text, '\n'), 0o644)
+}
+
+// line is one line of a trial's file: an opening, then buckets, then a closing.
+type line struct {
+	Opening *Opening `json:"opening,omitempty"`
+	Bucket  *Bucket  `json:"bucket,omitempty"`
+	Closing *Closing `json:"closing,omitempty"`
+}
+
+// TrialWriter streams a trial to disk. The file takes its real name only when
+// it is whole, so a crash leaves nothing that could pass for a result.
+type TrialWriter struct {
+	path string
+	file *os.File
+	err  error // the first, which Finish reports
+}
+
+// NewTrialWriter opens a trial's file.
+func NewTrialWriter(dir string, opening Opening) (*TrialWriter, error) {
+	path := filepath.Join(dir, trialsDir, fmt.Sprintf("%s.%d.%d.jsonl", opening.Strategy, opening.Repeat, opening.Attempt))
+	file, err := os.Create(path + ".partial")
+	if err != nil {
+		return nil, err
+	}
+	w := &TrialWriter{path: path, file: file}
+	w.write(line{Opening: &opening})
+	return w, nil
+}
+
+// Add appends the next bucket.
+func (w *TrialWriter) Add(b Bucket) { w.write(line{Bucket: &b}) }
+
+// Finish completes the file and reads the trial back from it.
+func (w *TrialWriter) Finish(closing Closing) (*Trial, error) {
+	w.write(line{Closing: &closing})
+	if err := errors.Join(w.err, w.file.Close()); err != nil {
+		return nil, err
+	}
+	if err := os.Rename(w.file.Name(), w.path); err != nil {
+		return nil, err
+	}
+	return readTrial(w.path)
+}
+
+// Discard removes a file that was not finished. After Finish it does nothing.
+func (w *TrialWriter) Discard() {
+	_ = w.file.Close()
+	_ = os.Remove(w.file.Name())
+}
+
+func (w *TrialWriter) write(l line) {
+	if w.err == nil {
+		w.err = json.NewEncoder(w.file).Encode(l)
+	}
+}
+
+// Open reads a run and its finished trials.
+func Open(dir string) (*Run, error) {
+	text, err := os.ReadFile(filepath.Join(dir, runFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is not the folder of a run: it has no %s", dir, runFile)
+	} else if err != nil {
+		return nil, err
+	}
+	run := &Run{}
+	err = json.Unmarshal(text, run)
+	switch {
+	case run.Format > Format:
+		return nil, fmt.Errorf("%s has format %d, and this release reads up to %d", dir, run.Format, Format)
+	case err != nil:
+		return nil, fmt.Errorf("%s is damaged: %w", filepath.Join(dir, runFile), err)
+	case run.Format < 1 || run.Duration < BucketWidth || len(run.Strategies) == 0 || !run.windowsFit():
+		return nil, fmt.Errorf("%s does not describe a run", filepath.Join(dir, runFile))
+	}
+
+	entries, err := os.ReadDir(filepath.Join(dir, trialsDir))
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), ".jsonl") || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		path := filepath.Join(dir, trialsDir, entry.Name())
+		trial, err := readTrial(path)
+		if err != nil {
+			return nil, err
+		}
+		if !run.fits(trial) {
+			return nil, fmt.Errorf("%s is damaged: its buckets do not fit the run", path)
+		}
+		run.Trials = append(run.Trials, trial)
+	}
+	return run, nil
+}
+
+func (r *Run) windowsFit() bool {
+	return !slices.ContainsFunc(r.Windows, func(w Window) bool { return w.Start < 0 || w.Stop <= w.Start || w.Stop > r.Duration })
+}
+
+func (r *Run) fits(t *Trial) bool {
+	return len(t.Buckets) >= r.buckets() &&
+		!slices.ContainsFunc(t.Buckets, func(b Bucket) bool { return len(b.Streams) != len(r.Streams) })
+}
+
+func (r *Run) buckets() int { return int(r.Duration / BucketWidth) }
+
+func readTrial(path string) (*Trial, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	trial := &Trial{}
+	for decoder := json.NewDecoder(file); ; {
+		var l line
+		switch err := decoder.Decode(&l); {
+		case errors.Is(err, io.EOF):
+			return nil, fmt.Errorf("%s is damaged: it is cut short", path)
+		case err != nil:
+			return nil, fmt.Errorf("%s is damaged: %w", path, err)
+		case l.Opening != nil:
+			trial.Opening = *l.Opening
+		case l.Bucket != nil:
+			trial.Buckets = append(trial.Buckets, *l.Bucket)
+		case l.Closing != nil:
+			trial.Closing = *l.Closing
+			return trial, nil
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package record
+
+import (
+	"math"
+	"reflect"
+	"strconv"
+	"time"
+)
+
+// Number is a figure. One that cannot be known is NaN, a time that never came
+// is +Inf, and both are null in JSON.
+type Number float64
+
+// Unknown is the figure that cannot be known. Test for it with Known.
+var Unknown = Number(math.NaN())
+
+var never = Number(math.Inf(1))
+
+// Known is false for Unknown.
+func (n Number) Known() bool { return !math.IsNaN(float64(n)) }
+
+// Finite is false for Unknown, and for a time that never came.
+func (n Number) Finite() bool { return n.Known() && !math.IsInf(float64(n), 0) }
+
+// String gives the figure for a machine to read, and nothing if it is not finite.
+func (n Number) String() string {
+	if !n.Finite() {
+		return ""
+	}
+	return strconv.FormatFloat(math.Round(float64(n)*1e9)/1e9, 'f', -1, 64)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (n Number) MarshalJSON() ([]byte, error) {
+	if !n.Finite() {
+		return []byte("null"), nil
+	}
+	return []byte(n.String()), nil
+}
+
+// UnmarshalJSON implements json.Unmarshaler. Null becomes Unknown.
+func (n *Number) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		*n = Unknown
+		return nil
+	}
+	value, err := strconv.ParseFloat(string(text), 64)
+	*n = Number(value)
+	return err
+}
+
+func milliseconds(d time.Duration) Number { return Number(d) / Number(time.Millisecond) }
+
+func ratio[N int64 | Number](part, whole N) Number {
+	if whole == 0 {
+		return Unknown
+	}
+	return Number(part) / Number(whole)
+}
+
+// Metrics are the figures of a trial, or of a stream or a window of it. Their
+// JSON names are those of expect lines; docs/results.md defines each.
+type Metrics struct {
+	Requests Number `json:"requests"`
+	OK       Number `json:"ok"`
+	Stale    Number `json:"stale"`
+	Wrong    Number `json:"wrong"`
+	Shed     Number `json:"shed"`
+	Failed   Number `json:"failed"`
+	Dropped  Number `json:"dropped"`
+
+	SuccessRatio       Number `json:"success_ratio"`
+	WorstSecondSuccess Number `json:"worst_second_success"`
+	HitRatio           Number `json:"hit_ratio"`
+	ExpiredHits        Number `json:"expired_hits"`
+
+	DBDemand        Number `json:"db_demand"`
+	DBQueries       Number `json:"db_queries"`
+	DBQueriesServer Number `json:"db_queries_server"`
+	DBPeakQPS       Number `json:"db_peak_qps"`
+	DBCapacityQPS   Number `json:"db_capacity_qps"`
+	DBPeakLoad      Number `json:"db_peak_load"`
+
+	P50         Number `json:"p50_ms"`
+	P75         Number `json:"p75_ms"`
+	P99         Number `json:"p99_ms"`
+	P999        Number `json:"p999_ms"`
+	AnsweredP99 Number `json:"answered_p99_ms"`
+	Waited      Number `json:"waited"`
+
+	Recovery        Recovery `json:"recovery"`
+	RecoveryTime    Number   `json:"recovery_s"`
+	DetectionTime   Number   `json:"detection_s"`
+	PromotionTime   Number   `json:"promotion_s"`
+	ClientRecovery  Number   `json:"client_recovery_s"`
+	RedisErrors     Number   `json:"redis_errors"`
+	RedisPeakMemory Number   `json:"redis_peak_bytes"`
+	RedisPeakKeys   Number   `json:"redis_peak_keys"`
+
+	MaxStaleness Number `json:"max_staleness_ms"`
+	LostWrites   Number `json:"lost_writes"`
+	LagP99       Number `json:"lag_p99_ms"`
+}
+
+const recoveryMetric = "recovery" // the only one that is a word
+
+// numbers yields every numeric metric with its name.
+func (m *Metrics) numbers(yield func(name string, value *Number) bool) {
+	for field, value := range reflect.ValueOf(m).Elem().Fields() {
+		if number, ok := value.Addr().Interface().(*Number); ok && !yield(field.Tag.Get("json"), number) {
+			return
+		}
+	}
+}
+
+func (m Metrics) number(name string) Number {
+	for candidate, value := range m.numbers {
+		if candidate == name {
+			return *value
+		}
+	}
+	return Unknown
+}
+
+func unknownMetrics() (m Metrics) {
+	for _, value := range m.numbers {
+		*value = Unknown
+	}
+	return m
+}
+
+// MetricNames lists the metrics.
+func MetricNames() []string {
+	names := []string{recoveryMetric}
+	for name := range new(Metrics).numbers {
+		names = append(names, name)
+	}
+	return names
+}
+
+// Count is the number of requests with an outcome.
+func (m Metrics) Count(o Outcome) Number {
+	return [...]Number{m.OK, m.Stale, m.Wrong, m.Shed, m.Failed, m.Dropped}[o]
+}
+
+// Scopes holds the metrics of the whole, and of each stream, operation and window.
+type Scopes struct {
+	Metrics Metrics            `json:"metrics"`
+	Reads   Metrics            `json:"reads"`
+	Traffic map[string]Metrics `json:"traffic"`
+	Windows map[string]Metrics `json:"windows"`
+}

@@ -1,0 +1,129 @@
+package record
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+)
+
+// Recovery says how a trial ended. It is empty, and null in JSON, when that cannot be known.
+type Recovery string
+
+// From best to worst.
+const (
+	Unharmed   Recovery = "unharmed"
+	Recovered  Recovery = "recovered"
+	Recovering Recovery = "recovering"
+	Collapsed  Recovery = "collapsed"
+)
+
+var recoveries = []Recovery{Unharmed, Recovered, Recovering, Collapsed}
+
+// MarshalJSON implements json.Marshaler.
+func (r Recovery) MarshalJSON() ([]byte, error) {
+	if r == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(r))
+}
+
+const (
+	healthySuccess = 0.99
+	// improvement is how far the last second must beat the two before it to
+	// count as more than chance.
+	improvement = 0.05
+)
+
+func recovery(buckets []Bucket, stream int, faults []Fault) (Recovery, Number) {
+	if !success(buckets, stream).Known() {
+		return "", Unknown
+	}
+	dips := func(stretch []Bucket) bool { return success(stretch, stream) < healthySuccess }
+
+	// Whole seconds decide whether there was harm, and their buckets say when.
+	firstDip, lastDip, goodSeconds := -1, -1, 0
+	for start := 0; start < len(buckets); start += bucketsPerSecond {
+		second := buckets[start:min(start+bucketsPerSecond, len(buckets))]
+		if !dips(second) {
+			if len(second) == bucketsPerSecond && success(second, stream).Known() {
+				goodSeconds++
+			}
+			continue
+		}
+		goodSeconds = 0
+		for i := range second {
+			if dips(second[i : i+1]) {
+				if lastDip = start + i; firstDip < 0 {
+					firstDip = lastDip
+				}
+			}
+		}
+	}
+	if lastDip < 0 {
+		return Unharmed, 0
+	}
+
+	origin := time.Duration(firstDip) * BucketWidth
+	if len(faults) > 0 {
+		origin = 0
+		for _, f := range faults {
+			origin = max(origin, f.At, f.Undone)
+		}
+	}
+	if goodSeconds >= 2 {
+		return Recovered, Number(max(0, time.Duration(lastDip+1)*BucketWidth-origin).Seconds())
+	}
+
+	// A stream that stops early is judged by its own last seconds.
+	for !success(buckets[len(buckets)-1:], stream).Known() {
+		buckets = buckets[:len(buckets)-1]
+	}
+	last := len(buckets) - bucketsPerSecond
+	if time.Duration(last)*BucketWidth < origin {
+		return "", Unknown // not one whole second in which to recover
+	}
+	before := buckets[max(0, last-2*bucketsPerSecond):last]
+	if !dips(buckets[last:]) || success(buckets[last:], stream) > success(before, stream)+improvement {
+		return Recovering, never
+	}
+	return Collapsed, never
+}
+
+// Timeline gives the steps of a trial's failovers, with the client's recovery last.
+func (r *Run) Timeline(t *Trial) []Event {
+	events := slices.Clone(t.Events)
+	buckets := t.Buckets[:r.buckets()]
+	lastError := -1
+	for i, b := range buckets {
+		if b.RedisErrors > 0 {
+			lastError = i
+		}
+	}
+	if len(t.Faults) == 0 || lastError < 0 {
+		return events
+	}
+	// Quiet is no recovery, since an open breaker makes no calls; nor is a moment's luck at the end.
+	for i := lastError + 1; i <= len(buckets)-bucketsPerSecond; i++ {
+		if buckets[i].RedisCalls > 0 {
+			return append(events, Event{Kind: ClientRecovered, At: time.Duration(i) * BucketWidth})
+		}
+	}
+	return events
+}
+
+// timeTo is the seconds from the first fault to the first event of a kind.
+func (t *Trial) timeTo(kind string, events []Event) Number {
+	if len(t.Faults) == 0 {
+		return Unknown
+	}
+	first := slices.MinFunc(t.Faults, func(a, b Fault) int { return int(a.At - b.At) })
+	for _, e := range events {
+		if e.Kind == kind && e.At >= first.At {
+			return Number((e.At - first.At).Seconds())
+		}
+	}
+	if kind == ClientRecovered && !slices.ContainsFunc(t.Buckets, func(b Bucket) bool { return b.RedisErrors > 0 }) {
+		return 0
+	}
+	return never
+}

@@ -1,0 +1,94 @@
+// Package record holds what a run measured, its files, and the statistics and
+// verdicts that follow from them. A trial only records; every figure that a
+// person sees is computed here, with no server.
+//
+// Durations are stored in nanoseconds, and times count from a trial's 0s.
+package record
+
+import "time"
+
+// Format is the version of the files in a run's folder.
+const Format = 1
+
+// Run is one scenario, played by each of its strategies.
+type Run struct {
+	Format      int           `json:"format"`
+	Scenario    string        `json:"scenario"`
+	Title       string        `json:"title"`
+	Story       string        `json:"story"`
+	Started     time.Time     `json:"started"`
+	Duration    time.Duration `json:"duration_ns"`
+	Seed        int64         `json:"seed"`
+	Repeats     int           `json:"repeats"`
+	Streams     []string      `json:"streams"`
+	Windows     []Window      `json:"windows"`
+	Strategies  []Strategy    `json:"strategies"`
+	SLO         SLO           `json:"slo"`
+	Expect      []string      `json:"expect"`
+	Skipped     []string      `json:"skipped"` // expect lines that name a deselected strategy
+	Environment Environment   `json:"environment"`
+
+	// Trials holds the finished ones, with both attempts of any that was tried again.
+	Trials []*Trial `json:"-"`
+}
+
+// Window is a named stretch of a run.
+type Window struct {
+	Name  string        `json:"name"`
+	Start time.Duration `json:"start_ns"`
+	Stop  time.Duration `json:"stop_ns"`
+}
+
+// SLO is what a strategy should achieve. A zero field asks nothing.
+type SLO struct {
+	Success float64       `json:"success"`
+	P99     time.Duration `json:"p99_ns"`
+}
+
+// Strategy describes a contender.
+type Strategy struct {
+	Name      string        `json:"name"`
+	Layers    []string      `json:"layers"`  // outermost first, with their parameters
+	Changes   []string      `json:"changes"` // its set, as path=value
+	Prices    []string      `json:"prices"`  // what its layers and topology cost, in words
+	Capacity  float64       `json:"capacity_qps"`
+	Timeout   time.Duration `json:"timeout_ns"`
+	QueryTime time.Duration `json:"query_time_ns"`
+	Settings  []Setting     `json:"settings"` // of its servers and clients, so that none helps unseen
+}
+
+// Setting is one line about a server or a client.
+type Setting struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Environment is the software and hardware of a run.
+type Environment struct {
+	Cachelab   string `json:"cachelab"`
+	Go         string `json:"go"`
+	Redis      string `json:"redis"`
+	PostgreSQL string `json:"postgresql"`
+	Runtime    string `json:"runtime"`
+	OS         string `json:"os"`
+	CPU        string `json:"cpu"`
+	Cores      int    `json:"cores"` // that the lab may use
+	Memory     uint64 `json:"memory_bytes"`
+}
+
+// Counted returns a strategy's trials in order of repeat: the last attempt of each.
+func (r *Run) Counted(strategy string) []*Trial {
+	var counted []*Trial
+	for repeat := range r.Repeats {
+		var last *Trial
+		for _, t := range r.Trials {
+			if t.Strategy == strategy && t.Repeat == repeat && (last == nil || t.Attempt > last.Attempt) {
+				last = t
+			}
+		}
+		if last != nil {
+			counted = append(counted, last)
+		}
+	}
+	return counted
+}

@@ -1,0 +1,134 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+)
+
+// sentence says who won, by how much, at what price and how surely. The first
+// strategy is the baseline, unless it is among the winners.
+func (r *Run) sentence(all, winners []Standing, runnerUp Standing, decidedBy string) string {
+	var names []string
+	for _, w := range winners {
+		names = append(names, w.Name)
+	}
+	best, rival := winners[0], all[0]
+	if len(winners) == len(all) {
+		return fmt.Sprintf("No clear difference between %s: %s has %s%s (%s).",
+			english.WordSeries(names, "and"), best.Name, figures(best.Metrics), r.sloNote(winners), r.certainty())
+	}
+	if slices.Contains(names, rival.Name) {
+		rival = runnerUp
+	}
+
+	lead := best.Name + " wins, with"
+	if len(winners) > 1 {
+		lead = fmt.Sprintf("%s win, with no clear difference between them: %s has", english.WordSeries(names, "and"), best.Name)
+	}
+	return fmt.Sprintf("%s %s%s; its price is %s (%s).",
+		lead, margins(best, rival, decidedBy), r.sloNote(winners), price(best, rival), r.certainty())
+}
+
+// margins gives the figures on which the winner is clearly ahead.
+func margins(winner, rival Standing, decidedBy string) string {
+	w, r := winner.Metrics, rival.Metrics
+	ahead := func(c criterion) bool {
+		return c.score(winner) < c.score(rival) && (c.differ(winner, rival) || decidedBy == bySLO && c != byDemand)
+	}
+	var parts []string
+	if ahead(byWrong) {
+		parts = append(parts, fmt.Sprintf("%s wrong answers against %s", w.Wrong.Rounded(), r.Wrong.Rounded()))
+	}
+	if ahead(bySuccess) {
+		parts = append(parts, fmt.Sprintf("%s success against %s", w.SuccessRatio.Percent(), r.SuccessRatio.Percent()))
+	}
+	if ahead(byDemand) {
+		part := fmt.Sprintf("peak database demand of %s/s against %s/s", w.DBPeakQPS.Rounded(), r.DBPeakQPS.Rounded())
+		if w.DBPeakQPS > 0 {
+			part += fmt.Sprintf(" (%s× lower)", (r.DBPeakQPS / w.DBPeakQPS).Rounded())
+		}
+		parts = append(parts, part)
+	}
+	if ahead(byLatency) {
+		parts = append(parts, fmt.Sprintf("p99 of %s ms against %s ms", w.P99.Rounded(), r.P99.Rounded()))
+	}
+	if len(parts) == 0 {
+		return figures(w) + ", narrowly ahead of " + rival.Name
+	}
+	return english.WordSeries(parts, "and") + " for " + rival.Name
+}
+
+// price gives what the winner was measured to cost, then what its layers always cost.
+func price(winner, rival Standing) string {
+	w, r := winner.Metrics, rival.Metrics
+	behind := func(c criterion) bool { return c.score(winner) > c.score(rival) && c.differ(winner, rival) }
+	var parts []string
+	for _, count := range []struct {
+		n    Number
+		what string
+	}{{w.Shed, "shed"}, {w.Stale, "stale"}, {w.ExpiredHits, "served past the TTL"}} {
+		if count.n > 0 {
+			parts = append(parts, fmt.Sprintf("%s of requests %s", ratio(count.n, w.Requests).Percent(), count.what))
+		}
+	}
+	if behind(byDemand) {
+		parts = append(parts, fmt.Sprintf("higher peak demand (%s/s against %s/s)", w.DBPeakQPS.Rounded(), r.DBPeakQPS.Rounded()))
+	}
+	if behind(byLatency) {
+		parts = append(parts, fmt.Sprintf("a higher p99 (%s ms against %s ms)", w.P99.Rounded(), r.P99.Rounded()))
+	}
+	if w.RedisPeakKeys > 1.2*r.RedisPeakKeys+100 {
+		parts = append(parts, fmt.Sprintf("%s more keys in Redis", (w.RedisPeakKeys-r.RedisPeakKeys).Rounded()))
+	}
+	if parts = append(parts, winner.Strategy.Prices...); len(parts) == 0 {
+		return "nothing that this run measured"
+	}
+	return english.OxfordWordSeries(parts, "and")
+}
+
+func (r *Run) alone(s Standing) string {
+	return fmt.Sprintf("%s ran alone, with %s%s (%s).", s.Name, figures(s.Metrics), r.sloNote([]Standing{s}), r.certainty())
+}
+
+func figures(m Metrics) string {
+	return fmt.Sprintf("%s success, peak database demand of %s/s and p99 of %s ms", m.SuccessRatio.Percent(), m.DBPeakQPS.Rounded(), m.P99.Rounded())
+}
+
+func (r *Run) sloNote(winners []Standing) string {
+	if r.SLO.metBy(winners[0].Metrics) {
+		return ""
+	}
+	return ", but it misses the SLO"
+}
+
+// certainty says how many trials stand behind each figure.
+func (r *Run) certainty() string {
+	switch {
+	case r.Repeats == 1:
+		return "one trial per strategy, so the spread is unknown"
+	case r.Repeats < 6:
+		return fmt.Sprintf("medians of %d trials, compared by their ranges; an interval needs six", r.Repeats)
+	}
+	return fmt.Sprintf("medians of %d trials, compared by their 95%% intervals", r.Repeats)
+}
+
+func inconclusive(s *Summary) string {
+	var finished int
+	var flawed []string
+	var first Flaw
+	for _, standing := range s.Strategies {
+		finished += len(standing.Trials)
+		if i := slices.IndexFunc(standing.Trials, func(t TrialResult) bool { return !t.Valid }); i >= 0 {
+			if flawed = append(flawed, standing.Name); len(flawed) == 1 {
+				first = standing.Trials[i].Flaws[0]
+			}
+		}
+	}
+	if !s.Complete {
+		return fmt.Sprintf("Inconclusive: the run stopped after %d of %d trials.", finished, s.Repeats*len(s.Strategies))
+	}
+	return fmt.Sprintf("Inconclusive: a trial of %s was invalid twice. For %s, %s.", strings.Join(flawed, ", "), flawed[0], first)
+}

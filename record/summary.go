@@ -1,0 +1,140 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Summary is summary.json: a run, judged.
+type Summary struct {
+	Format   int       `json:"format"`
+	Scenario string    `json:"scenario"`
+	Title    string    `json:"title"`
+	Started  time.Time `json:"started"`
+	Seed     int64     `json:"seed"`
+	Repeats  int       `json:"repeats"`
+	// Complete is false if the run was interrupted. Valid also needs every trial to be valid.
+	Complete    bool          `json:"complete"`
+	Valid       bool          `json:"valid"`
+	Verdict     Verdict       `json:"verdict"`
+	Strategies  []Standing    `json:"strategies"`
+	Expect      []Expectation `json:"expect"`
+	Environment Environment   `json:"environment"`
+}
+
+// Standing is how a strategy did: the medians of its valid trials, and their spread.
+type Standing struct {
+	Name string `json:"name"`
+	Scopes
+	ValidTrials int               `json:"valid_trials"`
+	MeetsSLO    *bool             `json:"meets_slo"` // nil with no SLO or no valid trial
+	Spread      map[string]Spread `json:"spread"`    // by metric; empty with fewer than two valid trials
+	Trials      []TrialResult     `json:"trials"`
+
+	Strategy Strategy `json:"-"`
+}
+
+// TrialResult is one trial, judged.
+type TrialResult struct {
+	Repeat int    `json:"repeat"`
+	Seed   int64  `json:"seed"`
+	Valid  bool   `json:"valid"`
+	Flaws  []Flaw `json:"flaws"`
+	// Discarded holds the flaws of a first attempt that this trial replaced.
+	Discarded []Flaw `json:"discarded"`
+	Scopes
+	Faults []Fault `json:"faults"`
+	Events []Event `json:"events"`
+
+	Trial *Trial `json:"-"`
+}
+
+// Summarize judges the run.
+func (r *Run) Summarize() *Summary {
+	s := &Summary{
+		Format: Format, Scenario: r.Scenario, Title: r.Title, Started: r.Started, Seed: r.Seed, Repeats: r.Repeats,
+		Complete: true, Valid: true, Environment: r.Environment,
+	}
+	for _, strategy := range r.Strategies {
+		standing := r.standing(strategy)
+		s.Complete = s.Complete && len(standing.Trials) == r.Repeats
+		s.Valid = s.Valid && standing.ValidTrials == r.Repeats
+		s.Strategies = append(s.Strategies, standing)
+	}
+	s.Expect = r.expectations(s.Strategies)
+	s.Verdict = r.verdict(s)
+	return s
+}
+
+// Missed says whether any expect line did not hold.
+func (s *Summary) Missed() bool {
+	return slices.ContainsFunc(s.Expect, func(e Expectation) bool { return e.Status == Missed })
+}
+
+func (r *Run) standing(strategy Strategy) Standing {
+	standing := Standing{Name: strategy.Name, Strategy: strategy, Trials: []TrialResult{}}
+	var valid []Scopes
+	for _, t := range r.Counted(strategy.Name) {
+		result := r.result(strategy, t)
+		if result.Valid {
+			valid = append(valid, result.Scopes)
+		}
+		standing.Trials = append(standing.Trials, result)
+	}
+
+	scope := func(pick func(Scopes) Metrics) []Metrics {
+		all := make([]Metrics, len(valid))
+		for i, scopes := range valid {
+			all[i] = pick(scopes)
+		}
+		return all
+	}
+	whole := scope(func(s Scopes) Metrics { return s.Metrics })
+	standing.ValidTrials, standing.Spread = len(valid), spreads(whole)
+	standing.Scopes = Scopes{
+		Metrics: medians(whole), Reads: medians(scope(func(s Scopes) Metrics { return s.Reads })),
+		Traffic: map[string]Metrics{}, Windows: map[string]Metrics{},
+	}
+	for _, name := range r.Streams {
+		standing.Traffic[name] = medians(scope(func(s Scopes) Metrics { return s.Traffic[name] }))
+	}
+	for _, w := range r.Windows {
+		standing.Windows[w.Name] = medians(scope(func(s Scopes) Metrics { return s.Windows[w.Name] }))
+	}
+	if r.SLO != (SLO{}) && len(valid) > 0 {
+		standing.MeetsSLO = new(r.SLO.metBy(standing.Metrics))
+	}
+	return standing
+}
+
+func (r *Run) result(strategy Strategy, t *Trial) TrialResult {
+	result := TrialResult{
+		Repeat: t.Repeat, Seed: t.Seed, Scopes: r.Measure(strategy, t), Trial: t, Discarded: []Flaw{},
+		Flaws: append([]Flaw{}, t.Flaws()...), Faults: append([]Fault{}, t.Faults...), Events: append([]Event{}, r.Timeline(t)...),
+	}
+	result.Valid = len(result.Flaws) == 0
+	for _, earlier := range r.Trials {
+		if earlier.Strategy == t.Strategy && earlier.Repeat == t.Repeat && earlier.Attempt < t.Attempt {
+			result.Discarded = append(result.Discarded, earlier.Flaws()...)
+		}
+	}
+	return result
+}
+
+func (s SLO) metBy(m Metrics) bool {
+	return m.SuccessRatio >= Number(s.Success) && (s.P99 == 0 || m.P99 <= milliseconds(s.P99))
+}
+
+// Typical is the trial to draw: the middle one, by success and then by peak
+// demand, of the valid ones if there are any. It is false if none has finished.
+func (s Standing) Typical() (TrialResult, bool) {
+	trials := slices.DeleteFunc(slices.Clone(s.Trials), func(t TrialResult) bool { return s.ValidTrials > 0 && !t.Valid })
+	if len(trials) == 0 {
+		return TrialResult{}, false
+	}
+	slices.SortStableFunc(trials, func(a, b TrialResult) int {
+		return cmp.Or(cmp.Compare(b.Metrics.SuccessRatio, a.Metrics.SuccessRatio), cmp.Compare(a.Metrics.DBPeakQPS, b.Metrics.DBPeakQPS))
+	})
+	return trials[len(trials)/2], true
+}

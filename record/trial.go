@@ -1,0 +1,137 @@
+package record
+
+import "time"
+
+// BucketWidth is the resolution of everything over time.
+const BucketWidth = 100 * time.Millisecond
+
+const bucketsPerSecond = int(time.Second / BucketWidth)
+
+// Trial is one strategy's pass through the scenario.
+type Trial struct {
+	Opening
+	// Buckets may run past the duration, for queries that ended after it.
+	Buckets []Bucket
+	Closing
+}
+
+// Opening is what is known when a trial starts.
+type Opening struct {
+	Strategy string `json:"strategy"`
+	Repeat   int    `json:"repeat"`  // from 0
+	Attempt  int    `json:"attempt"` // from 0
+	Seed     int64  `json:"seed"`
+	Cores    int    `json:"cores"` // that the lab may use
+}
+
+// Closing is what is known when a trial has drained.
+type Closing struct {
+	Faults []Fault `json:"faults"`
+	Events []Event `json:"events"`
+	// ServerQueries is PostgreSQL's own count of reads, or nil if a crash erased it.
+	ServerQueries *int64 `json:"server_queries"`
+	// Unseen is the most reads that can have completed between reading that
+	// count and a crash that reset it.
+	Unseen int64 `json:"unseen_queries"`
+}
+
+// Bucket is 100 ms of a trial. Requests fall in the bucket of their scheduled
+// start, and everything else in that of its own moment.
+type Bucket struct {
+	Streams     []Tally   `json:"streams"`
+	Background  Loads     `json:"background"` // loads that belong to no request
+	RedisCalls  int64     `json:"redis_calls"`
+	RedisErrors int64     `json:"redis_errors"`
+	Cache       *Usage    `json:"cache,omitempty"` // nil while a master cannot be asked
+	Lag         Histogram `json:"lag"`             // how late requests started
+	Echo        Histogram `json:"echo"`            // round trips over a link with no fault
+	// CPU is the processor time that the lab used.
+	CPU time.Duration `json:"cpu_ns"`
+}
+
+// Usage is what Redis's masters hold.
+type Usage struct {
+	Bytes int64 `json:"bytes"`
+	Keys  int64 `json:"keys"`
+}
+
+// Outcome is how a request ended.
+type Outcome int
+
+// Every scheduled request ends in exactly one of these.
+const (
+	OK Outcome = iota
+	Stale
+	Wrong
+	Shed
+	Failed
+	Dropped
+)
+
+// Outcomes lists them all, best first.
+func Outcomes() []Outcome { return []Outcome{OK, Stale, Wrong, Shed, Failed, Dropped} }
+
+func (o Outcome) String() string {
+	return [...]string{"ok", "stale", "wrong", "shed", "failed", "dropped"}[o]
+}
+
+// Answered says whether the caller got a row, or "not found", in time.
+func (o Outcome) Answered() bool { return o <= Wrong }
+
+// Tally counts one stream's requests.
+type Tally struct {
+	Outcomes    [Dropped + 1]int64 `json:"outcomes"`
+	Hits        int64              `json:"hits"`
+	ExpiredHits int64              `json:"expired_hits"` // served past their TTL
+	Latency     Histogram          `json:"latency"`      // of the answered ones
+	Loads       Loads              `json:"loads"`
+}
+
+// Loads counts reads of the database.
+type Loads struct {
+	Demand    int64 `json:"demand"`    // asked for a connection
+	Completed int64 `json:"completed"` // got PostgreSQL's reply
+	Lost      int64 `json:"lost"`      // were sent, and ended in an error
+}
+
+func (l *Loads) add(other Loads) {
+	l.Demand += other.Demand
+	l.Completed += other.Completed
+	l.Lost += other.Lost
+}
+
+// Fault is a fault as it really happened.
+type Fault struct {
+	Name    string        `json:"name,omitempty"`
+	Type    string        `json:"type"`
+	Target  string        `json:"target"`
+	Servers []string      `json:"servers"`
+	Planned time.Duration `json:"planned_ns"`
+	At      time.Duration `json:"at_ns"`
+	Lasting bool          `json:"lasting"`             // it stays in place until undone
+	Undone  time.Duration `json:"undone_ns,omitempty"` // zero: not within the trial
+	Proof   string        `json:"proof,omitempty"`
+	Failure string        `json:"failure,omitempty"` // why there is no proof
+}
+
+// Label names the fault on a chart.
+func (f Fault) Label() string {
+	if f.Name != "" {
+		return f.Name
+	}
+	return f.Type + " " + f.Target
+}
+
+// Kinds of event.
+const (
+	Detected        = "detected"         // a Sentinel or a Cluster node first held a master to be down
+	Promoted        = "promoted"         // a replica became master
+	ClientRecovered = "client_recovered" // the app's calls to Redis worked again, for good
+)
+
+// Event is a step of a failover.
+type Event struct {
+	Kind   string        `json:"kind"`
+	At     time.Duration `json:"at_ns"`
+	Server string        `json:"server,omitempty"`
+}

@@ -1,0 +1,100 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Flaw is a reason not to trust a trial.
+type Flaw struct {
+	Check  string `json:"check"`
+	Cause  string `json:"cause"`
+	Remedy string `json:"remedy"`
+}
+
+func (f Flaw) String() string { return f.Cause + "; " + f.Remedy }
+
+// Lateness alone misses a lab that is saturated behind its dispatcher, hence
+// the limits on CPU and on the echo.
+const (
+	maxLagP99      = 25 // ms
+	maxCPUShare    = 0.75
+	maxEchoMedian  = 3 // ms
+	slowEchoLimit  = 2 // seconds with a slow echo
+	lightenTheLoad = "lower traffic.<stream>.rate, or stop other work on this machine"
+)
+
+// Flaws runs the lab's checks on itself. A trial with none is valid.
+func (t *Trial) Flaws() []Flaw {
+	flaws := append(t.bottlenecks(), t.miscounts()...)
+	for _, f := range t.Faults {
+		if f.Proof == "" {
+			flaws = append(flaws, Flaw{
+				"fault", fmt.Sprintf("%s at %v cannot be shown to have taken effect: %s", f.Label(), f.Planned, f.Failure),
+				"change the fault's at or target, so that it finds something to break",
+			})
+		}
+	}
+	return flaws
+}
+
+func (t *Trial) bottlenecks() (flaws []Flaw) {
+	whole := Strategy{}.measure(t.Buckets, allStreams)
+	if whole.Requests == 0 {
+		flaws = append(flaws, Flaw{"requests", "no request was scheduled", "raise traffic.<stream>.rate or duration"})
+	}
+	if whole.Dropped > 0 {
+		flaws = append(flaws, Flaw{
+			"dropped", fmt.Sprintf("the lab could not start %v requests", whole.Dropped), "lower traffic.<stream>.rate or app.timeout",
+		})
+	}
+	if whole.LagP99 > maxLagP99 {
+		flaws = append(flaws, Flaw{
+			"lag", fmt.Sprintf("the lab started requests late (p99 %.0f ms, limit %d)", whole.LagP99, maxLagP99), lightenTheLoad,
+		})
+	}
+
+	var busiest time.Duration
+	var slowEchoes int
+	for second := range slices.Chunk(t.Buckets, bucketsPerSecond) {
+		var cpu time.Duration
+		var echo Timings
+		for _, b := range second {
+			cpu += b.CPU
+			echo.merge(b.Echo)
+		}
+		busiest = max(busiest, cpu)
+		if echo.percentile(50, 0, 0) > maxEchoMedian {
+			slowEchoes++
+		}
+	}
+	if busiest.Seconds() > maxCPUShare*float64(t.Cores) {
+		flaws = append(flaws, Flaw{
+			"cpu", fmt.Sprintf("the lab used %.2f of its %d cores in one second (limit %.0f%%)", busiest.Seconds(), t.Cores, 100*maxCPUShare),
+			"lower traffic.<stream>.rate, or set app.client to pipelined",
+		})
+	}
+	if slowEchoes >= slowEchoLimit {
+		flaws = append(flaws, Flaw{
+			"echo", fmt.Sprintf("a link with no fault was slow for %d seconds (median over %d ms)", slowEchoes, maxEchoMedian), lightenTheLoad,
+		})
+	}
+	return flaws
+}
+
+// miscounts allows PostgreSQL to have finished any query whose reply was lost.
+func (t *Trial) miscounts() []Flaw {
+	var lab Loads
+	for _, b := range t.Buckets {
+		lab.add(b.loads(allStreams))
+	}
+	server := t.ServerQueries
+	if server == nil || (lab.Completed-t.Unseen <= *server && *server <= lab.Completed+lab.Lost) {
+		return nil
+	}
+	return []Flaw{{
+		"count", fmt.Sprintf("the lab counted %d queries and PostgreSQL %d", lab.Completed, *server),
+		"see that nothing else queries the lab's database; if nothing does, report this as a bug",
+	}}
+}

@@ -1,0 +1,3 @@
+name: breakdown
+traffic: [{name: users, rate: 1000}]
+strategies: [{name: naive}]

@@ -1,0 +1,152 @@
+package scenarios
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/workloads"
+)
+
+// This file checks what all strategies share; check_system.go, what each may change.
+
+const maxItems = 16 // streams, windows or strategies
+
+var (
+	itemName     = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
+	scenarioName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,63}$`) // it names a folder
+)
+
+// at follows keys and list positions as far as the file has them.
+func (n *node) at(steps ...any) place {
+	for _, step := range steps {
+		var next *node
+		if i, ok := step.(int); ok && i < len(n.children) {
+			next = n.children[i]
+		} else if key, ok := step.(string); ok {
+			next = n.get(key)
+		}
+		if next == nil {
+			break
+		}
+		n = next
+	}
+	return n.place
+}
+
+func (s *Scenario) check(root *node) error {
+	switch {
+	case !scenarioName.MatchString(s.Name):
+		return root.at("name").errorf("name %.70q must be up to 64 letters, digits, dots, - or _, since it names a folder", s.Name)
+	case len(s.Traffic) == 0:
+		return root.at("traffic").errorf("a scenario needs traffic, as in traffic: [{name: users, rate: 1000}]")
+	case len(s.Strategies) == 0:
+		return root.at("strategies").errorf("a scenario needs strategies, as in strategies: [{name: naive}]")
+	case s.Duration%record.BucketWidth != 0:
+		return root.at("duration").errorf("duration must be a multiple of %v, the width of a bucket", record.BucketWidth)
+	case s.Database.MaxID < s.Database.Rows:
+		return root.at("database", "max_id").errorf("max_id is below rows, so existing rows would have malformed ids")
+	}
+	return cmp.Or(
+		checkNames(root, "traffic", s.streamNames()),
+		checkNames(root, "windows", s.windowNames()),
+		checkNames(root, "strategies", names(s.Strategies, strategyName)),
+		s.checkTraffic(root), s.checkWindows(root), s.checkExpect(root),
+	)
+}
+
+func (s *Scenario) streamNames() []string {
+	return names(s.Traffic, func(s workloads.Stream) string { return s.Name })
+}
+
+func (s *Scenario) windowNames() []string {
+	return names(s.Windows, func(w Window) string { return w.Name })
+}
+
+func (s *Scenario) faultNames() []string {
+	return names(s.Faults, func(f faults.Fault) string { return f.Name })
+}
+
+func checkNames(root *node, section string, all []string) error {
+	if len(all) > maxItems {
+		return root.at(section, maxItems).errorf("%s may have %d items at most", section, maxItems)
+	}
+	for i, name := range all {
+		at := root.at(section, i, "name")
+		switch {
+		case name == "" && section == "faults":
+		case name == "":
+			return at.errorf("each item of %s needs a name", section)
+		case !itemName.MatchString(name):
+			return at.errorf("name %.50q must match [a-z][a-z0-9_]* and have 40 characters at most", name)
+		case slices.Contains(all[:i], name):
+			return at.errorf("%s has two items named %s", section, name)
+		}
+	}
+	return nil
+}
+
+func (s *Scenario) checkTraffic(root *node) error {
+	for i, stream := range s.Traffic {
+		at := func(steps ...any) place { return root.at(append([]any{"traffic", i}, steps...)...) }
+		keys := stream.Keys
+		switch {
+		case len(stream.Rate) == 0:
+			return at("rate").errorf("stream %s needs a rate", stream.Name)
+		case stream.Start >= s.Duration:
+			return at("start").errorf("stream %s starts at %v, and the run ends at %v", stream.Name, stream.Start, s.Duration)
+		case stream.Stop != 0 && stream.Stop <= stream.Start:
+			return at("stop").errorf("stream %s must stop after it starts", stream.Name)
+		case stream.Writes > 0:
+			return at("writes").errorf("this release sends reads only, so writes must be 0%%")
+		case keys.Pattern != workloads.Absent && keys.IDs == workloads.Malformed:
+			return at("keys", "ids").errorf("ids: malformed needs pattern: absent")
+		case keys.Pattern != workloads.Absent && keys.Count > s.Database.Rows:
+			return at("keys", "count").errorf("count %d is above database.rows, %d; use pattern: absent for ids with no row", keys.Count, s.Database.Rows)
+		case keys.Pattern == workloads.Absent && s.Workload().AbsentRoom() < absentIDs(stream, s.Duration):
+			return root.at("database", "max_id").errorf("max_id leaves too few absent ids above rows for stream %s", stream.Name)
+		}
+		for j := 1; j < len(stream.Rate); j++ {
+			if stream.Rate[j].At < stream.Rate[j-1].At {
+				return at("rate", j).errorf("the points of a ramp must be in order of time")
+			}
+		}
+	}
+	if s.Workload().PeakRate() == 0 {
+		return root.at("traffic", 0, "rate").errorf("every rate is 0, so there is nothing to measure")
+	}
+	return nil
+}
+
+// absentIDs is the most that a stream will ask for, with room for chance.
+func absentIDs(stream workloads.Stream, run time.Duration) int64 {
+	return cmp.Or(stream.Keys.Count, int64(1.5*stream.Rate.Peak()*run.Seconds())+100)
+}
+
+func (s *Scenario) checkWindows(root *node) error {
+	for i, w := range s.Windows {
+		at := root.at("windows", i)
+		switch {
+		case w.Start%record.BucketWidth != 0 || w.Stop%record.BucketWidth != 0:
+			return at.errorf("window %s must start and stop on multiples of %v", w.Name, record.BucketWidth)
+		case w.Start >= s.Duration:
+			return at.errorf("window %s starts at %v, and the run ends at %v", w.Name, w.Start, s.Duration)
+		case w.Stop != 0 && w.Stop <= w.Start:
+			return at.errorf("window %s must stop after it starts", w.Name)
+		}
+	}
+	return nil
+}
+
+func (s *Scenario) checkExpect(root *node) error {
+	known := record.Names{Strategies: names(s.Strategies, strategyName), Streams: s.streamNames(), Windows: s.windowNames()}
+	for i, line := range s.Expect {
+		if err := known.CheckExpectation(line); err != nil {
+			return root.at("expect", i).errorf("in expect: %v", err)
+		}
+	}
+	return nil
+}

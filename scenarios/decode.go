@@ -1,0 +1,208 @@
+package scenarios
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/internal/suggest"
+	"github.com/cachelab/cachelab/strategies"
+	"github.com/cachelab/cachelab/workloads"
+)
+
+// field is a struct field that a scenario key sets.
+type field struct {
+	key       string
+	omitEmpty bool
+	value     reflect.Value
+	tag       reflect.StructTag
+}
+
+func fieldsOf(structs ...any) []field {
+	var fields []field
+	for _, s := range structs {
+		for meta, value := range reflect.Indirect(reflect.ValueOf(s)).Fields() {
+			if key, option, _ := strings.Cut(meta.Tag.Get("yaml"), ","); key != "" && key != "-" {
+				fields = append(fields, field{key, option == "omitempty", value, meta.Tag})
+			}
+		}
+	}
+	return fields
+}
+
+func (n *node) need(wanted shape, label string) error {
+	if n.shape != wanted {
+		return n.errorf("%s needs %s, and has %s", label, wanted, n.shape)
+	}
+	return nil
+}
+
+// decodeFields fills fields from a mapping. Keys that it lacks keep their defaults.
+func decodeFields(n *node, label string, fields []field) error {
+	if n.shape == empty {
+		return nil
+	}
+	if err := n.need(mapping, label); err != nil {
+		return err
+	}
+	for _, child := range n.children {
+		i := slices.IndexFunc(fields, func(f field) bool { return f.key == child.key })
+		if i < 0 {
+			keys := names(fields, func(f field) string { return f.key })
+			return child.errorf("in %s: %v", label, suggest.Unknown("key", child.key, keys))
+		}
+		if err := decode(child, child.key, fields[i].value, fields[i].tag); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func decode(n *node, label string, v reflect.Value, tag reflect.StructTag) error {
+	switch target := v.Addr().Interface().(type) {
+	case *strategies.Layer:
+		return decodeLayer(n, target)
+	case *strategies.Span:
+		return decodeSpan(n, target)
+	case *faults.Fault:
+		return decodeFault(n, target)
+	case *[]Override:
+		return decodeOverrides(n, target)
+	case *map[string]string:
+		return decodeRedisConfig(n, target)
+	case *workloads.Stream:
+		*target = defaultStream()
+	case *workloads.Rate:
+		if n.shape != list {
+			*target = workloads.Steady(0)
+			rate := fieldsOf(&(*target)[0])[1]
+			return decodeScalar(n, label, rate.value, rate.tag)
+		}
+	}
+
+	switch v.Kind() {
+	case reflect.Struct:
+		return decodeFields(n, label, fieldsOf(v.Addr().Interface()))
+	case reflect.Slice:
+		return decodeList(n, label, v)
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		v = v.Elem()
+	}
+	return decodeScalar(n, label, v, tag)
+}
+
+func decodeList(n *node, label string, v reflect.Value) error {
+	if n.shape == empty {
+		return nil
+	}
+	if err := n.need(list, label); err != nil {
+		return err
+	}
+	for i, item := range n.children {
+		v.Set(reflect.Append(v, reflect.Zero(v.Type().Elem())))
+		if err := decode(item, "an item of "+label, v.Index(i), ""); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func decodeScalar(n *node, label string, v reflect.Value, tag reflect.StructTag) error {
+	if err := n.need(scalar, label); err != nil {
+		return err
+	}
+	if v.Kind() == reflect.String {
+		if choices := strings.Fields(tag.Get("oneof")); len(choices) > 0 && !slices.Contains(choices, n.text) {
+			return n.errorf("%v", suggest.Unknown(label, n.text, choices))
+		}
+		v.SetString(n.text)
+		return nil
+	}
+	value, err := unitOf(v.Type(), tag).within(n.text, tag.Get("range"))
+	switch {
+	case err != nil:
+		return n.errorf("%s: %v", label, err)
+	case v.CanFloat():
+		v.SetFloat(value)
+	case value != math.Trunc(value):
+		return n.errorf("%s: %s is not a whole number", label, n.text)
+	default:
+		v.SetInt(int64(value))
+	}
+	return nil
+}
+
+func decodeSpan(n *node, span *strategies.Span) error {
+	*span = strategies.Span{}
+	if _, err := parseNumber(n.text); err == nil {
+		return n.errorf("%s: %s could be a time or a share of the TTL; add a unit, as in 30s or 10%%", n.key, n.text)
+	}
+	if strings.HasSuffix(n.text, "%") {
+		return decodeScalar(n, n.key, reflect.ValueOf(&span.Share).Elem(), `unit:"share" range:"0%..10000%"`)
+	}
+	return decodeScalar(n, n.key, reflect.ValueOf(&span.Fixed).Elem(), `range:"0s..8760h"`)
+}
+
+// decodeLayer reads "jitter" or "{jitter: {spread: 10%}}".
+func decodeLayer(n *node, layer *strategies.Layer) error {
+	if n.shape != scalar && (n.shape != mapping || len(n.children) != 1) {
+		return n.errorf("a layer is a name, or one name with its parameters under it, as in {jitter: {spread: 10%%}}")
+	}
+	parameters := n.parameters()
+	kind, err := choose("layer", parameters.key, strategies.Kinds(), func(k strategies.Kind) string { return k.Name })
+	if err != nil {
+		return n.errorf("%v", err)
+	}
+	*layer = kind.New()
+	return decodeFields(parameters, kind.Name, fieldsOf(*layer))
+}
+
+// parameters returns a layer's parameters, under its name. It turns a bare name into the long form.
+func (n *node) parameters() *node {
+	if n.shape != mapping || len(n.children) == 0 {
+		n.shape, n.children = mapping, []*node{{place: n.place, shape: empty, key: n.text}}
+	}
+	return n.children[0]
+}
+
+// decodeFault reads the keys that all faults share and, beside them, those of its type.
+func decodeFault(n *node, fault *faults.Fault) error {
+	if err := n.need(mapping, "a fault"); err != nil {
+		return err
+	}
+	if n.get("type") == nil || n.get("at") == nil {
+		return n.errorf("a fault needs a time and a type, as in {at: 2s, type: flush}")
+	}
+	kind, err := choose("fault", n.textOf("type"), faults.Kinds(), func(k faults.Kind) string { return k.Name })
+	if err != nil {
+		return n.get("type").errorf("%v", err)
+	}
+	*fault = faults.Fault{Target: kind.Targets[0], Action: kind.New()}
+	return decodeFields(n, "a "+kind.Name+" fault", faultFields(fault))
+}
+
+func faultFields(fault *faults.Fault) []field {
+	kind := struct {
+		Type string `yaml:"type"`
+	}{fault.Kind().Name}
+	return fieldsOf(&kind, fault, fault.Action)
+}
+
+func choose[T any](what, name string, from []T, nameOf func(T) string) (chosen T, err error) {
+	valid := names(from, nameOf)
+	if i := slices.Index(valid, name); i >= 0 {
+		return from[i], nil
+	}
+	return chosen, suggest.Unknown(what, name, valid)
+}
+
+func names[T any](items []T, nameOf func(T) string) []string {
+	all := make([]string, len(items))
+	for i, item := range items {
+		all[i] = nameOf(item)
+	}
+	return all
+}

@@ -1,0 +1,195 @@
+package scenarios
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/cachelab/cachelab/internal/expect"
+	"github.com/cachelab/cachelab/internal/suggest"
+)
+
+//go:embed *.yaml
+var lessons embed.FS
+
+const maxFileSize = 64 << 10
+
+// Lessons names the built-in scenarios, in teaching order.
+func Lessons() []string { return []string{"penetration", "breakdown", "avalanche", "failover"} }
+
+// Source returns the text of a built-in lesson or, for any other name, of that file.
+func Source(nameOrFile string) ([]byte, error) {
+	if slices.Contains(Lessons(), nameOrFile) {
+		return lessons.ReadFile(nameOrFile + ".yaml")
+	}
+	text, err := readStart(nameOrFile)
+	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrFile, "./") {
+		err = suggest.Unknown("scenario", nameOrFile, Lessons())
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err == nil && len(text) > maxFileSize {
+		err = fmt.Errorf("a scenario may have %d KB at most", maxFileSize>>10)
+	}
+	if err != nil {
+		return nil, &Error{Source: nameOrFile, Cause: err.Error()}
+	}
+	return text, nil
+}
+
+func readStart(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, maxFileSize+1))
+}
+
+// Load reads a built-in lesson or a file, applies the overrides and checks the result.
+func Load(nameOrFile string, overrides ...Override) (*Scenario, error) {
+	text, err := Source(nameOrFile)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(nameOrFile, text, overrides...)
+}
+
+// Parse is Load for text in hand. The source names it in errors, and names a scenario that has no name.
+func Parse(source string, text []byte, overrides ...Override) (*Scenario, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), text)
+	if err != nil {
+		return nil, &Error{source, 1 + bytes.Count(text, []byte("\n")), "this is not UTF-8 text; save the file as UTF-8"}
+	}
+	// The YAML parser counts some CRLF pairs as two lines.
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	root, err := parseTree(text, func(line int) place { return place{source, line} })
+	if err != nil {
+		return nil, err
+	}
+	if err := root.need(mapping, "a scenario"); err != nil {
+		return nil, err
+	}
+	for _, o := range overrides {
+		if err := o.apply(root); err != nil {
+			return nil, err
+		}
+	}
+	if root.get("name") == nil {
+		root.add("name", &node{place: root.place, shape: scalar, text: nameAfter(source)})
+	}
+
+	s, err := build(root)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.check(root); err != nil {
+		return nil, err
+	}
+	for i := range s.Strategies {
+		if _, err := s.variant(root.clone(), i); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN_-]+`)
+
+func nameAfter(source string) string {
+	name := strings.TrimSuffix(filepath.Base(source), filepath.Ext(source))
+	return fmt.Sprintf("%.64s", cmp.Or(strings.Trim(unsafeInName.ReplaceAllString(name, "-"), "-_"), "scenario"))
+}
+
+func build(root *node) (*Scenario, error) {
+	// A later format may have keys that this one lacks, so its version comes first.
+	if v := root.get("version"); v != nil && v.text != fmt.Sprint(Version) {
+		return nil, v.errorf("this release reads scenarios of version %d, not %.20q", Version, v.text)
+	}
+	s := defaultScenario()
+	if err := decodeFields(root, "the scenario", fieldsOf(&s)); err != nil {
+		return nil, err
+	}
+	for i := range s.Traffic {
+		s.Traffic[i].Name = cmp.Or(s.Traffic[i].Name, streamName(i))
+	}
+	return &s, nil
+}
+
+func streamName(i int) string { return fmt.Sprint("stream", i+1) }
+
+// For returns the scenario as the strategy at position i meets it, with its set applied.
+func (s *Scenario) For(i int) (*Scenario, error) { return s.variant(s.tree(), i) }
+
+// variantSections is all that a strategy may change.
+var variantSections = []string{"redis", "database", "app", "cache", "faults"}
+
+func (s *Scenario) variant(root *node, i int) (*Scenario, error) {
+	strategy := s.Strategies[i]
+	for _, o := range strategy.Set {
+		if section, _, _ := strings.Cut(o.Path, "."); !slices.Contains(variantSections, section) {
+			if slices.ContainsFunc(fieldsOf(s), func(f field) bool { return f.key == section }) {
+				return nil, o.place(0).errorf("a strategy cannot set %s: all get the same arrivals and the same judge", section)
+			}
+		}
+		if err := o.apply(root); err != nil {
+			return nil, err
+		}
+	}
+	variant, err := build(root)
+	if err != nil {
+		return nil, err
+	}
+	if variant.Database.Rows != s.Database.Rows || variant.Database.MaxID != s.Database.MaxID {
+		return nil, root.at("strategies", i, "set").errorf("a strategy cannot set database.rows or max_id: they decide which ids arrive")
+	}
+	err = variant.checkSystem(root, i)
+	if refusal, ok := errors.AsType[*Error](err); ok && len(strategy.Set) > 0 {
+		refusal.Cause += " (for strategy " + strategy.Name + ")"
+	}
+	return variant, err
+}
+
+// Select returns the scenario with only the named strategies. The expect lines
+// that name any other move to Skipped.
+func (s *Scenario) Select(wanted []string) (*Scenario, error) {
+	for _, name := range wanted {
+		if _, err := choose("strategy", name, s.Strategies, strategyName); err != nil {
+			return nil, &Error{Source: s.Name, Cause: err.Error()}
+		}
+	}
+	selected := *s
+	selected.Strategies = slices.DeleteFunc(slices.Clone(s.Strategies), func(st Strategy) bool { return !slices.Contains(wanted, st.Name) })
+	selected.Expect, selected.skipped = nil, slices.Clone(s.skipped)
+	deselected := func(path string) bool {
+		strategy, _, _ := strings.Cut(path, ".")
+		return !slices.Contains(wanted, strategy)
+	}
+	for _, text := range s.Expect {
+		if line, _ := expect.Parse(text); slices.ContainsFunc(line.Paths, deselected) {
+			selected.skipped = append(selected.skipped, text)
+		} else {
+			selected.Expect = append(selected.Expect, text)
+		}
+	}
+	return &selected, nil
+}
+
+// Skipped lists the expect lines that Select set aside.
+func (s *Scenario) Skipped() []string { return slices.Clone(s.skipped) }
+
+func strategyName(s Strategy) string { return s.Name }

@@ -1,0 +1,59 @@
+package scenarios
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/cachelab/cachelab/internal/suggest"
+)
+
+// redisSettings is all that redis.config may set. Anything wider would let a
+// scenario file load a module, write a file or open a port.
+var redisSettings = map[string]reflect.StructTag{
+	"maxmemory":                     `unit:"bytes" range:"0..1tb"`,
+	"maxmemory-policy":              `oneof:"noeviction allkeys-lru allkeys-lfu allkeys-random volatile-lru volatile-lfu volatile-random volatile-ttl"`,
+	"maxmemory-samples":             `range:"1..64"`,
+	"lfu-log-factor":                `range:"0..1000"`,
+	"lfu-decay-time":                `range:"0..10000"`,
+	"active-expire-effort":          `range:"1..10"`,
+	"hz":                            `range:"1..500"`,
+	"lazyfree-lazy-eviction":        `oneof:"yes no"`,
+	"lazyfree-lazy-expire":          `oneof:"yes no"`,
+	"lazyfree-lazy-user-del":        `oneof:"yes no"`,
+	"min-replicas-to-write":         `range:"0..4"`,
+	"min-replicas-max-lag":          `range:"0..3600"`,
+	"cluster-require-full-coverage": `oneof:"yes no"`,
+	"cluster-allow-reads-when-down": `oneof:"yes no"`,
+}
+
+// decodeRedisConfig keeps only a listed word or a number, so no text of the file's reaches Redis.
+func decodeRedisConfig(n *node, config *map[string]string) error {
+	if n.shape == empty {
+		return nil
+	}
+	if err := n.need(mapping, "config"); err != nil {
+		return err
+	}
+	*config = map[string]string{}
+	for _, setting := range n.children {
+		tag, allowed := redisSettings[setting.key]
+		if !allowed {
+			return setting.errorf("in config: %v", suggest.Unknown("or disallowed setting", setting.key, slices.Sorted(maps.Keys(redisSettings))))
+		}
+		var word string
+		var count int64
+		target := reflect.ValueOf(&count)
+		if tag.Get("oneof") != "" {
+			target = reflect.ValueOf(&word)
+		}
+		if err := decodeScalar(setting, setting.key, target.Elem(), tag); err != nil {
+			return err
+		}
+		if word == "" {
+			word = formatNumber(float64(count))
+		}
+		(*config)[setting.key] = word
+	}
+	return nil
+}

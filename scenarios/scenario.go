@@ -1,0 +1,171 @@
+// Package scenarios holds the built-in lessons, and reads and checks scenario files.
+//
+// A file becomes a tree that remembers its lines. Overrides edit the tree, and
+// struct tags drive its decoding: yaml names a key, range bounds it, oneof lists
+// its choices, and unit says that it is a share or a size.
+package scenarios
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/strategies"
+	"github.com/cachelab/cachelab/workloads"
+)
+
+// Version is the format of scenario files that this release reads and writes.
+const Version = 1
+
+// Values of redis.topology.
+const (
+	Standalone = "standalone"
+	Sentinel   = "sentinel"
+	Cluster    = "cluster"
+)
+
+// Values of cache.warm.
+const (
+	Together  = "together"
+	Staggered = "staggered"
+	Cold      = "cold"
+)
+
+// Scenario is one experiment: traffic, faults, and the strategies to compare.
+type Scenario struct {
+	Version    int                `yaml:"version" range:"1..1000"`
+	Name       string             `yaml:"name"`
+	Title      string             `yaml:"title,omitempty"`
+	Story      string             `yaml:"story,omitempty"`
+	Duration   time.Duration      `yaml:"duration" range:"100ms..1h"`
+	Seed       int64              `yaml:"seed" range:"0..9000000000000000"`
+	Repeats    int                `yaml:"repeats" range:"1..100"`
+	Redis      Redis              `yaml:"redis"`
+	Database   Database           `yaml:"database"`
+	App        App                `yaml:"app"`
+	Cache      Cache              `yaml:"cache"`
+	Traffic    []workloads.Stream `yaml:"traffic"`
+	Faults     []faults.Fault     `yaml:"faults,omitempty"`
+	Windows    []Window           `yaml:"windows,omitempty"`
+	Strategies []Strategy         `yaml:"strategies"`
+	SLO        SLO                `yaml:"slo,omitempty"`
+	Expect     []string           `yaml:"expect,omitempty"`
+
+	skipped []string
+}
+
+// Redis is the cache's topology.
+type Redis struct {
+	Topology       string        `yaml:"topology" oneof:"standalone sentinel cluster"`
+	FailureTimeout time.Duration `yaml:"failure_timeout" range:"100ms..5m"`
+	// Shards and Replicas are unset for the topology's usual size; Size gives the result.
+	Shards   int               `yaml:"shards,omitempty" range:"1..8"`
+	Replicas *int              `yaml:"replicas,omitempty" range:"0..4"`
+	Config   map[string]string `yaml:"config,omitempty"`
+}
+
+// Database is the table, and what a read of it costs.
+type Database struct {
+	Rows        int64         `yaml:"rows" range:"1..10000000"`
+	MaxID       int64         `yaml:"max_id" range:"1..1000000000000000"`
+	ValueSize   int64         `yaml:"value_size" unit:"bytes" range:"1..1mb"`
+	QueryTime   time.Duration `yaml:"query_time" range:"0s..1m"`
+	Connections int           `yaml:"connections" range:"1..500"`
+}
+
+// App is the fleet of instances that serves the traffic.
+type App struct {
+	Instances        int           `yaml:"instances" range:"1..64"`
+	Timeout          time.Duration `yaml:"timeout" range:"1ms..10m"`
+	Retries          int           `yaml:"retries" range:"0..10"`
+	RedisTimeout     time.Duration `yaml:"redis_timeout" range:"1ms..10m"`
+	RedisConnections int           `yaml:"redis_connections" range:"1..256"`
+	TopologyRefresh  time.Duration `yaml:"topology_refresh" range:"100ms..1h"`
+	OnCacheError     string        `yaml:"on_cache_error" oneof:"database fail"`
+	Client           string        `yaml:"client" oneof:"pooled pipelined"`
+}
+
+// Cache is the lifetime of entries, and what Redis holds at 0s.
+type Cache struct {
+	TTL  time.Duration `yaml:"ttl" range:"1ms..8760h"`
+	Warm string        `yaml:"warm" oneof:"together staggered cold"`
+	Age  time.Duration `yaml:"age" range:"0s..8760h"`
+}
+
+// Window names a stretch of the run, which gets metrics of its own.
+type Window struct {
+	Name  string        `yaml:"name"`
+	Start time.Duration `yaml:"start" range:"0s..1h"`
+	Stop  time.Duration `yaml:"stop,omitempty" range:"100ms..1h"` // zero: the end of the run
+}
+
+// Strategy is one contender: layers, and settings that differ for it alone.
+type Strategy struct {
+	Name string             `yaml:"name"`
+	Use  []strategies.Layer `yaml:"use,omitempty"`
+	Set  []Override         `yaml:"set,omitempty"`
+}
+
+// SLO is what a strategy should achieve. A zero field asks nothing.
+type SLO struct {
+	Success float64       `yaml:"success,omitempty" unit:"share" range:"0.0001%..100%"`
+	P99     time.Duration `yaml:"p99,omitempty" range:"100us..10m"`
+}
+
+func defaultScenario() Scenario {
+	return Scenario{
+		Version: Version, Duration: 10 * time.Second, Seed: 1, Repeats: 1,
+		Redis:    Redis{Topology: Standalone, FailureTimeout: time.Second},
+		Database: Database{Rows: 10_000, MaxID: 1e12, ValueSize: 200, QueryTime: 20 * time.Millisecond, Connections: 20},
+		App: App{
+			Instances: 4, Timeout: time.Second, RedisTimeout: 250 * time.Millisecond, RedisConnections: 32,
+			TopologyRefresh: time.Second, OnCacheError: "database", Client: "pooled",
+		},
+		Cache: Cache{TTL: 4 * time.Hour, Warm: Together},
+	}
+}
+
+func defaultStream() workloads.Stream {
+	return workloads.Stream{
+		Arrivals: workloads.Poisson,
+		Keys:     workloads.Keys{Pattern: workloads.Zipf, Skew: 0.9, IDs: workloads.Plausible},
+	}
+}
+
+// Size is the number of masters, and of replicas for each.
+func (r Redis) Size() (shards, replicas int) {
+	shards = 1
+	switch r.Topology {
+	case Sentinel:
+		replicas = 2
+	case Cluster:
+		shards, replicas = 3, 1
+	}
+	if r.Replicas != nil {
+		replicas = *r.Replicas
+	}
+	return cmp.Or(r.Shards, shards), replicas
+}
+
+// Capacity is the reads per second that the pool allows, or 0 if queries take no set time.
+func (d Database) Capacity() float64 {
+	if d.QueryTime == 0 {
+		return 0
+	}
+	return float64(d.Connections) / d.QueryTime.Seconds()
+}
+
+// Workload is the scenario's traffic, with the table that it reads.
+func (s *Scenario) Workload() workloads.Traffic {
+	return workloads.Traffic{Streams: s.Traffic, Rows: s.Database.Rows, MaxID: s.Database.MaxID}
+}
+
+// Env is what the layers know of the scenario. It has no clients yet.
+func (s *Scenario) Env() strategies.Env {
+	return strategies.Env{
+		Instances: s.App.Instances, Seed: s.Seed,
+		TTL: s.Cache.TTL, Timeout: s.App.Timeout, FailOnCacheError: s.App.OnCacheError == "fail",
+		Rows: s.Database.Rows, MaxID: s.Database.MaxID,
+		Connections: s.Database.Connections, Capacity: s.Database.Capacity(),
+	}
+}
