@@ -84,4 +84,3 @@ func (f Fault) Kind() Kind {
 	}
 	return Kind{}
 }
-

@@ -14,41 +14,56 @@ import (
 
 // The record within a run's folder. All else there can be made again from it.
 const (
-	runFile   = "run.json"
-	trialsDir = "trials"
+	runFile      = "run.json"
+	scenarioFile = "scenario.yaml"
+	trialsDir    = "trials"
 )
 
-// ErrOccupied is the refusal to write a run where one already is.
-var ErrOccupied = errors.New("is not empty, and a run never overwrites anything")
+// Why a folder cannot be claimed.
+var (
+	ErrOccupied   = errors.New("is not empty, and a run never overwrites anything")
+	ErrUnwritable = errors.New("cannot be written")
+)
 
-// Claim makes a folder the home of a new run. It must be new or empty.
-func Claim(dir string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
+// Claim makes a folder the home of a new run. It must be new or empty. Release
+// puts it back as it was, for a run that recorded nothing.
+func Claim(dir string) (release func(), err error) {
+	_, absent := os.Stat(dir)
+	if err = os.MkdirAll(dir, 0o755); err == nil {
+		err = claimEmpty(dir)
 	}
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return err
+	switch {
+	case errors.Is(err, fs.ErrExist):
+		return nil, fmt.Errorf("folder %s %w", dir, ErrOccupied)
+	case err != nil:
+		return nil, fmt.Errorf("folder %s %w: %w", dir, ErrUnwritable, err)
 	}
-	// Of two runs that both find the folder empty, only one can make this.
-	if len(entries) == 0 {
-		if err = os.Mkdir(filepath.Join(dir, trialsDir), 0o755); !errors.Is(err, fs.ErrExist) {
-			return err
+	return func() {
+		for _, name := range []string{runFile, scenarioFile, trialsDir} {
+			_ = os.Remove(filepath.Join(dir, name))
 		}
-	}
-	return fmt.Errorf("%s %w", dir, ErrOccupied)
+		if absent != nil {
+			_ = os.Remove(dir)
+		}
+	}, nil
 }
 
-// Release gives up a claimed folder in which no run was saved.
-func Release(dir string) { _ = os.Remove(filepath.Join(dir, trialsDir)) }
-
-// Save writes the description of the run into a claimed folder.
-func (r *Run) Save(dir string) error {
-	text, err := json.MarshalIndent(r, "", "  ")
-	if err != nil {
+func claimEmpty(dir string) error {
+	if entries, err := os.ReadDir(dir); err != nil {
 		return err
+	} else if len(entries) > 0 {
+		return fs.ErrExist
 	}
-	return os.WriteFile(filepath.Join(dir, runFile), append(text, '\n'), 0o644)
+	// Of two runs that both find the folder empty, only one can make this.
+	return os.Mkdir(filepath.Join(dir, trialsDir), 0o755)
+}
+
+// Save writes the description of the run, and the scenario that repeats it, into a claimed folder.
+func (r *Run) Save(dir string, scenario []byte) error {
+	text, err := json.MarshalIndent(r, "", "  ")
+	return errors.Join(err,
+		os.WriteFile(filepath.Join(dir, runFile), append(text, '\n'), 0o644),
+		os.WriteFile(filepath.Join(dir, scenarioFile), scenario, 0o644))
 }
 
 // line is one line of a trial's file: an opening, then buckets, then a closing.

@@ -21,7 +21,7 @@ func (b Bucket) loads(stream int) (sum Loads) {
 		sum = b.Background
 	}
 	for _, t := range b.tallies(stream) {
-		sum.add(t.Loads)
+		sum.Add(t.Loads)
 	}
 	return sum
 }
@@ -56,7 +56,7 @@ func (s Strategy) measure(buckets []Bucket, stream int) Metrics {
 			sum.ExpiredHits += t.ExpiredHits
 			latency.merge(t.Latency)
 		}
-		sum.Loads.add(b.loads(stream))
+		sum.Loads.Add(b.loads(stream))
 		peak = max(peak, b.loads(stream).Demand)
 	}
 	count := func(o Outcome) Number { return Number(sum.Outcomes[o]) }

@@ -94,7 +94,8 @@ type Loads struct {
 	Lost      int64 `json:"lost"`      // were sent, and ended in an error
 }
 
-func (l *Loads) add(other Loads) {
+// Add adds other to the counts.
+func (l *Loads) Add(other Loads) {
 	l.Demand += other.Demand
 	l.Completed += other.Completed
 	l.Lost += other.Lost

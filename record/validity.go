@@ -87,7 +87,7 @@ func (t *Trial) bottlenecks() (flaws []Flaw) {
 func (t *Trial) miscounts() []Flaw {
 	var lab Loads
 	for _, b := range t.Buckets {
-		lab.add(b.loads(allStreams))
+		lab.Add(b.loads(allStreams))
 	}
 	server := t.ServerQueries
 	if server == nil || (lab.Completed-t.Unseen <= *server && *server <= lab.Completed+lab.Lost) {

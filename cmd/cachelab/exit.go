@@ -1,0 +1,59 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
+)
+
+const (
+	exitMissed       = 1
+	exitBadInput     = 2
+	exitInconclusive = 3
+	exitServer       = 4
+	exitInterrupted  = 130
+)
+
+// failure is an error with an exit code. Any other error is bad usage or input.
+type failure struct {
+	code  int
+	cause error // nil if all has been said
+}
+
+func (f failure) Error() string {
+	if f.cause == nil {
+		return ""
+	}
+	return f.cause.Error()
+}
+
+func exitCode(err error) int {
+	if f, ok := errors.AsType[failure](err); ok {
+		return f.code
+	} else if err != nil {
+		return exitBadInput
+	}
+	return 0
+}
+
+// blameServers classifies an error of the harness.
+func blameServers(err error) error {
+	_, badScenario := errors.AsType[*scenarios.Error](err)
+	if err == nil || badScenario || errors.Is(err, record.ErrOccupied) || errors.Is(err, record.ErrUnwritable) {
+		return err
+	}
+	return failure{exitServer, err}
+}
+
+// judgement gives the exit code of runs that were completed.
+func judgement(summaries ...*record.Summary) (err error) {
+	for _, summary := range summaries {
+		if !summary.Valid {
+			return failure{code: exitInconclusive}
+		} else if summary.Missed() {
+			err = failure{code: exitMissed}
+		}
+	}
+	return err
+}

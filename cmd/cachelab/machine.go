@@ -1,0 +1,77 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cachelab/cachelab/harness"
+	"github.com/cachelab/cachelab/internal/stack"
+)
+
+func doctorCommand() *cobra.Command {
+	var onlyMissing bool
+	cmd := &cobra.Command{
+		Use: "doctor", Short: "Say what this machine lacks, and how to install it", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(*cobra.Command, []string) error {
+			programs := stack.FindPrograms()
+			if onlyMissing {
+				for _, p := range programs.All() {
+					if p.Problem != "" {
+						fmt.Println(p.Package)
+					}
+				}
+				return nil
+			}
+			for _, p := range programs.All() {
+				if p.Problem == "" {
+					fmt.Printf("ok       %s %s at %s\n", p.Name, p.Version, p.Path)
+				} else {
+					fmt.Printf("missing  %s %s. Run: %s\n", p.Name, p.Problem, p.InstallCommand())
+				}
+			}
+			for _, leftover := range stack.Leftovers() {
+				fmt.Printf("stale    %s was left by a run that was killed. Run: cachelab clean\n", leftover.Dir)
+			}
+			if programs.Err() != nil {
+				return failure{code: exitServer}
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&onlyMissing, "packages", false, "print only the names of the packages to install")
+	return cmd
+}
+
+func cleanCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "clean", Short: "Remove the servers and folders of runs that were killed", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		Long: "Remove the servers and temporary folders of this user's runs that were killed.\nRuns in progress, results and other servers are left alone.",
+		RunE: func(*cobra.Command, []string) error {
+			leftovers := stack.Leftovers()
+			if len(leftovers) == 0 {
+				fmt.Println("Nothing to clean.")
+			}
+			var failures []error
+			for _, leftover := range leftovers {
+				if err := leftover.Remove(); err != nil {
+					failures = append(failures, err)
+				} else {
+					fmt.Printf("Removed %s; servers stopped: %d\n", leftover.Dir, leftover.Servers)
+				}
+			}
+			return blameServers(errors.Join(failures...))
+		},
+	}
+}
+
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		Run: func(*cobra.Command, []string) {
+			fmt.Printf("cachelab %s %s %s/%s\n", harness.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		},
+	}
+}

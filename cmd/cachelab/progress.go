@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/cachelab/cachelab/harness"
+	"github.com/cachelab/cachelab/scenarios"
+)
+
+// progress tells standard error how far the runs have got: on one line that is
+// redrawn in a terminal, and in plain lines anywhere else.
+type progress struct {
+	redraw bool
+	began  time.Time
+
+	playTime, played time.Duration // of all trials, and of those that have ended
+	trials, ended    int
+	overhead         time.Duration // what a trial takes beyond its duration
+}
+
+func newProgress(all []*scenarios.Scenario) *progress {
+	p := &progress{redraw: interactive(os.Stderr), began: time.Now(), overhead: time.Second}
+	for _, s := range all {
+		trials := s.Repeats * len(s.Strategies)
+		p.trials += trials
+		p.playTime += time.Duration(trials) * s.Duration
+	}
+	return p
+}
+
+// follow returns the receiver of one scenario's progress.
+func (p *progress) follow(s *scenarios.Scenario) func(harness.Progress) {
+	return func(now harness.Progress) {
+		trial := fmt.Sprintf("%s %d/%d %s", s.Name, now.Trial, now.Trials, now.Strategy)
+		starting := now.Bucket == nil && now.Ended == nil
+		if starting && now.Attempt > 0 {
+			trial += ", again"
+			p.trials, p.playTime = p.trials+1, p.playTime+s.Duration
+		}
+		switch {
+		case now.Ended != nil:
+			p.end(s.Duration)
+			if flaws := now.Ended.Flaws(); len(flaws) > 0 {
+				p.clear()
+				fmt.Fprintf(os.Stderr, "%s is invalid: %s\n", trial, flaws[0].Cause)
+			}
+		case p.redraw:
+			p.draw(trial, float64(now.Played)/float64(s.Duration), p.left(now.Played))
+		case starting || now.Played%(15*time.Second) == 0 && now.Played < s.Duration:
+			fmt.Fprintf(os.Stderr, "%s, about %v left\n", trial, p.left(now.Played))
+		}
+	}
+}
+
+func (p *progress) end(duration time.Duration) {
+	p.ended, p.played = p.ended+1, p.played+duration
+	// Two imagined trials keep the first, which also starts PostgreSQL, from setting the estimate.
+	p.overhead = (time.Since(p.began) - p.played + time.Second) / time.Duration(p.ended+2)
+}
+
+func (p *progress) left(ofThisTrial time.Duration) time.Duration {
+	return (p.playTime - p.played - ofThisTrial + time.Duration(p.trials-p.ended)*p.overhead).Round(time.Second)
+}
+
+func (p *progress) draw(trial string, share float64, left time.Duration) {
+	const barWidth = 20
+	line := fmt.Sprintf("[%-*s] %s, about %v left", barWidth, strings.Repeat("=", int(share*barWidth)), trial, left)
+	// A line that wraps could not be redrawn.
+	if columns, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && columns > 1 {
+		line = fmt.Sprintf("%.*s", columns-1, line)
+	}
+	p.clear()
+	fmt.Fprint(os.Stderr, line)
+}
+
+func (p *progress) clear() {
+	if p.redraw {
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	}
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cachelab/cachelab/scenarios"
+)
+
+func listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "list", Short: "List the built-in scenarios", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(*cobra.Command, []string) error {
+			out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+			for _, name := range scenarios.Lessons() {
+				s, err := scenarios.Load(name)
+				if err != nil {
+					return err
+				}
+				fmt.Fprintf(out, "%s\t%s\n", name, s.Title)
+			}
+			return out.Flush()
+		},
+	}
+}
+
+func showCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "show NAME", Short: "Print a built-in scenario, to read or to copy",
+		Example: "  cachelab show breakdown > mine.yaml",
+		Args:    needs("the name of a scenario", cobra.ExactArgs(1)), ValidArgsFunction: completeScenarios,
+		RunE: func(_ *cobra.Command, args []string) error {
+			text, err := scenarios.Source(args[0])
+			if err == nil {
+				_, err = os.Stdout.Write(text)
+			}
+			return err
+		},
+	}
+}
+
+func validateCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "validate FILE...", Short: "Check scenarios without starting any server",
+		Args: needs("a scenario file", cobra.MinimumNArgs(1)), ValidArgsFunction: completeScenarios,
+		RunE: func(_ *cobra.Command, args []string) error {
+			var refusals []error
+			for _, source := range args {
+				if _, err := scenarios.Load(source); err != nil {
+					refusals = append(refusals, err)
+				} else {
+					fmt.Printf("%s: ok\n", source)
+				}
+			}
+			return errors.Join(refusals...)
+		},
+	}
+}
+
+// needs says what a command's arguments are, where cobra would only count them.
+func needs(what string, check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if check(cmd, args) != nil {
+			return fmt.Errorf("%s needs %s: %s", cmd.Name(), what, cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// completeScenarios offers the lessons. Shells offer files when none of them fits.
+func completeScenarios(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return slices.DeleteFunc(scenarios.Lessons(), func(name string) bool { return !strings.HasPrefix(name, typed) }), cobra.ShellCompDirectiveDefault
+}
+
+func completeStrategies(_ *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
+	chosen := typed[:strings.LastIndex(typed, ",")+1]
+	for _, source := range args {
+		if s, err := scenarios.Load(source); err == nil {
+			for _, strategy := range s.Strategies {
+				names = append(names, chosen+strategy.Name)
+			}
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,155 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/cachelab/cachelab/internal/engine"
+	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// database is the fleet's one pool of connections. It counts every load, and
+// keeps PostgreSQL's own count across crashes so that the two can be compared.
+type database struct {
+	*stack.Postgres
+	pool     *pgxpool.Pool
+	recorder *engine.Recorder
+
+	queries     sync.WaitGroup
+	abandon     context.CancelFunc // ends the queries in flight
+	querying    context.Context
+	sent, ended atomic.Int64
+
+	crashMu       sync.Mutex
+	beforeCrashes int64 // PostgreSQL's count, up to the latest
+	unseen        int64
+	countLost     bool
+}
+
+func openDatabase(ctx context.Context, server *stack.Postgres, spec scenarios.Database, recorder *engine.Recorder) (*database, error) {
+	if err := server.Reset(ctx, stack.Table{Rows: spec.Rows, ValueSize: spec.ValueSize}, spec.QueryTime); err != nil {
+		return nil, err
+	}
+	config, err := pgxpool.ParseConfig(server.URL())
+	if err != nil {
+		return nil, err
+	}
+	config.MaxConns = int32(spec.Connections)
+	config.MaxConnIdleTime, config.MaxConnLifetime = 24*time.Hour, 24*time.Hour
+	// By default pgx pings a connection that has been idle for a second: just as a stampede begins.
+	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
+
+	db := &database{Postgres: server, recorder: recorder}
+	db.querying, db.abandon = context.WithCancel(context.Background())
+	if db.pool, err = pgxpool.NewWithConfig(db.querying, config); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(db.fillPool(ctx, spec.Connections), server.ResetReads(ctx)); err != nil {
+		db.close()
+		return nil, fmt.Errorf("connecting to PostgreSQL: %w", err)
+	}
+	return db, nil
+}
+
+// fillPool opens every connection and prepares the query on it.
+func (db *database) fillPool(ctx context.Context, size int) error {
+	for range size {
+		conn, err := db.pool.Acquire(ctx)
+		if err != nil {
+			return err
+		}
+		defer conn.Release() // held until all are open, or the pool would hand out the same one
+		if _, err := conn.Exec(ctx, stack.ReadQuery, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Load implements strategies.Database. A caller that gives up leaves its query
+// running, with its connection: cancelling would relieve the database, and
+// destroy the connection, as few real services do.
+func (db *database) Load(ctx context.Context, id int64) (strategies.Row, error) {
+	db.recorder.Load(ctx, record.Loads{Demand: 1})
+	conn, err := db.pool.Acquire(ctx)
+	if err != nil {
+		return strategies.Row{}, err
+	}
+
+	var row strategies.Row
+	done := make(chan error, 1)
+	db.sent.Add(1)
+	db.queries.Go(func() {
+		defer db.ended.Add(1)
+		err := conn.QueryRow(db.querying, stack.ReadQuery, id).Scan(&row.ID, &row.Version, &row.Value)
+		conn.Release()
+		if errors.Is(err, pgx.ErrNoRows) {
+			row, err = strategies.Row{ID: id, Absent: true}, nil
+		}
+		if err == nil {
+			db.recorder.Load(ctx, record.Loads{Completed: 1})
+		} else {
+			db.recorder.Load(ctx, record.Loads{Lost: 1})
+		}
+		done <- err
+	})
+	select {
+	case err := <-done:
+		return row, err
+	case <-ctx.Done():
+		return strategies.Row{}, ctx.Err()
+	}
+}
+
+// Kill reads PostgreSQL's count first, since a crash erases it.
+func (db *database) Kill(ctx context.Context) error {
+	db.crashMu.Lock()
+	defer db.crashMu.Unlock()
+	surelyCounted := db.ended.Load()
+	asking, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	defer cancel()
+	count, countErr := db.Reads(asking)
+	if err := db.Postgres.Kill(ctx); err != nil {
+		return err
+	}
+	db.beforeCrashes += count
+	db.unseen += db.sent.Load() - surelyCounted
+	db.countLost = db.countLost || countErr != nil
+	return nil
+}
+
+// drain waits for the queries in flight, then returns PostgreSQL's count of the
+// trial's reads and how many it may have missed.
+func (db *database) drain(ctx context.Context) (count *int64, unseen int64, err error) {
+	defer context.AfterFunc(ctx, db.abandon)()
+	db.queries.Wait()
+	sinceCrash, err := db.Reads(ctx)
+	if err != nil || db.countLost {
+		return nil, 0, err
+	}
+	return new(db.beforeCrashes + sinceCrash), db.unseen, nil
+}
+
+func (db *database) close() {
+	db.abandon()
+	db.queries.Wait()
+	db.pool.Close()
+}
+
+var errNoKeys = errors.New("the database holds no cache keys")
+
+// Delete completes faults.Server. No fault that calls it accepts this target.
+func (*database) Delete(context.Context, []string) (int64, error) { return 0, errNoKeys }
+
+// Flush completes faults.Server likewise.
+func (*database) Flush(context.Context) (int64, error) { return 0, errNoKeys }

@@ -1,0 +1,126 @@
+package harness
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/cpu"
+	"github.com/shirou/gopsutil/v4/host"
+	"github.com/shirou/gopsutil/v4/mem"
+
+	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// Version is the lab's own: a tag, or the commit that it was built from.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == "github.com/cachelab/cachelab" && module.Version != "" && module.Version != "(devel)" {
+				return module.Version
+			}
+		}
+	}
+	return "devel"
+}
+
+// describe writes down all that a reader of the run needs besides its trials.
+func describe(s *scenarios.Scenario, variants []*scenarios.Scenario, programs stack.Programs) *record.Run {
+	run := &record.Run{
+		Format: record.Format, Scenario: s.Name, Title: s.Title, Story: s.Story, Started: time.Now().Truncate(time.Second),
+		Duration: s.Duration, Seed: s.Seed, Repeats: s.Repeats,
+		SLO: record.SLO(s.SLO), Expect: s.Expect, Skipped: s.Skipped(), Environment: environment(programs),
+	}
+	for _, stream := range s.Traffic {
+		run.Streams = append(run.Streams, stream.Name)
+	}
+	for _, w := range s.Windows {
+		run.Windows = append(run.Windows, record.Window{Name: w.Name, Start: w.Start, Stop: min(cmp.Or(w.Stop, s.Duration), s.Duration)})
+	}
+	for i, variant := range variants {
+		run.Strategies = append(run.Strategies, describeStrategy(s.Strategies[i], variant))
+	}
+	return run
+}
+
+func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record.Strategy {
+	described := record.Strategy{
+		Name: strategy.Name, Capacity: s.Database.Capacity(), Timeout: s.App.Timeout, QueryTime: s.Database.QueryTime,
+		Settings: settings(s),
+	}
+	for _, kind := range strategies.Kinds() {
+		for _, layer := range strategy.Use {
+			if own, _ := strategies.KindOf(layer); own.Name == kind.Name {
+				described.Layers = append(described.Layers, scenarios.DescribeLayer(layer))
+				described.Prices = append(described.Prices, kind.Price)
+			}
+		}
+	}
+	for _, change := range strategy.Set {
+		described.Changes = append(described.Changes, change.String())
+	}
+	if spec := redisSpec(s); len(strategy.Set) > 0 && s.Redis.Topology != scenarios.Standalone {
+		described.Prices = append(described.Prices, fmt.Sprintf("%d Redis processes to run", spec.Shards*(1+spec.Replicas)+spec.Sentinels))
+	}
+	return described
+}
+
+func settings(s *scenarios.Scenario) []record.Setting {
+	spec := redisSpec(s)
+	servers, client := s.Redis.Topology, ""
+	switch s.Redis.Topology {
+	case scenarios.Sentinel:
+		servers += fmt.Sprintf(": 1 master, replicas %d, Sentinels %d, down-after %v, failover-timeout %v",
+			spec.Replicas, spec.Sentinels, spec.FailureTimeout, spec.FailoverTimeout())
+		client = ", asks a Sentinel for the master on each new connection"
+	case scenarios.Cluster:
+		servers += fmt.Sprintf(": %d masters, replicas %d each, node timeout %v, cluster-require-full-coverage %s",
+			spec.Shards, spec.Replicas, spec.FailureTimeout, cmp.Or(spec.Config["cluster-require-full-coverage"], "yes"))
+		client = fmt.Sprintf(", follows %d redirects, reloads the topology every %v", maxRedirects, s.App.TopologyRefresh)
+	}
+	for _, name := range slices.Sorted(maps.Keys(spec.Config)) {
+		if !strings.Contains(servers, name+" ") {
+			servers += ", " + name + " " + spec.Config[name]
+		}
+	}
+	warm := s.Cache.Warm
+	if warm == scenarios.Together {
+		warm += fmt.Sprintf(", %v before 0s", s.Cache.Age)
+	}
+	return []record.Setting{
+		{Name: "Redis", Value: servers + ", no persistence"},
+		{Name: "Redis client", Value: fmt.Sprintf("%s, %d connections per instance and node, timeout %v, no retries%s",
+			s.App.Client, s.App.RedisConnections, s.App.RedisTimeout, client)},
+		{Name: "Cache", Value: fmt.Sprintf("TTL %v, warm: %s", s.Cache.TTL, warm)},
+		{Name: "Database", Value: fmt.Sprintf("%d rows of %d bytes, %v a query, one first-in first-out pool of %d connections, queries never cancelled",
+			s.Database.Rows, s.Database.ValueSize, s.Database.QueryTime, s.Database.Connections)},
+		{Name: "App", Value: fmt.Sprintf("instances %d, timeout %v, retries %d, on a cache error: %s",
+			s.App.Instances, s.App.Timeout, s.App.Retries, s.App.OnCacheError)},
+	}
+}
+
+// environment leaves blank what the system will not tell.
+func environment(programs stack.Programs) record.Environment {
+	env := record.Environment{
+		Cachelab: Version(), Go: runtime.Version(), Redis: programs.Redis.Version, PostgreSQL: programs.Postgres.Version,
+		Runtime: "local", OS: runtime.GOOS + "/" + runtime.GOARCH, Cores: min(runtime.GOMAXPROCS(0), runtime.NumCPU()),
+	}
+	if platform, _, version, err := host.PlatformInformation(); err == nil {
+		env.OS = fmt.Sprintf("%s %s (%s)", platform, version, env.OS)
+	}
+	if processors, err := cpu.Info(); err == nil && len(processors) > 0 {
+		env.CPU = processors[0].ModelName
+	}
+	if memory, err := mem.VirtualMemory(); err == nil {
+		env.Memory = memory.Total
+	}
+	return env
+}

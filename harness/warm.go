@@ -1,0 +1,103 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// warm stores the rows that the traffic can ask for, and returns the trial's 0s.
+// Expiries count from that moment, so it is chosen first, a little ahead; if
+// warming runs past it, warming is done again with a later one.
+func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
+	const margin = 50 * time.Millisecond
+	if t.Cache.Warm == scenarios.Cold {
+		return time.Now().Add(margin), t.redis.AwaitReplicas(ctx)
+	}
+	patient := t.App
+	patient.RedisTimeout, patient.RedisConnections = time.Minute, 1
+	client := connect(t.redis, patient)
+	defer client.Close()
+
+	rows := t.Workload().Reach()
+	lead := 3*margin + time.Duration(rows)*(20*time.Microsecond+time.Duration(t.Database.ValueSize)*20*time.Nanosecond)
+	for {
+		began := time.Now()
+		zero = began.Add(lead)
+		if err := t.store(ctx, client, zero); err != nil {
+			return zero, t.blameScenario(fmt.Errorf("warming the cache: %w", err))
+		}
+		if err := t.redis.AwaitReplicas(ctx); err != nil || time.Until(zero) > margin {
+			return zero, err
+		}
+		lead = 2*time.Since(began) + margin
+	}
+}
+
+// store writes the coldest rows first, so that a full Redis evicts those.
+func (t *trial) store(ctx context.Context, client redis.UniversalClient, zero time.Time) error {
+	path := t.fleet.paths[0]
+	ageOf := t.ages(path.KeepExpired)
+	pipe := client.Pipeline()
+	batch := int(min(1000, 1+(1<<20)/t.Database.ValueSize))
+	send := func() error { _, err := pipe.Exec(ctx); return err }
+
+	err := t.postgres.EachRow(ctx, t.Workload().Reach(), func(id, version int64, value string) error {
+		row := strategies.Row{ID: id, Version: version, Value: value}
+		lifetime := path.Lifetime(row)
+		if age, loaded := ageOf(id, lifetime); loaded && (age < lifetime || path.KeepExpired) {
+			filled := zero.Add(-age)
+			entry := strategies.Entry{Row: row, Filled: filled, Expires: filled.Add(lifetime), RebuildTime: t.Database.QueryTime}
+			pipe.Do(ctx, path.SetCommand(entry)...)
+		} else {
+			pipe.Del(ctx, strategies.Key(id)) // an earlier pass may have stored it
+		}
+		if pipe.Len() >= batch {
+			return send()
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return send()
+}
+
+// ages says how long before 0s each row was last loaded, if it ever was.
+func (t *trial) ages(keepExpired bool) func(id int64, lifetime time.Duration) (time.Duration, bool) {
+	if t.Cache.Warm == scenarios.Together {
+		return func(int64, time.Duration) (time.Duration, bool) { return t.Cache.Age, true }
+	}
+	// In the steady state a key read at rate r is fresh for T, then waits 1/r for its next reader.
+	rateOf := t.Workload().OpeningRates()
+	random := rand.New(rand.NewPCG(uint64(t.progress.Seed), warmingStream))
+	return func(id int64, lifetime time.Duration) (time.Duration, bool) {
+		chance, point, wait := random.Float64(), random.Float64(), random.ExpFloat64()
+		rate := rateOf(id)
+		if reads := rate * lifetime.Seconds(); chance < reads/(1+reads) {
+			return time.Duration(point * float64(lifetime)), true
+		}
+		const year = 365 * 24 * 3600 // keeps a key that is hardly ever read within a Duration
+		return lifetime + time.Duration(min(wait/rate, year)*float64(time.Second)), keepExpired && rate > 0
+	}
+}
+
+// warmingStream keeps these draws apart from those of the layers, which use the instance's number.
+const warmingStream = 1 << 32
+
+// blameScenario turns a refusal by Redis that the scenario's own config caused into bad input.
+func (t *trial) blameScenario(err error) error {
+	switch {
+	case redis.IsOOMError(err):
+		return &scenarios.Error{Source: t.Name, Cause: "what Redis should hold at 0s does not fit in maxmemory; raise it, or set a maxmemory-policy that evicts"}
+	case redis.IsNoReplicasError(err):
+		return &scenarios.Error{Source: t.Name, Cause: "min-replicas-to-write is above the number of replicas, so Redis refuses every write"}
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+package harness
+
+import (
+	"context"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/cachelab/cachelab/internal/engine"
+	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/record"
+)
+
+// watcher samples what no request can tell: the state of Redis, and the health of the lab itself.
+type watcher struct {
+	watching context.Context
+	cancel   context.CancelFunc
+	samplers sync.WaitGroup
+	events   []record.Event
+}
+
+func watch(recorder *engine.Recorder, servers *stack.Redis, echo *stack.Echo) *watcher {
+	w := &watcher{}
+	w.watching, w.cancel = context.WithCancel(context.Background())
+
+	w.every(10*time.Millisecond, func() {
+		if took, err := echo.RoundTrip(); err == nil {
+			recorder.Echo(took)
+		}
+	})
+
+	used := cpuTime()
+	w.every(record.BucketWidth/4, func() {
+		total := cpuTime()
+		recorder.CPU(total - used)
+		used = total
+		recorder.Flush()
+	})
+
+	accused := false
+	w.every(record.BucketWidth/2, func() {
+		survey := servers.Survey(w.watching)
+		if survey.Counted {
+			recorder.Usage(record.Usage{Bytes: survey.Bytes, Keys: survey.Keys})
+		}
+		if survey.Accuser != "" && !accused {
+			w.events = append(w.events, record.Event{Kind: record.Detected, At: recorder.Now(), Server: survey.Accuser})
+		}
+		accused = survey.Accuser != "" || accused && !survey.Counted
+		for _, name := range survey.Promoted {
+			w.events = append(w.events, record.Event{Kind: record.Promoted, At: recorder.Now(), Server: name})
+		}
+	})
+	return w
+}
+
+func (w *watcher) every(period time.Duration, sample func()) {
+	w.samplers.Go(func() {
+		ticker := time.NewTicker(period)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ticker.C:
+				sample()
+			case <-w.watching.Done():
+				return
+			}
+		}
+	})
+}
+
+// stop returns the steps of any failover that it saw.
+func (w *watcher) stop() []record.Event {
+	w.cancel()
+	w.samplers.Wait()
+	return w.events
+}
+
+// cpuTime is what this process has used, without the servers.
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only on bad arguments
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}

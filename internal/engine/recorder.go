@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"context"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/workloads"
+)
+
+// Recorder keeps a trial's clock and its open buckets. A bucket closes once its
+// time has passed and its requests have ended; it then goes to the observers
+// and is forgotten, so memory does not grow with the run.
+type Recorder struct {
+	streams   int
+	observers []func(record.Bucket)
+
+	mu         sync.Mutex
+	zero       time.Time
+	open       []*openBucket
+	closed     int           // buckets before open[0]
+	dispatched time.Duration // every arrival before this has begun
+}
+
+type openBucket struct {
+	record.Bucket
+	inFlight  int
+	latency   []record.Timings
+	lag, echo record.Timings
+}
+
+// NewRecorder makes a recorder that ignores everything until Start.
+func NewRecorder(streams int, observers ...func(record.Bucket)) *Recorder {
+	return &Recorder{streams: streams, observers: observers}
+}
+
+// Start fixes the trial's 0s, which may lie a little ahead. Call it before the engine runs.
+func (r *Recorder) Start(zero time.Time) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.zero = zero
+}
+
+// Zero is the trial's 0s.
+func (r *Recorder) Zero() time.Time { return r.zero }
+
+// Now is the time since 0s.
+func (r *Recorder) Now() time.Duration { return time.Since(r.zero) }
+
+// Load counts a database event, for the stream of the request whose context this is.
+func (r *Recorder) Load(ctx context.Context, event record.Loads) {
+	stream, isRequest := ctx.Value(streamKey{}).(int)
+	r.note(func(b *openBucket) {
+		if isRequest {
+			b.Streams[stream].Loads.Add(event)
+		} else {
+			b.Background.Add(event)
+		}
+	})
+}
+
+// RedisCall counts a command of the app's.
+func (r *Recorder) RedisCall(failed bool) {
+	r.note(func(b *openBucket) {
+		if b.RedisCalls++; failed {
+			b.RedisErrors++
+		}
+	})
+}
+
+// Usage notes what Redis holds now.
+func (r *Recorder) Usage(u record.Usage) { r.note(func(b *openBucket) { b.Cache = &u }) }
+
+// Echo notes a round trip over the link with no fault.
+func (r *Recorder) Echo(took time.Duration) { r.note(func(b *openBucket) { b.echo.Add(took, 1) }) }
+
+// CPU adds processor time that the lab has just used.
+func (r *Recorder) CPU(used time.Duration) { r.note(func(b *openBucket) { b.CPU += used }) }
+
+// note reads the clock under the lock, so the bucket of the moment cannot have closed.
+func (r *Recorder) note(change func(*openBucket)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.zero.IsZero() && r.Now() >= 0 {
+		change(r.bucketAt(r.Now()))
+	}
+}
+
+func (r *Recorder) bucketAt(at time.Duration) *openBucket {
+	i := int(at/record.BucketWidth) - r.closed
+	for len(r.open) <= i {
+		r.open = append(r.open, &openBucket{
+			Bucket:  record.Bucket{Streams: make([]record.Tally, r.streams)},
+			latency: make([]record.Timings, r.streams),
+		})
+	}
+	return r.open[i]
+}
+
+func (r *Recorder) begin(arrival workloads.Arrival) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.bucketAt(arrival.At).inFlight++
+}
+
+func (r *Recorder) finish(arrival workloads.Arrival, result Result, lag, latency time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	b := r.bucketAt(arrival.At)
+	b.inFlight--
+	tally := &b.Streams[arrival.Stream]
+	tally.Outcomes[result.Outcome]++
+	if result.Hit {
+		tally.Hits++
+	}
+	if result.Outcome != record.Dropped {
+		b.lag.Add(lag, 1)
+	}
+	if result.Outcome.Answered() {
+		b.latency[arrival.Stream].Add(latency, 1)
+		if result.Expired {
+			tally.ExpiredHits++
+		}
+	}
+}
+
+func (r *Recorder) advance(dispatched time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.dispatched = dispatched
+}
+
+func (r *Recorder) endArrivals() { r.advance(math.MaxInt64) }
+
+// Flush hands the observers every bucket that can close. One goroutine at a time may call it.
+func (r *Recorder) Flush() { r.flush(r.Now()) }
+
+// Close flushes the bucket of this moment too. Nothing may be recorded after it.
+func (r *Recorder) Close() { r.flush(r.Now() + record.BucketWidth) }
+
+func (r *Recorder) flush(until time.Duration) {
+	for b := r.takeClosed(until); b != nil; b = r.takeClosed(until) {
+		b.Lag, b.Echo = b.lag.Histogram(), b.echo.Histogram()
+		for i := range b.Streams {
+			b.Streams[i].Latency = b.latency[i].Histogram()
+		}
+		for _, observe := range r.observers {
+			observe(b.Bucket)
+		}
+	}
+}
+
+func (r *Recorder) takeClosed(until time.Duration) *openBucket {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	start := time.Duration(r.closed) * record.BucketWidth
+	if start+record.BucketWidth > min(until, r.dispatched) {
+		return nil
+	}
+	b := r.bucketAt(start)
+	if b.inFlight > 0 {
+		return nil
+	}
+	r.open[0] = nil
+	r.open, r.closed = r.open[1:], r.closed+1
+	return b
+}

@@ -1,0 +1,122 @@
+package plots
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/cachelab/cachelab/record"
+)
+
+// column is one metric of the comparison. Its bars start at zero and carry their values, so it needs no axis.
+type column struct {
+	title, hint, metric string
+	value               func(record.Metrics) record.Number
+	format              func(record.Number) string
+	capacity            bool // draw the database's
+}
+
+func withUnit(unit string) func(record.Number) string {
+	return func(n record.Number) string { return n.Rounded() + unit }
+}
+
+var columns = []column{
+	{"Success", "higher is better", "success_ratio", func(m record.Metrics) record.Number { return m.SuccessRatio }, record.Number.Percent, false},
+	{"Peak database demand", "lower is better", "db_peak_qps", func(m record.Metrics) record.Number { return m.DBPeakQPS }, withUnit("/s"), true},
+	{"Database demand in all", "lower is better", "db_demand", func(m record.Metrics) record.Number { return m.DBDemand }, withUnit(""), false},
+	{"p99 latency", "unanswered counts as the timeout", "p99_ms", func(m record.Metrics) record.Number { return m.P99 }, withUnit(" ms"), false},
+}
+
+const (
+	barRow       vg.Length = 34
+	columnHeader vg.Length = 32
+)
+
+func comparison(run *record.Run, summary *record.Summary) Chart {
+	subtitle, legend := "One trial per strategy, so the spread is unknown.", []key{{label: "database capacity", line: limitLine}}
+	if run.Repeats > 1 {
+		subtitle = fmt.Sprintf("Medians of %d trials per strategy.", run.Repeats)
+		legend = append(legend, key{label: "range of the valid trials; with six or more, 95% interval of the median", line: solid(ink, 1)})
+	}
+	const title = "Strategies compared"
+	return Chart{
+		Name: "comparison", Title: title, Caption: record.Ranking,
+		height: 2*margin + headerSpace + footerSpace + columnHeader + barRow*vg.Length(len(summary.Strategies)),
+		draw: func(c draw.Canvas) {
+			body := frame(c, run, summary, title, subtitle, legend)
+			for i, s := range summary.Strategies {
+				y := barCenter(body, i)
+				body.StrokeLine2(solid(gridGrey, 0.5), body.Min.X, y+barRow/2, body.Max.X, y+barRow/2)
+				writeName(body, y+6, i, s.Name, standingNote(summary, s))
+			}
+			each := (body.Size().X - nameColumn) / vg.Length(len(columns))
+			for i, col := range columns {
+				left := body.Min.X + nameColumn + each*vg.Length(i)
+				col.draw(draw.Canvas{Canvas: c, Rectangle: rect(left, body.Min.Y, left+each-8, body.Max.Y)}, summary.Strategies)
+			}
+		},
+	}
+}
+
+func barCenter(body draw.Canvas, position int) vg.Length {
+	return body.Max.Y - columnHeader - barRow*(vg.Length(position)+0.5)
+}
+
+func standingNote(summary *record.Summary, s record.Standing) string {
+	note := ""
+	switch winners := summary.Verdict.Winners; {
+	case s.ValidTrials == 0:
+		return "no valid trial"
+	case !slices.Contains(winners, s.Name) || len(winners) == len(summary.Strategies):
+	case len(winners) == 1:
+		note = "winner"
+	default:
+		note = "joint winner"
+	}
+	if s.MeetsSLO == nil {
+		return note
+	} else if note != "" {
+		note += ", "
+	}
+	if *s.MeetsSLO {
+		return note + "meets the SLO"
+	}
+	return note + "misses the SLO"
+}
+
+func (col column) draw(c draw.Canvas, standings []record.Standing) {
+	write(c, bold(10, ink), c.Min.X, c.Max.Y-10, c.Size().X, col.title)
+	write(c, regular(8.5, muted), c.Min.X, c.Max.Y-22, c.Size().X, col.hint)
+
+	top := record.Number(1)
+	for _, s := range standings {
+		if _, high := s.Bounds(col.metric); high > top {
+			top = high
+		}
+		if col.capacity {
+			top = max(top, record.Number(s.Strategy.Capacity))
+		}
+	}
+	x := func(n record.Number) vg.Length { return c.Min.X + vg.Length(n/top)*(c.Size().X-46) }
+	for i, s := range standings {
+		value, y := col.value(s.Metrics), barCenter(c, i)
+		if !value.Known() {
+			continue
+		}
+		if capacity := x(record.Number(s.Strategy.Capacity)); col.capacity && s.Strategy.Capacity > 0 {
+			// Two ticks, which leave the bar and its value clear.
+			c.StrokeLine2(limitLine, capacity, y+barRow/2, capacity, y+7)
+			c.StrokeLine2(limitLine, capacity, y-barRow/2, capacity, y-7)
+		}
+		fillRect(c, rect(c.Min.X, y-7, max(x(value), c.Min.X+0.75), y+7), Color(i))
+		low, high := s.Bounds(col.metric)
+		if low < high {
+			c.StrokeLine2(solid(ink, 1), x(low), y, x(high), y)
+			c.StrokeLine2(solid(ink, 1), x(low), y-3, x(low), y+3)
+			c.StrokeLine2(solid(ink, 1), x(high), y-3, x(high), y+3)
+		}
+		write(c, regular(9.5, ink), x(high)+4, y, 48, col.format(value))
+	}
+}

@@ -1,0 +1,67 @@
+package plots
+
+import (
+	"fmt"
+	"image/color"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/cachelab/cachelab/record"
+)
+
+// key is an entry of a legend: a line, or a swatch of one or more colours.
+type key struct {
+	label  string
+	line   draw.LineStyle
+	swatch []color.Color
+}
+
+// strategyColors is the swatch for whatever is drawn in each strategy's own colour.
+func strategyColors(strategies int, strength float64) []color.Color {
+	var colors []color.Color
+	for i := range min(strategies, 4) {
+		colors = append(colors, tint(Color(i), strength))
+	}
+	return colors
+}
+
+// frame draws what lets a chart stand alone on a slide, and returns the room that is left.
+func frame(c draw.Canvas, run *record.Run, summary *record.Summary, title, subtitle string, legend []key) draw.Canvas {
+	room := c.Size().X
+	write(c, bold(15, ink), c.Min.X, c.Max.Y-8, room, fmt.Sprintf("%s: %s", run.Scenario, title))
+	write(c, regular(9.5, muted), c.Min.X, c.Max.Y-26, room, subtitle)
+
+	x, y := c.Min.X, c.Max.Y-43
+	for _, k := range legend {
+		const sample = 20
+		for i, fill := range k.swatch {
+			step := sample / vg.Length(len(k.swatch))
+			fillRect(c, rect(x+step*vg.Length(i), y-4, x+step*vg.Length(i+1), y+4), fill)
+		}
+		if k.line.Width > 0 {
+			c.StrokeLine2(k.line, x, y, x+sample, y)
+		}
+		style := regular(9.5, ink)
+		write(c, style, x+sample+5, y, room, k.label)
+		x += sample + 22 + style.Width(k.label)
+	}
+
+	env := run.Environment
+	source := fmt.Sprintf("cachelab, seed %d, Redis %s, PostgreSQL %s, %d cores. Query cost is time holding a connection, not CPU: ratios transfer, rates do not.",
+		run.Seed, env.Redis, env.PostgreSQL, env.Cores)
+	write(c, regular(8, muted), c.Min.X, c.Min.Y+2, room, source)
+	if !summary.Valid {
+		write(c, bold(9, alarm), c.Min.X, c.Min.Y+14, room, "INCONCLUSIVE: some trials are invalid or were not run. See the report.")
+	}
+	return draw.Crop(c, 0, 0, footerSpace, -headerSpace)
+}
+
+// writeName draws a strategy's colour and name, and notes under it.
+func writeName(c draw.Canvas, top vg.Length, position int, name string, notes ...string) {
+	fillRect(c, rect(c.Min.X, top-4.5, c.Min.X+9, top+4.5), Color(position))
+	write(c, bold(11, ink), c.Min.X+13, top, nameColumn-18, name)
+	for i, note := range notes {
+		write(c, regular(9, muted), c.Min.X, top-14-11.5*vg.Length(i), nameColumn-5, note)
+	}
+}

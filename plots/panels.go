@@ -1,0 +1,175 @@
+package plots
+
+import (
+	"fmt"
+	"image/color"
+	"time"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/cachelab/cachelab/record"
+)
+
+// row is the trial that is drawn for one strategy.
+type row struct {
+	record.Strategy
+	color  color.NRGBA
+	trial  record.TrialResult
+	points []record.Point // none if no trial has finished
+}
+
+// maxPoints is about one for each two pixels.
+const maxPoints = 600
+
+func bucketsPerPoint(run *record.Run) int {
+	return (int(run.Duration/record.BucketWidth) + maxPoints - 1) / maxPoints
+}
+
+func rowsOf(run *record.Run, summary *record.Summary) []row {
+	rows := make([]row, len(summary.Strategies))
+	for i, standing := range summary.Strategies {
+		rows[i] = row{Strategy: standing.Strategy, color: Color(i)}
+		if trial, ok := standing.Typical(); ok {
+			rows[i].trial, rows[i].points = trial, run.Series(standing.Strategy, trial.Trial, bucketsPerPoint(run), false)
+		}
+	}
+	return rows
+}
+
+// highest is the largest value of a figure on any row.
+func highest(rows []row, figure func(record.Point) record.Number) (top float64) {
+	for _, r := range rows {
+		for _, p := range r.points {
+			if n := figure(p); n.Finite() {
+				top = max(top, float64(n))
+			}
+		}
+	}
+	return top
+}
+
+// view is one quantity over time.
+type view struct {
+	name, title, unit, caption string
+	legend                     []key
+	scale                      scale
+	notes                      func(record.Metrics) []string
+	paint                      func(panel, row)
+}
+
+const (
+	labelStrip  vg.Length = 14 // above each panel
+	windowStrip vg.Length = 18 // above the first
+	axisCaption vg.Length = 8
+)
+
+func (v view) chart(run *record.Run, summary *record.Summary, rows []row) Chart {
+	rowHeight := max(84, 270/vg.Length(len(rows)))
+	var windows vg.Length
+	if len(run.Windows) > 0 {
+		windows = windowStrip
+	}
+	which := "One trial per strategy."
+	if run.Repeats > 1 {
+		which = fmt.Sprintf("The middle one of %d trials per strategy.", run.Repeats)
+	}
+	subtitle := fmt.Sprintf("%s, in steps of %v. %s", v.unit, time.Duration(bucketsPerPoint(run))*record.BucketWidth, which)
+
+	return Chart{
+		Name: v.name, Title: v.title, Caption: v.caption,
+		height: 2*margin + headerSpace + footerSpace + windows + axisCaption + rowHeight*vg.Length(len(rows)),
+		draw: func(c draw.Canvas) {
+			body := frame(c, run, summary, v.title, subtitle, v.legend)
+			var p panel
+			for i, r := range rows {
+				top := body.Max.Y - windows - rowHeight*vg.Length(i) - labelStrip
+				p = v.drawRow(draw.Canvas{Canvas: c, Rectangle: rect(body.Min.X, top-rowHeight+labelStrip, body.Max.X, top)}, run, r, i)
+				if i == 0 {
+					p.nameWindows(run.Windows, body.Max.Y-windowStrip/2)
+				}
+			}
+			style := regular(9.5, ink)
+			style.XAlign = text.XCenter
+			write(c, style, p.Center().X, body.Min.Y, width, "Time (s)")
+		},
+	}
+}
+
+func (v view) drawRow(c draw.Canvas, run *record.Run, r row, position int) panel {
+	axes := plot.New()
+	axes.BackgroundColor = nil
+	axes.X.Max, axes.X.Min, axes.X.Tick.Marker = run.Duration.Seconds(), 0, linearTicks(run.Duration.Seconds(), 12, record.Number.Rounded)
+	axes.Y.Min, axes.Y.Max, axes.Y.Tick.Marker = v.scale.min, v.scale.max, v.scale.ticks
+	if v.scale.log {
+		axes.Y.Scale = plot.LogScale{}
+	}
+	for _, axis := range []*plot.Axis{&axes.X, &axes.Y} {
+		axis.Padding, axis.Tick.Length = 0, 3
+		axis.LineStyle, axis.Tick.LineStyle = solid(muted, 0.5), solid(muted, 0.5)
+		axis.Tick.Label.Font, axis.Tick.Label.Color = regular(8.5, muted).Font, muted
+	}
+	area := draw.Crop(c, nameColumn, 0, 0, 0)
+	p := panel{Canvas: axes.DataCanvas(area), scale: v.scale}
+	p.x, p.y = axes.Transforms(&p.Canvas)
+
+	for _, tick := range v.scale.ticks {
+		p.level(tick.Value, solid(gridGrey, 0.5))
+	}
+	var notes []string
+	if r.points != nil {
+		v.paint(p, r)
+		p.markWindows(run.Windows)
+		p.markTrial(r.trial, run.Duration)
+		notes = v.notes(r.trial.Metrics)
+	}
+	axes.Draw(area)
+	writeName(c, p.Max.Y-4, position, r.Name, notes...)
+	if r.points == nil {
+		write(c, bold(10, alarm), c.Min.X, p.Max.Y-20, nameColumn, "NOT RUN")
+	} else if !r.trial.Valid {
+		fillRect(c, p.Rectangle, color.NRGBA{0xff, 0xff, 0xff, 0xa0})
+		write(c, bold(10, alarm), p.Min.X+8, p.Center().Y, p.Size().X-16, "INVALID: "+r.trial.Flaws[0].Cause)
+	}
+	return p
+}
+
+// panel is the data area of one row.
+type panel struct {
+	draw.Canvas
+	scale scale
+	x, y  func(float64) vg.Length
+}
+
+func (p panel) at(t time.Duration) vg.Length { return min(p.x(t.Seconds()), p.Max.X) }
+
+func (p panel) level(value float64, style draw.LineStyle) {
+	p.StrokeLine2(style, p.Min.X, p.y(value), p.Max.X, p.y(value))
+}
+
+// steps draws a figure as it was measured, level across each point. It leaves
+// a gap where the figure is not known. A nil fill or a zero line is left out.
+func (p panel) steps(points []record.Point, figure func(record.Point) record.Number, fill color.Color, line draw.LineStyle) {
+	var stretch []vg.Point
+	end := func() {
+		if len(stretch) > 0 && fill != nil {
+			p.FillPolygon(fill, append([]vg.Point{{X: stretch[len(stretch)-1].X, Y: p.Min.Y}, {X: stretch[0].X, Y: p.Min.Y}}, stretch...))
+		}
+		if len(stretch) > 0 && line.Width > 0 {
+			p.StrokeLines(line, stretch)
+		}
+		stretch = nil
+	}
+	for _, point := range points {
+		n := figure(point)
+		if !n.Finite() {
+			end()
+			continue
+		}
+		y := p.y(min(max(float64(n), p.scale.min), p.scale.max))
+		stretch = append(stretch, vg.Point{X: p.at(point.Start), Y: y}, vg.Point{X: p.at(point.Start + point.Width), Y: y})
+	}
+	end()
+}

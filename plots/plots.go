@@ -1,0 +1,63 @@
+// Package plots draws the charts of a record. Each strategy gets a panel of its
+// own, on axes that all share, so that no line hides another.
+package plots
+
+import (
+	"bytes"
+	"image/color"
+	"regexp"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/cachelab/cachelab/record"
+)
+
+// Chart is a figure that can be drawn in either format.
+type Chart struct {
+	Name    string // for its files
+	Title   string
+	Caption string // how to read it
+
+	height vg.Length
+	draw   func(draw.Canvas)
+}
+
+// Charts returns every chart of a run.
+func Charts(run *record.Run, summary *record.Summary) []Chart {
+	rows := rowsOf(run, summary)
+	charts := []Chart{comparison(run, summary)}
+	for _, view := range []view{databaseView(rows), latencyView(rows), outcomesView(rows), hitRatioView(), memoryView(rows)} {
+		charts = append(charts, view.chart(run, summary, rows))
+	}
+	return charts
+}
+
+var svgFont = regexp.MustCompile(`(<text [^>]*font-family:Liberation Sans)`)
+
+// SVG draws the chart with its text as text.
+func (c Chart) SVG() ([]byte, error) {
+	canvas := vgsvg.New(width, c.height)
+	c.paint(canvas)
+	var out bytes.Buffer
+	_, err := canvas.WriteTo(&out)
+	// Arial has the widths that the layout was measured with.
+	return svgFont.ReplaceAll(out.Bytes(), []byte("$1,Arial,Helvetica,sans-serif")), err
+}
+
+// PNG draws the chart 1,600 pixels wide.
+func (c Chart) PNG() ([]byte, error) {
+	canvas := vgimg.NewWith(vgimg.UseWH(width, c.height), vgimg.UseDPI(160))
+	c.paint(canvas)
+	var out bytes.Buffer
+	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(&out)
+	return out.Bytes(), err
+}
+
+func (c Chart) paint(canvas vg.CanvasSizer) {
+	whole := draw.New(canvas)
+	fillRect(whole, whole.Rectangle, color.White)
+	c.draw(draw.Crop(whole, margin, -margin, margin, -margin))
+}

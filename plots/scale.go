@@ -1,0 +1,46 @@
+package plots
+
+import (
+	"math"
+
+	"gonum.org/v1/plot"
+
+	"github.com/cachelab/cachelab/record"
+)
+
+// scale is the vertical axis that all panels of a chart share.
+type scale struct {
+	min, max float64
+	log      bool
+	ticks    plot.ConstantTicks
+}
+
+func linearScale(top float64, label func(record.Number) string) scale {
+	top = 1.05 * max(top, 1)
+	return scale{max: top, ticks: linearTicks(top, 4, label)}
+}
+
+// linearTicks steps by 1, 2 or 5 times a power of ten, in at most so many steps.
+func linearTicks(top, steps float64, label func(record.Number) string) plot.ConstantTicks {
+	step := math.Pow(10, math.Floor(math.Log10(top/steps)))
+	for _, factor := range []float64{1, 2, 5, 10} {
+		if top/(step*factor) <= steps {
+			step *= factor
+			break
+		}
+	}
+	var ticks plot.ConstantTicks
+	for i := 0.0; i*step <= top*(1+1e-9); i++ {
+		ticks = append(ticks, plot.Tick{Value: min(i*step, top), Label: label(record.Number(i * step))})
+	}
+	return ticks
+}
+
+// logScale runs from 0.1 to a little above top.
+func logScale(top float64) scale {
+	s := scale{min: 0.1, max: 1.6 * max(top, 1), log: true}
+	for power := -1; math.Pow10(power) <= s.max; power++ {
+		s.ticks = append(s.ticks, plot.Tick{Value: math.Pow10(power), Label: record.Number(math.Pow10(power)).Rounded()})
+	}
+	return s
+}

@@ -1,0 +1,160 @@
+package plots
+
+import (
+	"image/color"
+	"slices"
+	"time"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/cachelab/cachelab/record"
+)
+
+const areaStrength = 0.55
+
+var noLine draw.LineStyle
+
+func perSecond(count record.Number, p record.Point) record.Number {
+	return count / record.Number(p.Width.Seconds())
+}
+
+func databaseView(rows []row) view {
+	// Where a point holds several buckets, its demand is their highest, so that no peak is averaged away.
+	demand := func(p record.Point) record.Number { return p.DBPeakQPS }
+	completed := func(p record.Point) record.Number { return perSecond(p.DBQueries, p) }
+	top := max(highest(rows, demand), highest(rows, completed))
+	legend := []key{
+		{label: "demand: loads that asked for a connection", swatch: strategyColors(len(rows), areaStrength)},
+		{label: "completed queries", line: solid(ink, 1)},
+	}
+	if capacity := highest(rows, func(p record.Point) record.Number { return p.DBCapacityQPS }); capacity > 0 {
+		top = max(top, capacity)
+		legend = append(legend, key{label: "capacity: connections ÷ query time", line: limitLine})
+	}
+	return view{
+		name: "db_qps", title: "Database load", unit: "Queries per second",
+		caption: "A saturated database completes queries at a flat rate, so the storm shows only in demand.",
+		legend:  legend, scale: linearScale(top, record.Number.Rounded),
+		notes: func(m record.Metrics) []string {
+			notes := []string{"peak " + m.DBPeakQPS.Rounded() + "/s", m.DBDemand.Rounded() + " asked in all"}
+			if m.DBPeakLoad.Known() {
+				notes = slices.Insert(notes, 1, m.DBPeakLoad.Rounded()+"× capacity")
+			}
+			return notes
+		},
+		paint: func(p panel, r row) {
+			p.steps(r.points, demand, tint(r.color, areaStrength), solid(r.color, 1))
+			p.steps(r.points, completed, nil, solid(ink, 1))
+			if r.Capacity > 0 {
+				p.level(r.Capacity, limitLine)
+			}
+		},
+	}
+}
+
+func latencyView(rows []row) view {
+	timeout := func(r row) float64 { return float64(r.Timeout) / float64(time.Millisecond) }
+	var top float64
+	for _, r := range rows {
+		top = max(top, timeout(r))
+	}
+	return view{
+		name: "latency", title: "Latency", unit: "Milliseconds from the scheduled start (log scale)",
+		caption: "A request that was shed or failed counts as the whole timeout, so refusing requests cannot look fast.",
+		legend: []key{
+			{label: "p99", swatch: strategyColors(len(rows), areaStrength)}, {label: "p50", line: solid(ink, 1)},
+			{label: "timeout, at which shed and failed requests are counted", line: limitLine},
+		},
+		scale: logScale(top),
+		notes: func(m record.Metrics) []string {
+			return []string{"p50 " + m.P50.Rounded() + " ms", "p99 " + m.P99.Rounded() + " ms", "p99.9 " + m.P999.Rounded() + " ms"}
+		},
+		paint: func(p panel, r row) {
+			p.steps(r.points, func(p record.Point) record.Number { return p.P99 }, tint(r.color, areaStrength), solid(r.color, 1))
+			p.steps(r.points, func(p record.Point) record.Number { return p.P50 }, nil, solid(ink, 1))
+			p.level(timeout(r), limitLine)
+		},
+	}
+}
+
+// These differ in lightness from each other and from any strategy's tint.
+var outcomeColors = map[record.Outcome]color.Color{
+	record.Stale: rgb(0xf0e442), record.Wrong: alarm, record.Shed: rgb(0x858585), record.Failed: ink, record.Dropped: rgb(0x5b1a8c),
+}
+
+func outcomesView(rows []row) view {
+	const strength = 0.4
+	// upTo stacks the outcomes, best at the bottom.
+	upTo := func(last record.Outcome) func(record.Point) record.Number {
+		return func(p record.Point) (sum record.Number) {
+			for _, o := range record.Outcomes()[:last+1] {
+				sum += p.Count(o)
+			}
+			return perSecond(sum, p)
+		}
+	}
+	legend := []key{{label: "ok", swatch: strategyColors(len(rows), strength)}}
+	for _, o := range record.Outcomes()[1:] {
+		if highest(rows, func(p record.Point) record.Number { return p.Count(o) }) > 0 {
+			legend = append(legend, key{label: o.String(), swatch: []color.Color{outcomeColors[o]}})
+		}
+	}
+	return view{
+		name: "outcomes", title: "Outcomes", unit: "Requests per second, by their scheduled start",
+		caption: "Every strategy gets the same arrivals. Shed requests were refused on purpose; failed ones met an error or the timeout.",
+		legend:  legend, scale: linearScale(highest(rows, upTo(record.Dropped)), record.Number.Rounded),
+		notes: func(m record.Metrics) []string {
+			notes := []string{m.SuccessRatio.Percent() + " success"}
+			for _, o := range record.Outcomes()[1:] {
+				if m.Count(o) > 0 {
+					notes = append(notes, m.Count(o).Rounded()+" "+o.String())
+				}
+			}
+			return notes
+		},
+		paint: func(p panel, r row) {
+			for _, o := range slices.Backward(record.Outcomes()[1:]) {
+				if r.trial.Metrics.Count(o) > 0 {
+					// Drawn only where it occurs, or its edge would show along the whole stack.
+					p.steps(r.points, func(p record.Point) record.Number {
+						if p.Count(o) == 0 {
+							return record.Unknown
+						}
+						return upTo(o)(p)
+					}, outcomeColors[o], noLine)
+				}
+			}
+			p.steps(r.points, upTo(record.OK), tint(r.color, strength), noLine)
+		},
+	}
+}
+
+func hitRatioView() view {
+	return view{
+		name: "hit_ratio", title: "Hit ratio", unit: "Share of reads whose first lookup found an entry in a cache",
+		caption: "A cached null is a hit. A read that a filter answers is not, though it costs the database nothing.",
+		scale:   scale{max: 1.05, ticks: plot.ConstantTicks{{Value: 0, Label: "0%"}, {Value: 0.5, Label: "50%"}, {Value: 1, Label: "100%"}}},
+		notes:   func(m record.Metrics) []string { return []string{m.HitRatio.Percent() + " in all"} },
+		paint: func(p panel, r row) {
+			p.steps(r.points, func(p record.Point) record.Number { return p.HitRatio }, tint(r.color, areaStrength), solid(r.color, 1))
+		},
+	}
+}
+
+func memoryView(rows []row) view {
+	unit, name := record.Number(1<<10), "KiB"
+	if highest(rows, func(p record.Point) record.Number { return p.RedisPeakMemory }) > 4<<20 {
+		unit, name = 1<<20, "MiB"
+	}
+	memory := func(p record.Point) record.Number { return p.RedisPeakMemory / unit }
+	return view{
+		name: "redis_memory", title: "Redis memory", unit: name + " on the masters, without start-up, connection and replication buffers",
+		caption: "A gap is a time when a master could not be asked.",
+		scale:   linearScale(highest(rows, memory), record.Number.Rounded),
+		notes: func(m record.Metrics) []string {
+			return []string{"peak " + m.RedisPeakMemory.Bytes(), "peak keys " + m.RedisPeakKeys.Rounded()}
+		},
+		paint: func(p panel, r row) { p.steps(r.points, memory, tint(r.color, areaStrength), solid(r.color, 1)) },
+	}
+}

@@ -1,0 +1,50 @@
+# Failover: the master dies. Who notices, how soon, and what reaches the database meanwhile?
+#
+# Try:  --set faults.crash.type=pause        a frozen master costs every caller a timeout
+#       --set app.topology_refresh=60s       go-redis's default: the Cluster heals, its client does not
+#       --set app.on_cache_error=fail        spare the database, and fail the requests instead
+version: 1
+name: failover
+title: The Redis master is killed
+story: >
+  The master is killed at 1.5 s, and reads that Redis fails go to a database
+  that can serve a third of them. A supervisor restarts the standalone server
+  two seconds later, empty. Sentinel and Cluster promote a replica that has the data.
+duration: 8s
+
+redis:
+  failure_timeout: 1s       # Redis's defaults are 30 s for Sentinel and 15 s for Cluster
+database:
+  query_time: 40ms
+  connections: 20           # capacity: 500 queries a second
+app:
+  timeout: 300ms
+  redis_timeout: 100ms
+  on_cache_error: database
+  topology_refresh: 500ms   # how often a Cluster client asks who the masters are
+
+traffic:
+  - name: users
+    rate: 1500
+    keys: {pattern: zipf, count: 3000, skew: 0.7}
+
+faults:
+  - {name: crash, at: 1.5s, type: kill, target: master}
+
+strategies:
+  - name: standalone
+    set: {faults.crash.for: 2s}
+  - name: sentinel
+    set: {redis.topology: sentinel}
+  - name: cluster           # loses one shard of three, then all until a replica is elected
+    set: {redis.topology: cluster}
+  - name: sentinel_guarded  # hot keys come from memory, and the rest get a fallback
+    set: {redis.topology: sentinel}
+    use:
+      - local_cache: {size: 1000, ttl: 10s}
+      - breaker: {around: redis, open: 250ms}
+
+slo: {success: 99%, p99: 100ms}
+
+expect:
+  - standalone.client_recovery_s < 3
