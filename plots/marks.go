@@ -46,7 +46,7 @@ func (p panel) markTrial(trial record.TrialResult, end time.Duration) {
 		x := p.at(e.At)
 		p.StrokeLine2(dashed(ink, 0.7, 1.5, 1.5), x, p.Min.Y, x, p.Max.Y)
 		p.DrawGlyphNoClip(glyph(eventGlyphs[e.Kind]), vg.Point{X: x, Y: p.Max.Y - 2})
-		name := strings.ReplaceAll(e.Kind, "_", " ")
+		name := e.Label()
 		if len(trial.Faults) > 0 {
 			name += fmt.Sprintf(" %+.1f s", (e.At - trial.Faults[0].At).Seconds())
 		}

@@ -118,7 +118,7 @@ type Fault struct {
 // Label names the fault on a chart.
 func (f Fault) Label() string {
 	if f.Name != "" {
-		return f.Name
+		return f.Name + ": " + f.Type + " " + f.Target
 	}
 	return f.Type + " " + f.Target
 }
@@ -135,4 +135,12 @@ type Event struct {
 	Kind   string        `json:"kind"`
 	At     time.Duration `json:"at_ns"`
 	Server string        `json:"server,omitempty"`
+}
+
+// Label names the event on a chart.
+func (e Event) Label() string {
+	if e.Kind == ClientRecovered {
+		return "Redis client recovered" // the database may not have
+	}
+	return e.Kind
 }

@@ -31,6 +31,9 @@ traffic:
 faults:
   - {name: crash, at: 1.5s, type: kill, target: master}
 
+windows:
+  - {name: undetected, start: 1.5s, stop: 2.5s}
+
 strategies:
   - name: standalone
     set: {faults.crash.for: 2s}
@@ -47,4 +50,17 @@ strategies:
 slo: {success: 99%, p99: 100ms}
 
 expect:
-  - standalone.client_recovery_s < 3
+  # Redis is back after two seconds, but empty, and the overload keeps it so.
+  - standalone.client_recovery_s < 3 and standalone.recovery == "collapsed"
+  # A promoted replica has the data, so the outage ends when the client finds it.
+  - sentinel.recovery == "recovered" and cluster.recovery == "recovered"
+  # Nothing happens before the failure timeout, and the client comes last.
+  - sentinel.detection_s > 0.5 and sentinel.detection_s <= sentinel.promotion_s
+  - cluster.detection_s > 0.5 and cluster.detection_s <= cluster.promotion_s
+  - sentinel.promotion_s < sentinel.client_recovery_s + 0.1 and cluster.promotion_s < cluster.client_recovery_s + 0.1
+  # Until the failure is detected, a Cluster has lost a third of its keys, and Sentinel all.
+  - cluster.windows.undetected.db_demand < 0.5 * sentinel.windows.undetected.db_demand
+  # No topology protects the database meanwhile. A local cache with a breaker does, by shedding.
+  - sentinel.db_peak_load > 2 and sentinel_guarded.db_demand < 0.1 * sentinel.db_demand
+  - sentinel_guarded.windows.undetected.success_ratio > 1.5 * sentinel.windows.undetected.success_ratio
+  - sentinel_guarded.shed > 500

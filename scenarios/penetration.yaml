@@ -10,7 +10,7 @@ story: >
   Beside the ordinary users come three waves of requests for rows that do not
   exist, each above the database's capacity. The first repeats 50 ids, the second
   never repeats one, and the third sends ids that no row could have.
-duration: 6.5s
+duration: 8s
 
 database:
   rows: 1000

@@ -32,7 +32,7 @@ var catalog = []Kind{
 	{"bloom", "a filter that must learn of every new row", with(Bloom{ErrorRate: 0.01, Store: "local"}), front},
 	{"refresh_ahead", "background loads that nobody asked for", with(RefreshAhead{Hottest: 100, Ahead: Span{Share: 0.2}}), lookup},
 	{"xfetch", "a few requests that wait to refresh early", with(XFetch{Beta: 1}), lookup},
-	{"logical_expiry", "entries that stay in Redis and are served past their TTL", with(LogicalExpiry{}), lookup},
+	{"logical_expiry", "entries that never leave Redis", with(LogicalExpiry{}), lookup},
 	{"singleflight", "waiters that share one load's fate", with(Singleflight{}), coordination},
 	{"mutex", "waiters that poll a lock in Redis", with(Mutex{Lease: 2 * time.Second, Poll: 50 * time.Millisecond}), coordination},
 	{"jitter", "entries that outlive their TTL by up to the spread", with(Jitter{Spread: Span{Share: 0.1}}), fill},

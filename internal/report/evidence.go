@@ -29,7 +29,7 @@ func timeline(summary *record.Summary) table {
 			t.add(s.Name, when, f.Label(), cmp.Or(f.Proof, "NO PROOF: "+f.Failure))
 		}
 		for _, e := range trial.Events {
-			t.add(s.Name, seconds(e.At), strings.ReplaceAll(e.Kind, "_", " "), map[string]string{
+			t.add(s.Name, seconds(e.At), e.Label(), map[string]string{
 				record.Detected:        e.Server + " holds a master to be down",
 				record.Promoted:        e.Server + " reports the role of master",
 				record.ClientRecovered: "no call to Redis fails from here on",

@@ -57,7 +57,7 @@ func (l *Lab) StartPostgres(ctx context.Context, connections int) (_ *Postgres, 
 		"listen_addresses=" + loopback, "port=" + strconv.Itoa(db.port.number), "unix_socket_directories=",
 		// Twice the pool, since a closed connection's backend may still be asleep in its query.
 		"max_connections=" + strconv.Itoa(2*connections+20),
-		"shared_preload_libraries=pg_stat_statements", "dynamic_shared_memory_type=mmap",
+		"shared_preload_libraries=pg_stat_statements", "pg_stat_statements.save=off", "dynamic_shared_memory_type=mmap",
 		"fsync=off", "autovacuum=off", "jit=off", "max_parallel_workers_per_gather=0",
 	} {
 		db.argv = append(db.argv, "-c", setting)

@@ -88,6 +88,9 @@ func (r *Redis) settings(n *Node) []string {
 	settings := []string{
 		"masterauth " + r.Password, `save ""`, "appendonly no",
 		"repl-diskless-sync no", // the diskless kind waits for more replicas, and for an acknowledgement
+		// With any such limit Redis accounts for its clients' buffers at once, not up to a
+		// second late, so that they can be told from its data. This one is never reached.
+		"maxmemory-clients 1000gb", "latency-tracking no",
 		"replica-announce-ip " + loopback, "replica-announce-port " + n.announced(),
 	}
 	if r.IsCluster() {
