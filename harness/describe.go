@@ -97,7 +97,7 @@ func settings(s *scenarios.Scenario) []record.Setting {
 	}
 	return []record.Setting{
 		{Name: "Redis", Value: servers + ", no persistence"},
-		{Name: "Redis client", Value: fmt.Sprintf("%s, %d connections per instance and node, timeout %v, no retries%s",
+		{Name: "Redis client", Value: fmt.Sprintf("%s, %d connections per instance and node, timeout %v a step, no retries%s",
 			s.App.Client, s.App.RedisConnections, s.App.RedisTimeout, client)},
 		{Name: "Cache", Value: fmt.Sprintf("TTL %v, warm: %s", s.Cache.TTL, warm)},
 		{Name: "Database", Value: fmt.Sprintf("%d rows of %d bytes, %v a query, one first-in first-out pool of %d connections, queries never cancelled",

@@ -82,7 +82,12 @@ func (f *fleet) stopBackground() {
 }
 
 func (f *fleet) close() {
+	f.disconnect()
 	f.stopBackground()
+}
+
+// disconnect also ends the calls that are waiting on Redis.
+func (f *fleet) disconnect() {
 	for _, client := range f.clients {
 		client.close()
 	}

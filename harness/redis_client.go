@@ -22,8 +22,11 @@ func connect(servers *stack.Redis, app scenarios.App) redis.UniversalClient {
 	options := &redis.UniversalOptions{
 		Addrs: servers.Entrances(), Dialer: servers.Dial, Password: servers.Password, Protocol: 2,
 		MaxRetries: -1, MinRetryBackoff: -1, MaxRetryBackoff: -1, DialerRetries: 1, MaxRedirects: maxRedirects,
+		// Each step has the whole timeout. Under one deadline for them all, a caller
+		// would reach the head of the pool's queue with no time left and break the
+		// connection, and the client would stay down long after Redis was back.
 		DialTimeout: app.RedisTimeout, ReadTimeout: app.RedisTimeout, WriteTimeout: app.RedisTimeout, PoolTimeout: app.RedisTimeout,
-		ContextTimeoutEnabled: true, PoolSize: app.RedisConnections, PoolFIFO: true, ConnMaxIdleTime: -1,
+		ContextTimeoutEnabled: false, PoolSize: app.RedisConnections, PoolFIFO: true, ConnMaxIdleTime: -1,
 		// An outage makes a connection for every request, and the default 64 KB each would load the lab.
 		ReadBufferSize: 4096, WriteBufferSize: 4096,
 		DisableIdentity: true, MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
@@ -40,7 +43,7 @@ func connect(servers *stack.Redis, app scenarios.App) redis.UniversalClient {
 	return redis.NewClient(options.Simple())
 }
 
-// redisClient is one instance's way to Redis. It times each command out and counts it.
+// redisClient is one instance's way to Redis. It counts each command.
 type redisClient struct {
 	client    redis.UniversalClient
 	pipeliner *redis.AutoPipeliner // nil for a pooled client
@@ -88,31 +91,26 @@ func (c *redisClient) fillPools(ctx context.Context, size int) error {
 }
 
 // Do implements strategies.Redis.
-func (c *redisClient) Do(caller context.Context, args ...any) *redis.Cmd {
-	ctx, cancel := context.WithTimeout(caller, c.timeout)
-	defer cancel()
+func (c *redisClient) Do(ctx context.Context, args ...any) *redis.Cmd {
+	// A caller that ran out of time elsewhere says nothing about Redis.
+	if err := ctx.Err(); err != nil {
+		return redis.NewCmdResult(nil, err)
+	}
 	cmd := redis.NewCmd(ctx, args...)
 	var err error
 	if c.pipeliner == nil {
 		err = c.client.Process(ctx, once{cmd})
 	} else {
-		err = c.pipeliner.Submit(ctx, once{cmd}).WaitContext(ctx)
+		waiting, cancel := context.WithTimeout(ctx, c.timeout)
+		defer cancel()
+		err = c.pipeliner.Submit(waiting, once{cmd}).WaitContext(waiting)
 	}
 	failed := err != nil && !errors.Is(err, redis.Nil)
-	// A caller that ran out of time elsewhere says nothing about Redis.
-	if !failed || !outOfTime(caller) {
-		c.recorder.RedisCall(failed)
-	}
+	c.recorder.RedisCall(failed)
 	if err != nil {
 		return redis.NewCmdResult(nil, err) // a pipeline may still be writing to cmd
 	}
 	return cmd
-}
-
-// outOfTime asks the clock, since a socket's deadline can fire before the context's own timer.
-func outOfTime(ctx context.Context) bool {
-	deadline, ok := ctx.Deadline()
-	return ctx.Err() != nil || ok && !time.Now().Before(deadline)
 }
 
 // once is a command that the Cluster client may redirect, but not retry. Its

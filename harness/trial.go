@@ -85,7 +85,7 @@ func (t *trial) reportBucket(b record.Bucket) {
 func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	load := engine.New(engine.Config{
 		Traffic: t.Workload(), Seed: t.progress.Seed, End: t.Duration,
-		Timeout: t.App.Timeout, Overrun: t.App.RedisTimeout, Recorder: t.recorder,
+		Timeout: t.App.Timeout, Overrun: 2 * t.App.RedisTimeout, Recorder: t.recorder,
 	}, t.fleet)
 	echo, err := stack.NewEcho()
 	if err != nil {
@@ -103,6 +103,10 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	for _, fault := range t.Faults {
 		nemesis.schedule(fault)
 	}
+	// A call to a frozen Redis may have far longer to wait than its request has.
+	lastDeadline, cancel := context.WithDeadline(ctx, zero.Add(t.Duration+t.App.Timeout))
+	defer cancel()
+	context.AfterFunc(lastDeadline, t.fleet.disconnect)
 	load.Run(ctx)
 
 	// Faults stay in place until the last request has ended, and must be gone

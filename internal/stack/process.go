@@ -31,6 +31,7 @@ type process struct {
 	wanted  bool // it should be running
 	pauses  int
 	stopped []int
+	backlog backlog
 }
 
 func (p *process) start() error {
@@ -102,6 +103,7 @@ func (p *process) Kill(context.Context) error {
 	signal([]int{p.pid}, p.crash)
 	signal(p.stopped, syscall.SIGCONT)
 	p.pauses, p.stopped = 0, nil
+	p.backlog.clear()
 	select {
 	case <-p.exited:
 	case <-time.After(10 * time.Second):
@@ -139,6 +141,7 @@ func (p *process) Resume(context.Context) error {
 	if p.pauses = max(p.pauses-1, 0); p.pauses == 0 {
 		signal(p.stopped, syscall.SIGCONT)
 		p.stopped = nil
+		p.backlog.clear()
 	}
 	return nil
 }

@@ -164,7 +164,7 @@ func (r *Redis) Entrances() []string {
 func (r *Redis) Dial(ctx context.Context, network, announced string) (net.Conn, error) {
 	for _, n := range r.nodes {
 		if n.peer.Addr() == announced {
-			return new(net.Dialer).DialContext(ctx, network, n.Addr())
+			return n.dial(ctx, network)
 		}
 	}
 	return nil, fmt.Errorf("%s is no node of the lab", announced)
