@@ -44,6 +44,7 @@ func openDatabase(ctx context.Context, server *stack.Postgres, spec scenarios.Da
 	if err != nil {
 		return nil, err
 	}
+	config.ConnConfig.DialFunc = server.Dial
 	config.MaxConns = int32(spec.Connections)
 	config.MaxConnIdleTime, config.MaxConnLifetime = 24*time.Hour, 24*time.Hour
 	// By default pgx pings a connection that has been idle for a second: just as a stampede begins.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/user"
 	"path/filepath"
@@ -120,6 +121,11 @@ func (db *Postgres) Ping(ctx context.Context) error {
 
 // URL reaches the database through its link.
 func (db *Postgres) URL() string { return db.url(db.Addr()) }
+
+// Dial connects a client to the database through its link.
+func (db *Postgres) Dial(ctx context.Context, _, _ string) (net.Conn, error) {
+	return db.dial(ctx, db.Link)
+}
 
 // url spells out whatever the user's PG* variables could otherwise set.
 func (db *Postgres) url(addr string) string {

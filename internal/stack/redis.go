@@ -161,10 +161,10 @@ func (r *Redis) Entrances() []string {
 
 // Dial connects a client to an announced address, by way of that node's client
 // link. Any other address is refused, so no redirect can lead around the links.
-func (r *Redis) Dial(ctx context.Context, network, announced string) (net.Conn, error) {
+func (r *Redis) Dial(ctx context.Context, _, announced string) (net.Conn, error) {
 	for _, n := range r.nodes {
 		if n.peer.Addr() == announced {
-			return n.dial(ctx, network)
+			return n.dial(ctx, n.Link)
 		}
 	}
 	return nil, fmt.Errorf("%s is no node of the lab", announced)

@@ -1,0 +1,208 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	psutil "github.com/shirou/gopsutil/v4/process"
+
+	"github.com/cachelab/cachelab/record"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"cachelab": main}) }
+
+// openTempDir is one that PostgreSQL's user can enter when the tests run as root.
+func openTempDir(t testing.TB) string {
+	dir, err := os.MkdirTemp("", "lab-test-")
+	if err = errors.Join(err, os.Chmod(dir, 0o711)); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
+// script runs a file of commands. "exits N ARGS..." runs cachelab and wants that exit code.
+func script(t *testing.T, file string) {
+	testscript.Run(t, testscript.Params{
+		Files: []string{filepath.Join("testdata", file)},
+		Setup: func(env *testscript.Env) error { env.Setenv("TMPDIR", openTempDir(t)); return nil },
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+			if got := strconv.Itoa(codeOf(ts.Exec("cachelab", args[1:]...))); got != args[0] {
+				ts.Fatalf("exit code %s, want %s", got, args[0])
+			}
+		}},
+	})
+}
+
+func codeOf(err error) int {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode()
+	} else if err != nil {
+		return -1
+	}
+	return 0
+}
+
+func TestUsage(t *testing.T) { script(t, "usage.txtar") }
+
+func TestRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("measures on real servers")
+	}
+	script(t, "run.txtar")
+}
+
+// lab is a working folder and a temporary folder, in which to run the program.
+type lab struct {
+	t          testing.TB
+	work, temp string
+}
+
+func newLab(t testing.TB, scenario string) lab {
+	l := lab{t, t.TempDir(), openTempDir(t)}
+	if err := os.WriteFile(filepath.Join(l.work, "s.yaml"), []byte(scenario), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = l.command("clean").Run() })
+	return l
+}
+
+func (l lab) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("cachelab", args...)
+	cmd.Dir, cmd.Env = l.work, append(os.Environ(), "TMPDIR="+l.temp)
+	return cmd
+}
+
+// startUntil starts a run, and returns half a second after its progress shows the text.
+func (l lab) startUntil(text string) *exec.Cmd {
+	cmd := l.command("run", "s.yaml", "--out", "out")
+	progress, err := cmd.StderrPipe()
+	if err = errors.Join(err, cmd.Start()); err != nil {
+		l.t.Fatal(err)
+	}
+	for lines := bufio.NewScanner(progress); lines.Scan(); {
+		if strings.Contains(lines.Text(), text) {
+			go func() { _, _ = io.Copy(io.Discard, progress) }()
+			time.Sleep(500 * time.Millisecond)
+			return cmd
+		}
+	}
+	l.t.Fatalf("the run ended without %q: %v", text, cmd.Wait())
+	return nil
+}
+
+// remains counts the folders in the temporary folder, and the processes that work in it.
+func (l lab) remains() (folders, processes int) {
+	entries, _ := os.ReadDir(l.temp)
+	all, _ := psutil.Processes()
+	return len(entries), len(slices.DeleteFunc(all, func(p *psutil.Process) bool {
+		dir, _ := p.Cwd()
+		return !strings.Contains(dir, filepath.Base(l.temp))
+	}))
+}
+
+func (l lab) wantNothingLeft() {
+	l.t.Helper()
+	if folders, processes := l.remains(); folders+processes > 0 {
+		l.t.Errorf("%d folders and %d processes are left", folders, processes)
+	}
+}
+
+const twoTrials = `
+duration: 2s
+traffic: [{rate: 50, keys: {count: 100}}]
+strategies: [{name: first}, {name: second, set: {redis.topology: sentinel, faults: [{at: 0s, type: pause, target: database}]}}]`
+
+func TestInterruptLeavesOnlyTheFinishedTrials(t *testing.T) {
+	l := newLab(t, twoTrials)
+	run := l.startUntil("2/2 second")
+	if err := run.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	if code := codeOf(run.Wait()); code != exitInterrupted {
+		t.Errorf("exit code %d", code)
+	}
+	l.wantNothingLeft()
+	if page, err := os.ReadFile(filepath.Join(l.work, "out", "report.md")); !strings.Contains(string(page), "stopped after 1 of 2 trials") {
+		t.Errorf("report: %s (%v)", page, err)
+	}
+}
+
+func TestCleanRemovesWhatAKilledRunLeft(t *testing.T) {
+	l := newLab(t, twoTrials)
+	run := l.startUntil("2/2 second")
+	if err := run.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	_ = run.Wait()
+	if folders, processes := l.remains(); folders != 1 || processes < 2 {
+		t.Fatalf("the killed run left %d folders and %d processes", folders, processes)
+	}
+	if out, err := l.command("clean").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	l.wantNothingLeft()
+	if code := codeOf(l.command("report", "out").Run()); code != exitInconclusive {
+		t.Errorf("the report of its finished trial exits %d", code)
+	}
+}
+
+func TestTwoRunsAtOnce(t *testing.T) {
+	l := newLab(t, "duration: 1s\ntraffic: [{rate: 50, arrivals: constant, keys: {pattern: absent}}]\nstrategies: [{name: s}]")
+	one, other := l.command("run", "s.yaml"), l.command("run", "s.yaml")
+	if err := errors.Join(one.Start(), other.Start()); err != nil {
+		t.Fatal(err)
+	}
+	_, _ = one.Wait(), other.Wait() // sharing the cores may make either inconclusive
+	l.wantNothingLeft()
+	dirs, _ := filepath.Glob(filepath.Join(l.work, "results", "s", "*"))
+	if len(dirs) != 2 {
+		t.Fatalf("results: %v", dirs)
+	}
+	for _, dir := range dirs {
+		run, err := record.Open(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if counted := *run.Counted("s")[0].ServerQueries; counted != 50 {
+			t.Errorf("its database saw %d queries, want its own 50", counted)
+		}
+	}
+}
+
+// Six times the requests should take no more memory.
+func BenchmarkFiveThousandPerSecond(b *testing.B) {
+	for _, seconds := range []int{10, 60} {
+		b.Run(fmt.Sprint(seconds, "s"), func(b *testing.B) {
+			l := newLab(b, fmt.Sprintf("duration: %ds\ntraffic: [{rate: 5000}]\nstrategies: [{name: naive}]", seconds))
+			for b.Loop() {
+				cmd := l.command("run", "s.yaml", "--json")
+				out, err := cmd.Output()
+				var summary record.Summary
+				if err = errors.Join(err, json.Unmarshal(out, &summary)); err != nil {
+					b.Fatal(err, summary.Verdict.Sentence)
+				}
+				peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e6
+				if runtime.GOOS == "linux" {
+					peak *= 1024 // it counts in KiB
+				}
+				b.ReportMetric(peak, "peak-MB")
+				b.ReportMetric(float64(summary.Strategies[0].Metrics.LagP99), "lag-p99-ms")
+			}
+		})
+	}
+}

@@ -1,0 +1,295 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
+)
+
+// measures skips a test under -short, which is how the race detector is run.
+func measures(t *testing.T) {
+	if testing.Short() {
+		t.Skip("measures on real servers")
+	}
+}
+
+func play(t *testing.T, text string, progress func(Progress)) *record.Run {
+	t.Helper()
+	s, err := scenarios.Parse("test", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, err := Run(t.Context(), s, Options{Dir: t.TempDir(), Progress: progress})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run
+}
+
+// holds plays a scenario, which must be valid and meet its own expect lines.
+func holds(t *testing.T, text string) *record.Summary {
+	t.Helper()
+	measures(t)
+	summary := play(t, text, nil).Summarize()
+	if !summary.Valid {
+		t.Fatal(summary.Verdict.Sentence)
+	}
+	for _, e := range summary.Expect {
+		if e.Status != record.Held {
+			t.Errorf("%s: %s (%s)", e.Status, e.Line, e.Detail)
+		}
+	}
+	return summary
+}
+
+func near(t *testing.T, what string, got record.Number, want, tolerance float64) {
+	t.Helper()
+	t.Logf("%s: %v, and in theory %.4g", what, got, want)
+	if !got.Known() || math.Abs(float64(got)-want) > tolerance {
+		t.Errorf("%s is %v, want %.4g ± %.2g", what, got, want, tolerance)
+	}
+}
+
+func TestLessonsHold(t *testing.T) {
+	for _, name := range scenarios.Lessons() {
+		t.Run(name, func(t *testing.T) {
+			text, err := scenarios.Source(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			holds(t, string(text))
+		})
+	}
+}
+
+// This one measures nothing, so it can take every layer, fault and topology past the race detector.
+func TestEverythingAtOnceAccountsForEveryRequest(t *testing.T) {
+	run := play(t, `
+duration: 3s
+database: {rows: 200, query_time: 5ms}
+app: {instances: 2, redis_connections: 4, retries: 1}
+cache: {ttl: 1s, warm: staggered}
+traffic: [{name: users, rate: 100, arrivals: constant}, {name: absent, rate: 20, arrivals: constant, keys: {pattern: absent}}]
+faults:
+  - {at: 0.2s, type: delete, share: 50%}
+  - {at: 0.4s, for: 0.3s, type: latency, target: redis, delay: 20ms}
+  - {at: 1s, for: 0.3s, type: pause, target: database}
+  - {at: 1.5s, type: flush}
+  - {at: 2s, for: 0.3s, type: kill, target: master}
+  - {at: 2.6s, type: kill, target: database}
+strategies:
+  - name: sentinel
+    set: {redis.topology: sentinel}
+    use: [validate, local_cache, bloom, refresh_ahead, xfetch, logical_expiry, singleflight, mutex, jitter, null_cache, breaker, rate_limit, bulkhead]
+  - {name: cluster, use: [mutex], set: {redis.topology: cluster, app.client: pipelined}}`, nil)
+	for _, s := range run.Summarize().Strategies {
+		trial := s.Trials[0]
+		if m := trial.Metrics; m.Requests != 360 || m.OK < 100 || m.Wrong != 0 || len(trial.Faults) != 6 {
+			t.Errorf("%s: %v requests, %v ok, %v wrong, %d faults", s.Name, m.Requests, m.OK, m.Wrong, len(trial.Faults))
+		}
+		for _, flaw := range trial.Flaws {
+			if flaw.Check == "count" || flaw.Check == "fault" {
+				t.Errorf("%s: %v", s.Name, flaw)
+			}
+		}
+	}
+}
+
+func TestInterruptKeepsFinishedTrials(t *testing.T) {
+	s, err := scenarios.Parse("test", []byte(`
+duration: 1s
+app: {timeout: 10m, redis_timeout: 10m}
+traffic: [{rate: 50}]
+strategies: [{name: first}, {name: frozen, set: {faults: [{at: 0.3s, type: pause}, {at: 0.3s, type: pause, target: database}]}}]`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	dir := t.TempDir()
+	_, err = Run(ctx, s, Options{Dir: dir, Progress: func(p Progress) {
+		if p.Strategy == "frozen" && p.Played == 2*record.BucketWidth {
+			time.AfterFunc(500*time.Millisecond, interrupt)
+		}
+	}})
+	if !errors.Is(err, context.Canceled) {
+		t.Fatalf("error %v", err)
+	}
+	run, err := record.Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, _ := os.ReadDir(dir + "/trials")
+	if len(run.Counted("first")) != 1 || len(run.Counted("frozen")) != 0 || len(files) != len(run.Trials) {
+		t.Errorf("%d trials in %d files", len(run.Trials), len(files))
+	}
+}
+
+func TestCacheThatCannotBeWarmedIsBadInput(t *testing.T) {
+	s, err := scenarios.Parse("test", []byte("redis: {config: {maxmemory: 2mb}}\ndatabase: {value_size: 1kb}\ntraffic: [{rate: 1}]\nstrategies: [{name: a}]"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, err := Run(t.Context(), s, Options{Dir: t.TempDir()})
+	if refusal, ok := errors.AsType[*scenarios.Error](err); !ok || run != nil || !strings.Contains(refusal.Cause, "maxmemory") {
+		t.Errorf("error %v", err)
+	}
+}
+
+// Honesty rule 1.
+func TestStrategiesGetTheSameArrivalsAndAFreshStart(t *testing.T) {
+	measures(t)
+	var order []string
+	run := play(t, `
+duration: 1s
+seed: 7
+repeats: 2
+cache: {warm: cold}
+traffic: [{rate: 500, keys: {pattern: uniform, count: 20}}]
+strategies: [{name: a, use: [mutex]}, {name: b, use: [mutex], set: {database.query_time: 900ms}}]`, func(p Progress) {
+		if p.Ended != nil {
+			order = append(order, fmt.Sprint(p.Strategy, p.Seed))
+		}
+	})
+	if diff := cmp.Diff([]string{"a7", "b7", "a8", "b8"}, slices.Compact(order)); diff != "" {
+		t.Errorf("repeats are not interleaved: %s", diff)
+	}
+	arrivals := func(strategy, repeat int) (perBucket []record.Number) {
+		s := run.Strategies[strategy]
+		for _, p := range run.Series(s, run.Counted(s.Name)[repeat], 1, false) {
+			perBucket = append(perBucket, p.Requests)
+		}
+		return perBucket
+	}
+	if !cmp.Equal(arrivals(0, 0), arrivals(1, 0)) || !cmp.Equal(arrivals(0, 1), arrivals(1, 1)) || cmp.Equal(arrivals(0, 0), arrivals(0, 1)) {
+		t.Error("arrivals should follow the seed, and nothing else")
+	}
+	for _, trial := range run.Summarize().Strategies[0].Trials {
+		near(t, "loads of 20 cold keys", trial.Metrics.DBDemand, 20, 0)
+	}
+}
+
+// Honesty rules 2, 5 and 7.
+func TestOverloadShowsInDemandAndNothingRelievesIt(t *testing.T) {
+	holds(t, `
+duration: 2s
+database: {query_time: 200ms, connections: 10}
+app: {timeout: 100ms}
+traffic: [{rate: 500, arrivals: constant, keys: {pattern: absent}}]
+strategies: [{name: s}]
+expect:
+  - s.db_demand >= 990 and s.db_demand <= 1000 and s.failed == 1000
+  - s.db_capacity_qps == 50 and s.db_peak_load >= 10
+  # Every caller gives up, yet each query holds its connection to the end.
+  - s.db_queries >= 90 and s.db_queries <= 110 and s.db_queries == s.db_queries_server`)
+}
+
+// Honesty rule 5. A client that retried would ride out the frozen 300 ms.
+func TestNoRetriesButThoseAskedFor(t *testing.T) {
+	holds(t, `
+duration: 1s
+app: {redis_timeout: 100ms, on_cache_error: fail}
+traffic: [{rate: 200, arrivals: constant, keys: {count: 100}}]
+faults: [{at: 0.3s, for: 0.3s, type: pause, target: redis}]
+strategies:
+  - name: standalone
+  - {name: sentinel, set: {redis.topology: sentinel}}
+  - {name: cluster, set: {redis.topology: cluster, redis.failure_timeout: 5s}}
+  - {name: pipelined, set: {app.client: pipelined}}
+  - {name: retrying, set: {app.retries: 5}}
+expect:
+  - min(standalone.failed, sentinel.failed, cluster.failed, pipelined.failed) >= 33
+  - retrying.failed == 0 and retrying.redis_errors > 50`)
+}
+
+// Honesty rule 4.
+func TestFaultWithNoEffectIsTriedTwiceAndInconclusive(t *testing.T) {
+	run := play(t, `
+duration: 300ms
+cache: {warm: cold}
+traffic: [{rate: 100, keys: {pattern: absent}}]
+faults: [{at: 100ms, type: flush}]
+strategies: [{name: s}]`, nil)
+	summary := run.Summarize()
+	flaws := summary.Strategies[0].Trials[0].Flaws
+	if summary.Valid || len(run.Trials) != 2 || !slices.ContainsFunc(flaws, func(f record.Flaw) bool { return f.Check == "fault" }) {
+		t.Errorf("valid %v after %d attempts, flaws %v", summary.Valid, len(run.Trials), flaws)
+	}
+}
+
+// Honesty rule 4. Nothing is wrong with the servers here, and a chart would show a collapse.
+func TestSaturatedLabIsInconclusive(t *testing.T) {
+	measures(t)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	summary := play(t, `
+duration: 1s
+app: {timeout: 50ms}
+traffic: [{rate: 300000, keys: {count: 100}}]
+strategies: [{name: s}]`, nil).Summarize()
+	if summary.Valid || !strings.Contains(summary.Verdict.Sentence, "lower traffic") || summary.Strategies[0].Metrics.Requests.Known() {
+		t.Errorf("valid %v: %s", summary.Valid, summary.Verdict.Sentence)
+	}
+}
+
+func TestFaultsAreTimedProvenAndUndone(t *testing.T) {
+	summary := holds(t, `
+duration: 3s
+database: {query_time: 5ms}
+app: {timeout: 200ms}
+traffic: [{rate: 300, keys: {pattern: absent}}]
+faults: [{name: f, at: 0.5s, for: 0.5s, type: kill, target: database}]
+windows: [{name: during, start: 0.6s, stop: 0.7s}, {name: after, start: 2.5s}]
+strategies:
+  - name: kill
+  - {name: pause, set: {faults.f.type: pause}}
+  - {name: slow, set: {faults.f.type: latency, faults.f.delay: 100ms}}
+expect:
+  - kill.windows.during.ok == 0 and pause.windows.during.ok == 0 and slow.windows.during.p50_ms >= 100
+  - kill.windows.after.failed + pause.windows.after.failed + slow.windows.after.failed == 0
+  - slow.windows.after.p50_ms < 50
+  - pause.db_queries == pause.db_queries_server and abs(kill.db_queries - kill.db_queries_server) < 20`)
+	for _, s := range summary.Strategies {
+		f := s.Trials[0].Faults[0]
+		if f.At < f.Planned || f.Undone < f.At+500*time.Millisecond || !strings.HasPrefix(f.Proof, "postgres ") {
+			t.Errorf("%s: %+v", s.Name, f)
+		}
+	}
+}
+
+func TestClientComesBackWithAFrozenServer(t *testing.T) {
+	holds(t, `
+duration: 4s
+app: {on_cache_error: fail}
+traffic: [{rate: 3000, keys: {count: 1000}}]
+faults: [{at: 0.5s, for: 1.4s, type: pause}]
+strategies: [{name: paused}, {name: crashed, set: {faults.pause.type: kill, app.on_cache_error: database, database.query_time: 0s}}]
+expect:
+  - paused.recovery == "recovered" and paused.client_recovery_s < 1.8
+  - crashed.client_recovery_s < 1.8`)
+}
+
+func TestLostBloomFilterLosesOnWrongAnswers(t *testing.T) {
+	summary := holds(t, `
+duration: 1s
+traffic: [{rate: 400, arrivals: constant, keys: {count: 100}}]
+faults: [{at: 0.5s, type: flush}]
+strategies: [{name: naive}, {name: bloom, use: [{bloom: {store: redis}}]}]
+expect:
+  - bloom.wrong > 180 and bloom.db_demand < 3 and naive.wrong == 0 and naive.db_demand > 30`)
+	if diff := cmp.Diff(record.Verdict{Winners: []string{"naive"}, DecidedBy: "wrong"}, summary.Verdict, cmpopts.IgnoreFields(record.Verdict{}, "Sentence")); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -1,0 +1,227 @@
+package stack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"go.uber.org/goleak"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func openLab(t testing.TB) *Lab {
+	lab, err := Open()
+	must(t, err)
+	t.Cleanup(func() {
+		if left := serversIn(lab.dir); len(left) > 0 {
+			t.Errorf("servers %v outlived their Close", left)
+		}
+		must(t, lab.Close())
+	})
+	return lab
+}
+
+func startRedis(t testing.TB, lab *Lab, spec RedisSpec) *Redis {
+	r, err := lab.StartRedis(t.Context(), spec)
+	must(t, err)
+	t.Cleanup(r.Close)
+	return r
+}
+
+var topologies = map[string]RedisSpec{
+	"standalone": {Shards: 1},
+	"sentinel":   {Shards: 1, Replicas: 2, Sentinels: 3, FailureTimeout: time.Second},
+	"cluster":    {Shards: 3, Replicas: 1, FailureTimeout: time.Second},
+}
+
+func clientOf(t *testing.T, r *Redis) redis.UniversalClient {
+	options := &redis.UniversalOptions{Addrs: r.Entrances(), Dialer: r.Dial, Password: r.Password, Protocol: 2, MaxRetries: -1}
+	var client redis.UniversalClient
+	if r.IsCluster() {
+		cluster := options.Cluster()
+		cluster.ClusterStateReloadInterval = 100 * time.Millisecond
+		client = redis.NewClusterClient(cluster)
+	} else {
+		if r.Sentinels > 0 {
+			options.MasterName, options.SentinelPassword = MasterName, r.Password
+		}
+		client = redis.NewUniversalClient(options)
+	}
+	t.Cleanup(func() { _ = client.Close() })
+	return client
+}
+
+func eventually(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !done(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("gave up waiting for " + what)
+		}
+	}
+}
+
+func TestFailoverKeepsTheDataAndTheLinks(t *testing.T) {
+	for _, name := range []string{"sentinel", "cluster"} {
+		t.Run(name, func(t *testing.T) {
+			ctx, r := t.Context(), startRedis(t, openLab(t), topologies[name])
+			client := clientOf(t, r)
+			const key = "b" // in slot 3300, on shard 0
+			must(t, errors.Join(client.Set(ctx, key, "kept", 0).Err(), r.AwaitReplicas(ctx)))
+
+			old := r.Master(0)
+			must(t, old.Kill(ctx))
+			eventually(t, "a promotion", func() bool { return len(r.Survey(ctx).Promoted) > 0 })
+			eventually(t, "the client", func() bool { return client.Get(ctx, key).Val() == "kept" })
+			if r.Master(0) == old {
+				t.Fatal("the dead node is still the master")
+			}
+
+			const delay = 150 * time.Millisecond
+			r.Master(0).AddDelay(delay)
+			began := time.Now()
+			must(t, client.Get(ctx, key).Err())
+			if took := time.Since(began); took < delay {
+				t.Errorf("a read took %v, so it went around the new master's link", took)
+			}
+		})
+	}
+}
+
+func TestServersAreOnLoopbackBehindAPassword(t *testing.T) {
+	r := startRedis(t, openLab(t), topologies["standalone"])
+	stranger := redis.NewClient(&redis.Options{Addr: r.Master(0).port.addr(), Protocol: 2})
+	defer stranger.Close()
+	if err := stranger.Get(t.Context(), "k").Err(); !redis.IsAuthError(err) {
+		t.Errorf("with no password: %v", err)
+	}
+	if bind := r.Master(0).admin.ConfigGet(t.Context(), "bind").Val()["bind"]; bind != loopback {
+		t.Errorf("bound to %q", bind)
+	}
+	if _, err := r.Dial(t.Context(), "tcp", r.Master(0).port.addr()); err == nil {
+		t.Error("a client could dial around the links")
+	}
+}
+
+func TestRestartedRedisIsEmptyAndAnUnaskedExitIsReported(t *testing.T) {
+	ctx, r := t.Context(), startRedis(t, openLab(t), topologies["standalone"])
+	node := r.Master(0)
+	must(t, errors.Join(node.admin.Set(ctx, "k", "v", 0).Err(), node.admin.Save(ctx).Err(), node.Kill(ctx), r.Err(), node.Start(ctx)))
+	if err := clientOf(t, r).Get(ctx, "k").Err(); !errors.Is(err, redis.Nil) {
+		t.Errorf("after a restart GET gave %v", err)
+	}
+	node.admin.ShutdownNoSave(ctx)
+	eventually(t, "the exit to be noticed", func() bool { return r.Err() != nil })
+	if !strings.Contains(r.Err().Error(), "bye bye") {
+		t.Errorf("no log in: %v", r.Err())
+	}
+}
+
+func TestFloodOfDialsDoesNotJamTheLinkOfAFrozenServer(t *testing.T) {
+	ctx, r := t.Context(), startRedis(t, openLab(t), topologies["standalone"])
+	node := r.Master(0)
+	must(t, node.Pause(ctx))
+	for range 2000 {
+		conn, err := r.Dial(ctx, "tcp", r.Entrances()[0])
+		must(t, err)
+		must(t, conn.Close())
+	}
+	must(t, errors.Join(node.Resume(ctx), node.Ping(ctx)))
+	stats, err := node.fields(ctx, "INFO", "stats")
+	if got := number(stats["total_connections_received"]); err != nil || got < backlogRoom || got > backlogRoom+10 {
+		t.Errorf("the link passed on %d connections (%v)", got, err)
+	}
+}
+
+func TestSurveyTellsDataFromConnections(t *testing.T) {
+	ctx, r := t.Context(), startRedis(t, openLab(t), topologies["standalone"])
+	client := clientOf(t, r).(*redis.Client)
+	before := r.Survey(ctx)
+	for i := range 15 {
+		conn := client.Conn()
+		defer conn.Close()
+		must(t, conn.Set(ctx, fmt.Sprint(i), strings.Repeat("x", 10_000), 0).Err())
+	}
+	after := r.Survey(ctx)
+	if grown := after.Bytes - before.Bytes; after.Keys != 15 || grown < 150_000 || grown > 250_000 {
+		t.Errorf("15 values of 10 KB on 15 connections: %d keys, %d bytes", after.Keys, grown)
+	}
+}
+
+func TestPostgresSurvivesPauseAndCrash(t *testing.T) {
+	ctx := t.Context()
+	db, err := openLab(t).StartPostgres(ctx, 5)
+	must(t, err)
+	t.Cleanup(db.Close)
+	must(t, errors.Join(db.Reset(ctx, Table{Rows: 7, ValueSize: 50}, 0), db.Pause(ctx)))
+	brief, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
+	defer cancel()
+	if err := db.Ping(brief); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("paused, it gave %v", err)
+	}
+	must(t, errors.Join(db.Kill(ctx), db.Start(ctx)))
+	var bytes int
+	must(t, db.EachRow(ctx, 100, func(_, _ int64, value string) error { bytes += len(value); return nil }))
+	if bytes != 7*50 {
+		t.Errorf("after a crash the table holds %d bytes", bytes)
+	}
+}
+
+func TestCleanTakesOnlyAbandonedLabs(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	namesake := filepath.Join(tempDir(), folderPrefix+"notes")
+	must(t, os.Mkdir(namesake, 0o700))
+	living := startRedis(t, openLab(t), topologies["standalone"])
+	killed := openLab(t)
+	orphan := startRedis(t, killed, topologies["standalone"]).Master(0)
+	must(t, errors.Join(orphan.Pause(t.Context()), killed.lock.Unlock()))
+
+	found := Leftovers()
+	if len(found) != 1 || found[0] != (Leftover{killed.dir, 1}) {
+		t.Fatalf("leftovers: %+v", found)
+	}
+	must(t, found[0].Remove())
+	eventually(t, "the orphan to exit", orphan.Down)
+	_, gone := os.Stat(killed.dir)
+	_, kept := os.Stat(namesake)
+	if gone == nil || kept != nil || living.Master(0).Ping(t.Context()) != nil {
+		t.Errorf("abandoned folder: %v; namesake: %v; or the living run was harmed", gone, kept)
+	}
+}
+
+func TestMissingOrOldProgramsAreNamed(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("PATH", t.TempDir())
+	find := func() Program { return Program{Name: "Redis", Package: "pkg"}.find("redis-server", []string{home}, 7) }
+	if err := (Programs{Redis: find()}).Err(); err == nil || !strings.Contains(err.Error(), "Redis is not installed") || !strings.Contains(err.Error(), "install pkg") {
+		t.Errorf("with none: %v", err)
+	}
+	must(t, os.WriteFile(filepath.Join(home, "redis-server"), []byte("#!/bin/sh\necho Redis server v=6.0.16\n"), 0o700))
+	if problem := find().Problem; !strings.Contains(problem, "6.0.16") {
+		t.Errorf("with an old one: %q", problem)
+	}
+}
+
+func BenchmarkStartTopology(b *testing.B) {
+	lab := openLab(b)
+	for name, spec := range topologies {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				startRedis(b, lab, spec)
+			}
+		})
+	}
+}

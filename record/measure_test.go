@@ -1,0 +1,127 @@
+package record
+
+import (
+	"encoding/json"
+	"math"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestUnansweredRequestsCountAsTheTimeout(t *testing.T) {
+	m := runOf(once(second{shed: 200, failed: 100, demand: 1500, latency: 8 * time.Millisecond})).Summarize().Strategies[0].Metrics
+	for name, want := range map[string]Number{
+		"requests": 1000, "ok": 700, "success_ratio": 0.7, "p50_ms": 8, "p75_ms": 1000, "answered_p99_ms": 8,
+		"db_demand": 1500, "db_peak_qps": 1500, "db_peak_load": 3, "waited": 0,
+	} {
+		if got := m.number(name); got != want {
+			t.Errorf("%s = %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestWhatCannotBeKnownIsNull(t *testing.T) {
+	text, err := json.Marshal(runOf(once(second{failed: 1000})).Summarize().Strategies[0].Metrics)
+	for _, want := range []string{`"answered_p99_ms":null`, `"db_queries_server":null`, `"recovery_s":null`, `"success_ratio":0,`} {
+		if err != nil || !strings.Contains(string(text), want) {
+			t.Errorf("no %s in %s (%v)", want, text, err)
+		}
+	}
+}
+
+func TestRecovery(t *testing.T) {
+	good, bad, better := second{}, second{failed: 800}, second{failed: 400}
+	undone := []Fault{{At: time.Second, Undone: 2500 * time.Millisecond}}
+	for name, tc := range map[string]struct {
+		seconds []second
+		faults  []Fault
+		want    Recovery
+		after   Number
+	}{
+		"no dip":                 {[]second{good, {failed: 10}, good}, undone, Unharmed, 0},
+		"from the first dip":     {[]second{good, bad, bad, good, good}, nil, Recovered, 2},
+		"from the fault's start": {[]second{good, good, bad, good, good}, []Fault{{At: time.Second}}, Recovered, 2},
+		"from the undo":          {[]second{good, bad, bad, good, good}, undone, Recovered, 0.5},
+		"a relapse counts":       {[]second{bad, good, good, bad, good, good}, nil, Recovered, 4},
+		"one good second":        {[]second{good, bad, bad, good}, nil, Recovering, never},
+		"improving":              {[]second{good, bad, bad, better}, nil, Recovering, never},
+		"flat":                   {[]second{good, bad, bad, bad}, nil, Collapsed, never},
+		"no time left to tell":   {[]second{good, bad, bad}, undone, "", Unknown},
+	} {
+		got, after := recovery(trialOf(tc.seconds...).Buckets, allStreams, tc.faults)
+		if got != tc.want || after.exact() != tc.after.exact() {
+			t.Errorf("%s: %q after %v, want %q after %v", name, got, float64(after), tc.want, float64(tc.after))
+		}
+	}
+}
+
+func TestClientRecoversOnlyWhenItsCallsWork(t *testing.T) {
+	trial := trialOf(second{}, second{}, second{}, second{})
+	trial.Faults = []Fault{{At: time.Second}}
+	trial.Buckets[12].RedisErrors = 5
+	run := &Run{Duration: 4 * time.Second}
+	if got := run.Measure(Strategy{}, trial).Metrics.ClientRecovery; !math.IsInf(float64(got), 1) {
+		t.Errorf("with no call after the errors it recovered in %v s", got)
+	}
+	trial.Buckets[25].RedisCalls = 1
+	if got := run.Measure(Strategy{}, trial).Metrics.ClientRecovery; got != 1.5 {
+		t.Errorf("it recovered in %v s, want 1.5", got)
+	}
+}
+
+// Honesty rule 4.
+func TestEachSelfCheckTrips(t *testing.T) {
+	inBuckets := func(n int, change func(*Bucket)) func(*Trial) {
+		return func(t *Trial) {
+			for i := range n {
+				change(&t.Buckets[i])
+			}
+		}
+	}
+	counts := func(server, lost, unseen int64) func(*Trial) {
+		return func(t *Trial) {
+			t.Buckets[0].Background = Loads{Completed: 100, Lost: lost}
+			t.ServerQueries, t.Unseen = &server, unseen
+		}
+	}
+	slowEcho := func(b *Bucket) { b.Echo = timings(4*time.Millisecond, 10) }
+	for name, tc := range map[string]struct {
+		spoil func(*Trial)
+		want  string
+	}{
+		"dropped":                {inBuckets(1, func(b *Bucket) { b.Streams[0].Outcomes[Dropped]++ }), "dropped"},
+		"late":                   {inBuckets(1, func(b *Bucket) { b.Lag = timings(26*time.Millisecond, 1) }), "lag"},
+		"nearly late":            {inBuckets(1, func(b *Bucket) { b.Lag = timings(24*time.Millisecond, 1) }), ""},
+		"busy":                   {inBuckets(10, func(b *Bucket) { b.CPU = 151 * time.Millisecond }), "cpu"},
+		"nearly busy":            {inBuckets(20, func(b *Bucket) { b.CPU = 149 * time.Millisecond }), ""},
+		"slow echo twice":        {inBuckets(20, slowEcho), "echo"},
+		"slow echo once":         {inBuckets(10, slowEcho), ""},
+		"PostgreSQL counts more": {counts(101, 0, 0), "count"},
+		"PostgreSQL counts less": {counts(99, 5, 0), "count"},
+		"replies were lost":      {counts(105, 5, 0), ""},
+		"a crash hid some":       {counts(97, 0, 3), ""},
+		"a fault has no proof":   {func(t *Trial) { t.Faults = []Fault{{Failure: "still answers"}} }, "fault"},
+		"no requests":            {inBuckets(20, func(b *Bucket) { b.Streams[0] = Tally{} }), "requests"},
+	} {
+		trial := trialOf(second{}, second{})
+		tc.spoil(trial)
+		var got string
+		for _, flaw := range trial.Flaws() {
+			got += flaw.Check
+		}
+		if got != tc.want {
+			t.Errorf("%s: flaws %q, want %q", name, got, tc.want)
+		}
+	}
+}
+
+func TestFiguresForPeople(t *testing.T) {
+	for got, want := range map[string]string{
+		Number(0.99999).Percent(): "99.99%", Number(1).Percent(): "100%", Number(0.00001).Percent(): "<0.1%", Number(0.2774).Percent(): "27.7%",
+		Number(12345.6).Rounded(): "12,346", Number(1.26).Rounded(): "1.3", never.Rounded(): "never", Unknown.Rounded(): "–",
+	} {
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

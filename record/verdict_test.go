@@ -1,0 +1,111 @@
+package record
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func wantVerdict(t *testing.T, run *Run, winners string, phrases ...string) {
+	t.Helper()
+	v := run.Summarize().Verdict
+	if got := strings.Join(v.Winners, ","); got != winners {
+		t.Errorf("winners %q, want %q: %s", got, winners, v.Sentence)
+	}
+	for _, phrase := range phrases {
+		if !strings.Contains(v.Sentence, phrase) {
+			t.Errorf("no %q in: %s", phrase, v.Sentence)
+		}
+	}
+}
+
+// Honesty rule 3.
+func TestLowDatabaseLoadIsNoWinByItself(t *testing.T) {
+	busy := once(second{demand: 400})
+	wantVerdict(t, runOf(once(second{wrong: 10}), busy), "b", "0 wrong answers against 10", "higher peak demand (400/s against 0/s)")
+	wantVerdict(t, runOf(once(second{shed: 500}), busy), "b", "100% success against 50%")
+
+	slow := runOf(once(second{latency: 200 * time.Millisecond}), busy)
+	wantVerdict(t, slow, "a", "a higher p99")
+	slow.SLO.P99 = 100 * time.Millisecond
+	wantVerdict(t, slow, "b")
+}
+
+func TestVerdictNamesThePrice(t *testing.T) {
+	run := runOf(once(second{failed: 900, demand: 2000}), once(second{shed: 100, demand: 500}))
+	run.Strategies[1].Prices, run.SLO.Success = []string{"a limit to tune"}, 0.999
+	wantVerdict(t, run, "b", "(4× lower)", "misses the SLO", "10% of requests shed", "a limit to tune")
+}
+
+func TestDifferencesWithinToleranceAreTies(t *testing.T) {
+	wantVerdict(t, runOf(demands(1000), demands(1150)), "a,b", "No clear difference")
+	wantVerdict(t, runOf(demands(1000), demands(10), demands(40)), "b,c", "no clear difference between them", "for a")
+	wantVerdict(t, runOf(demands(1000), demands(1300)), "a", "for b")
+}
+
+// Honesty rule 6.
+func TestVerdictSaysHowSure(t *testing.T) {
+	wantVerdict(t, runOf(demands(900), demands(100)), "b", "one trial")
+	wantVerdict(t, runOf(demands(900, 800, 700), demands(100, 200, 300)), "b", "medians of 3 trials", "needs six")
+	wantVerdict(t, runOf(demands(900, 800, 250), demands(100, 200, 300)), "a,b", "No clear difference")
+
+	for repeats, want := range map[int][2]string{5: {"", ""}, 6: {"100", "600"}, 9: {"200", "800"}} {
+		run := runOf(demands(100, 200, 300, 400, 500, 600, 700, 800, 900)[:repeats])
+		spread := run.Summarize().Strategies[0].Spread["db_peak_qps"]
+		if got := [2]string{spread.Low.String(), spread.High.String()}; got != want || spread.Max != Number(100*repeats) {
+			t.Errorf("%d trials: %+v, want the interval %v", repeats, spread, want)
+		}
+	}
+}
+
+func TestSLOSettlesNothingBetweenOverlappingRepeats(t *testing.T) {
+	latencies := func(ms ...time.Duration) (repeats []second) {
+		for _, latency := range ms {
+			repeats = append(repeats, second{latency: latency * time.Millisecond})
+		}
+		return repeats
+	}
+	run := runOf(latencies(90, 95, 110), latencies(92, 105, 108), latencies(111, 112, 113))
+	run.SLO.P99 = 100 * time.Millisecond
+	wantVerdict(t, run, "a,b")
+}
+
+func TestInvalidTrialsStayOutOfTheMedians(t *testing.T) {
+	run := runOf(demands(100, 200, 9000), demands(100, 100, 100))
+	run.Trials[2].Buckets[0].CPU = time.Minute
+	summary := run.Summarize()
+	if got := summary.Strategies[0].Metrics.DBPeakQPS; summary.Valid || got != 150 {
+		t.Errorf("valid %v, median %v", summary.Valid, got)
+	}
+	wantVerdict(t, run, "", "Inconclusive", "cores", "lower traffic")
+
+	again := trialOf(second{demand: 300})
+	again.Strategy, again.Repeat, again.Attempt = "a", 2, 1
+	run.Trials = append(run.Trials, again)
+	summary = run.Summarize()
+	if a := summary.Strategies[0]; !summary.Valid || a.Metrics.DBPeakQPS != 200 || len(a.Trials) != 3 || len(a.Trials[2].Discarded) != 1 {
+		t.Errorf("after a second attempt: valid %v, %+v", summary.Valid, a.Trials)
+	}
+}
+
+func TestExpectations(t *testing.T) {
+	run := runOf(once(second{failed: 900, demand: 2000}), demands(100), demands(100))
+	run.Trials[2].Buckets[0].CPU = time.Minute
+	run.Windows = []Window{{"start", 0, 200 * time.Millisecond}}
+	for line, want := range map[string]string{
+		"a.db_peak_qps > 3 * b.db_peak_qps":              Held,
+		"a.db_peak_qps > 30 * b.db_peak_qps":             Missed,
+		"a.traffic.users.failed == a.reads.failed":       Held,
+		"a.windows.start.requests == 200":                Held,
+		`b.recovery in ["unharmed", "recovered"]`:        Held,
+		"a.recovery_s > 1e9":                             Held,   // it never recovered
+		"not (a.db_queries_server > 0)":                  Missed, // unknown
+		"abs(a.db_demand / b.db_demand - 20) < 0.000001": Held,
+		"c.requests > 0":                                 Inconclusive,
+	} {
+		run.Expect = []string{line}
+		if got := run.Summarize().Expect[0]; got.Status != want {
+			t.Errorf("%+v, want %s", got, want)
+		}
+	}
+}
