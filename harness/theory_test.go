@@ -5,8 +5,8 @@ import (
 	"testing"
 )
 
-// These hold the lab to answers that do not come from it. Each tolerance is
-// about four standard deviations.
+// These hold the lab to answers that do not come from it. A tolerance for
+// chance is about four standard deviations.
 
 func TestStampedeIsRateTimesRebuildTime(t *testing.T) {
 	summary := holds(t, `
@@ -54,18 +54,18 @@ expect: [quarter.db_queries == quarter.db_queries_server]`)
 	}
 }
 
-// 150 keys go through one cycle each, and a cycle's loads are geometric with a
+// 100 keys go through one cycle each, and a cycle's loads are geometric with a
 // mean of e^(1/β). The pool is wide enough that no load queues.
 func TestXFetchLoadsPerCycle(t *testing.T) {
 	summary := holds(t, `
 duration: 3.5s
-database: {query_time: 200ms, connections: 300}
+database: {query_time: 200ms, connections: 150}
 cache: {ttl: 1h, age: 59m57s}
-traffic: [{rate: 6000, keys: {pattern: uniform, count: 150}}]
+traffic: [{rate: 4000, keys: {pattern: uniform, count: 100}}]
 strategies: [{name: one, use: [xfetch]}, {name: two, use: [{xfetch: {beta: 2}}]}]`)
 	for i, beta := range []float64{1, 2} {
 		mean := math.Exp(1 / beta)
-		near(t, "loads per cycle", summary.Strategies[i].Metrics.DBDemand/150, mean, 4*math.Sqrt(mean*(mean-1)/150))
+		near(t, "loads per cycle", summary.Strategies[i].Metrics.DBDemand/100, mean, 4*math.Sqrt(mean*(mean-1)/100))
 	}
 }
 
