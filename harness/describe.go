@@ -56,6 +56,9 @@ func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record
 		Name: strategy.Name, Capacity: s.Database.Capacity(), Timeout: s.App.Timeout, QueryTime: s.Database.QueryTime,
 		Settings: settings(s),
 	}
+	if left := s.Cache.TTL - s.Cache.Age; s.Cache.Warm == scenarios.Together && left > 0 && left < s.Duration {
+		described.Expiry = left
+	}
 	for _, kind := range strategies.Kinds() {
 		for _, layer := range strategy.Use {
 			if own, _ := strategies.KindOf(layer); own.Name == kind.Name {

@@ -27,8 +27,16 @@ var eventGlyphs = map[string]draw.GlyphDrawer{
 }
 
 // markTrial shades the faults and marks the steps of a failover, at the times they really happened.
-func (p panel) markTrial(trial record.TrialResult, end time.Duration) {
+func (p panel) markTrial(r row, end time.Duration) {
 	var labels []label
+	cause := func(at time.Duration, name string) {
+		p.StrokeLine2(solid(alarm, 0.9), p.at(at), p.Min.Y, p.at(at), p.Max.Y+2)
+		labels = append(labels, label{x: p.at(at), text: name})
+	}
+	if r.Expiry > 0 {
+		cause(r.Expiry, "TTL runs out")
+	}
+	trial := r.trial
 	for _, f := range trial.Faults {
 		x := p.at(f.At)
 		until := x + 3
@@ -36,8 +44,7 @@ func (p panel) markTrial(trial record.TrialResult, end time.Duration) {
 			until = p.at(cmp.Or(f.Undone, end))
 		}
 		fillRect(p.Canvas, rect(x, p.Min.Y, until, p.Max.Y), color.NRGBA{0x40, 0x40, 0x40, 0x1c})
-		p.StrokeLine2(solid(alarm, 0.9), x, p.Min.Y, x, p.Max.Y+2)
-		labels = append(labels, label{x: x, text: f.Label()})
+		cause(f.At, f.Label())
 	}
 	for _, e := range trial.Events {
 		if e.At > end {

@@ -122,7 +122,7 @@ func (v view) drawRow(c draw.Canvas, run *record.Run, r row, position int) panel
 	if r.points != nil {
 		v.paint(p, r)
 		p.markWindows(run.Windows)
-		p.markTrial(r.trial, run.Duration)
+		p.markTrial(r, run.Duration)
 		notes = v.notes(r.trial.Metrics)
 	}
 	axes.Draw(area)

@@ -11,7 +11,8 @@ import (
 	"github.com/cachelab/cachelab/record"
 )
 
-const areaStrength = 0.55
+// How much of a strategy's colour an area has.
+const areaStrength, faintStrength = 0.55, 0.25
 
 var noLine draw.LineStyle
 
@@ -34,8 +35,9 @@ func databaseView(rows []row) view {
 	}
 	return view{
 		name: "db_qps", title: "Database load", unit: "Queries per second",
-		caption: "A saturated database completes queries at a flat rate, so the storm shows only in demand.",
-		legend:  legend, scale: linearScale(top, record.Number.Rounded),
+		caption: "A saturated database completes queries at a flat rate, so the storm shows only in demand. " +
+			"Queries that start together end together, so one step of completions can pass the capacity line.",
+		legend: legend, scale: linearScale(top, record.Number.Rounded),
 		notes: func(m record.Metrics) []string {
 			notes := []string{"peak " + m.DBPeakQPS.Rounded() + "/s", m.DBDemand.Rounded() + " asked in all"}
 			if m.DBPeakLoad.Known() {
@@ -63,6 +65,7 @@ func latencyView(rows []row) view {
 		name: "latency", title: "Latency", unit: "Milliseconds from the scheduled start (log scale)",
 		caption: "A request that was shed or failed counts as the whole timeout, so refusing requests cannot look fast.",
 		legend: []key{
+			{label: "p99.9", swatch: strategyColors(len(rows), faintStrength)},
 			{label: "p99", swatch: strategyColors(len(rows), areaStrength)}, {label: "p50", line: solid(ink, 1)},
 			{label: "timeout, at which shed and failed requests are counted", line: limitLine},
 		},
@@ -71,6 +74,7 @@ func latencyView(rows []row) view {
 			return []string{"p50 " + m.P50.Rounded() + " ms", "p99 " + m.P99.Rounded() + " ms", "p99.9 " + m.P999.Rounded() + " ms"}
 		},
 		paint: func(p panel, r row) {
+			p.steps(r.points, func(p record.Point) record.Number { return p.P999 }, tint(r.color, faintStrength), noLine)
 			p.steps(r.points, func(p record.Point) record.Number { return p.P99 }, tint(r.color, areaStrength), solid(r.color, 1))
 			p.steps(r.points, func(p record.Point) record.Number { return p.P50 }, nil, solid(ink, 1))
 			p.level(timeout(r), limitLine)

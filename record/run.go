@@ -54,7 +54,9 @@ type Strategy struct {
 	Capacity  float64       `json:"capacity_qps"`
 	Timeout   time.Duration `json:"timeout_ns"`
 	QueryTime time.Duration `json:"query_time_ns"`
-	Settings  []Setting     `json:"settings"` // of its servers and clients, so that none helps unseen
+	// Expiry is when the TTL of keys that were warmed together runs out, or zero if not within the run.
+	Expiry   time.Duration `json:"expiry_ns"`
+	Settings []Setting     `json:"settings"` // of its servers and clients, so that none helps unseen
 }
 
 // Setting is one line about a server or a client.

@@ -101,7 +101,7 @@ func (r *Run) sloNote(winners []Standing) string {
 	if r.SLO.metBy(winners[0].Metrics) {
 		return ""
 	}
-	return ", but it misses the SLO"
+	return ", though " + winners[0].Name + " misses the SLO"
 }
 
 // certainty says how many trials stand behind each figure.

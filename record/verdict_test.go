@@ -59,9 +59,9 @@ func TestVerdictSaysHowSure(t *testing.T) {
 }
 
 func TestSLOSettlesNothingBetweenOverlappingRepeats(t *testing.T) {
-	latencies := func(ms ...time.Duration) (repeats []second) {
+	latencies := func(ms ...int) (repeats []second) {
 		for _, latency := range ms {
-			repeats = append(repeats, second{latency: latency * time.Millisecond})
+			repeats = append(repeats, second{latency: time.Duration(latency) * time.Millisecond})
 		}
 		return repeats
 	}

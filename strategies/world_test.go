@@ -175,7 +175,7 @@ func expiry(set []any) time.Time {
 	case "PXAT":
 		return time.UnixMilli(set[len(set)-1].(int64))
 	case "PX":
-		return time.Now().Add(time.Duration(set[len(set)-1].(int64)) * time.Millisecond)
+		return time.UnixMilli(time.Now().UnixMilli() + set[len(set)-1].(int64))
 	}
 	return time.Time{}
 }

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"cachelab": m
 
 // openTempDir is one that PostgreSQL's user can enter when the tests run as root.
 func openTempDir(t testing.TB) string {
-	dir, err := os.MkdirTemp("", "lab-test-")
+	dir, err := os.MkdirTemp("", "lab-test-") //nolint:usetesting // t.TempDir lies in a private folder
 	if err = errors.Join(err, os.Chmod(dir, 0o711)); err != nil {
 		t.Fatal(err)
 	}

@@ -58,9 +58,10 @@ func (t Terminal) Results(run *record.Run, summary *record.Summary) {
 		}
 	}
 	for _, e := range summary.Expect {
-		if e.Status == record.Missed {
+		switch e.Status {
+		case record.Missed:
 			t.println(red, fmt.Sprintf("Missed: %s   (%s)", e.Line, e.Detail))
-		} else if e.Status == record.Skipped {
+		case record.Skipped:
 			t.println("", "Skipped: "+e.Line)
 		}
 	}

@@ -25,7 +25,7 @@ func Unknown(what, name string, valid []string) error {
 	}
 	nearest := slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
 	if distance(nearest) <= max(2, len(nearest)/3) {
-		return fmt.Errorf("unknown %s %.60q; did you mean %q?", what, name, nearest) //nolint:staticcheck // it is a question
+		return fmt.Errorf("unknown %s %.60q; did you mean %q?", what, name, nearest)
 	}
 	return fmt.Errorf("unknown %s %.60q; choose from %s", what, name, strings.Join(valid, ", "))
 }

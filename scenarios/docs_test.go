@@ -1,0 +1,65 @@
+package scenarios
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+func page(t *testing.T, name string) string {
+	text, err := os.ReadFile("../docs/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestDocsNameEveryKeyAndMetric(t *testing.T) {
+	s, stream := defaultScenario(), defaultStream()
+	sections := []any{s, s.Redis, s.Database, s.App, s.Cache, s.SLO, stream, stream.Keys, faults.Fault{}, Strategy{}}
+	var words []string
+	for _, kind := range strategies.Kinds() {
+		words, sections = append(words, kind.Name), append(sections, kind.New())
+	}
+	for _, kind := range faults.Kinds() {
+		words, sections = append(words, kind.Name), append(sections, kind.New())
+	}
+	for setting := range redisSettings {
+		words = append(words, setting)
+	}
+	words = append(words, names(fieldsOf(sections...), func(f field) string { return f.key })...)
+
+	for name, words := range map[string][]string{"scenarios.md": words, "results.md": record.MetricNames()} {
+		for _, word := range words {
+			if !regexp.MustCompile("`" + word + "[`:]").MatchString(page(t, name)) {
+				t.Errorf("%s does not mention %s", name, word)
+			}
+		}
+	}
+}
+
+// suggestions finds the values of --set on a line.
+func suggestions(line string) (sets []string) {
+	for _, match := range regexp.MustCompile(`--set (?:'([^']+)'|(\S+))`).FindAllStringSubmatch(line, -1) {
+		sets = append(sets, match[1]+match[2])
+	}
+	return sets
+}
+
+func TestExamplesLoad(t *testing.T) {
+	blocks := strings.Split(page(t, "scenarios.md"), "```")
+	mustParse(t, strings.TrimPrefix(blocks[1], "yaml"), suggestions(blocks[3])...)
+	for _, name := range Lessons() {
+		text, _ := Source(name)
+		for line := range strings.Lines(string(text)) {
+			if sets := suggestions(line); len(sets) > 0 {
+				mustParse(t, string(text), sets...)
+			}
+		}
+	}
+}
