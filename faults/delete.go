@@ -25,7 +25,7 @@ func (d *Delete) Check() error {
 // Inject implements Action.
 func (d *Delete) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	keys := d.choose(stage)
-	return remove(ctx, stage, func(server Server) (int64, error) { return server.Delete(ctx, keys) })
+	return remove(ctx, stage, func(server Keyspace) (int64, error) { return server.Delete(ctx, keys) })
 }
 
 // choose is seeded, so that every strategy loses the same keys.
@@ -46,9 +46,9 @@ func (d *Delete) choose(stage Stage) []string {
 }
 
 // remove takes keys from every server. The proof is Redis's own count of them.
-func remove(ctx context.Context, stage Stage, from func(Server) (int64, error)) (Effect, error) {
+func remove(ctx context.Context, stage Stage, from func(Keyspace) (int64, error)) (Effect, error) {
 	var removed int64
-	err := stage.each(func(server Server, _ context.Context) error {
+	err := each(stage, func(server Keyspace, _ context.Context) error {
 		n, err := from(server)
 		removed += n
 		return err

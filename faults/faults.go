@@ -23,7 +23,7 @@ const (
 type Fault struct {
 	Name   string        `yaml:"name,omitempty"`
 	At     time.Duration `yaml:"at" range:"0s..1h"`
-	For    time.Duration `yaml:"for,omitempty" range:"10ms..1h"` // zero: until the trial ends
+	For    time.Duration `yaml:"for,omitempty" range:"50ms..1h"` // zero: until the trial ends
 	Target string        `yaml:"target" oneof:"master replica sentinel redis database"`
 	Shard  *int          `yaml:"shard,omitempty" range:"0..15"`
 	Index  *int          `yaml:"index,omitempty" range:"0..15"`

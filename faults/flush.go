@@ -7,5 +7,5 @@ type Flush struct{}
 
 // Inject implements Action.
 func (*Flush) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	return remove(ctx, stage, func(server Server) (int64, error) { return server.Flush(ctx) })
+	return remove(ctx, stage, func(server Keyspace) (int64, error) { return server.Flush(ctx) })
 }

@@ -11,11 +11,11 @@ type Kill struct{}
 
 // Inject implements Action.
 func (*Kill) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	effect := Effect{Prove: stage.proveEach(proveDead), Undo: stage.each(Server.Start)}
-	return effect, stage.each(Server.Kill)(ctx)
+	effect := Effect{Prove: proveEach(stage, proveDead), Undo: each(stage, Process.Start)}
+	return effect, each(stage, Process.Kill)(ctx)
 }
 
-func proveDead(ctx context.Context, server Server) (string, error) {
+func proveDead(ctx context.Context, server Link) (string, error) {
 	err := server.Ping(ctx)
 	switch {
 	case err == nil:

@@ -24,14 +24,16 @@ func (l *Latency) Check() error {
 // Inject implements Action.
 func (l *Latency) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	add := func(d time.Duration) func(context.Context) error {
-		return stage.each(func(server Server, _ context.Context) error { server.AddDelay(d); return nil })
+		return each(stage, func(server Link, _ context.Context) error { server.AddDelay(d); return nil })
 	}
-	return Effect{Prove: stage.proveEach(l.prove), Undo: add(-l.Delay)}, add(l.Delay)(ctx)
+	return Effect{Prove: proveEach(stage, l.prove), Undo: add(-l.Delay)}, add(l.Delay)(ctx)
 }
 
-func (l *Latency) prove(ctx context.Context, server Server) (string, error) {
+func (l *Latency) prove(ctx context.Context, server Link) (string, error) {
 	took, err := timedPing(ctx, server, l.Delay+silence)
 	switch {
+	case errors.Is(err, context.DeadlineExceeded) && took < shortestSilence:
+		return "", errTooBrief
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Sprintf("had not answered a ping after %d ms", took.Milliseconds()), nil
 	case err != nil:

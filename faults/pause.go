@@ -15,19 +15,27 @@ type Pause struct{}
 // in about a millisecond.
 const silence = 200 * time.Millisecond
 
+// shortestSilence is the least that is still evidence, when the undo cuts a ping short.
+const shortestSilence = 20 * time.Millisecond
+
+var errTooBrief = errors.New("was due to be restored before it could be tested")
+
 // Inject implements Action.
 func (*Pause) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	effect := Effect{Prove: stage.proveEach(proveFrozen), Undo: stage.each(Server.Resume)}
-	return effect, stage.each(Server.Pause)(ctx)
+	effect := Effect{Prove: proveEach(stage, proveFrozen), Undo: each(stage, Process.Resume)}
+	return effect, each(stage, Process.Pause)(ctx)
 }
 
-func proveFrozen(ctx context.Context, server Server) (string, error) {
+func proveFrozen(ctx context.Context, server Link) (string, error) {
 	took, err := timedPing(ctx, server, silence)
 	switch {
 	case err == nil:
 		return "", errors.New("still answers")
 	case !errors.Is(err, context.DeadlineExceeded):
 		return "", fmt.Errorf("hung up instead of hanging: %w", err)
+	}
+	if took < shortestSilence {
+		return "", errTooBrief
 	}
 	return fmt.Sprintf("ignored a ping for %d ms", took.Milliseconds()), nil
 }

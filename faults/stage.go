@@ -12,7 +12,7 @@ import (
 
 // Stage is what the lab hands a fault.
 type Stage struct {
-	Servers []Server // the running servers that the fault targets
+	Servers []Server // those that the fault targets
 	// Keys is how many rows the traffic can ask for, and Key names them in
 	// Redis by rank of popularity, from 1.
 	Keys int64
@@ -20,12 +20,10 @@ type Stage struct {
 	Seed int64
 }
 
-// Server is one Redis node, Sentinel or database.
+// Server is one Redis node, Sentinel or database. A fault asks it for the
+// abilities below that it needs, so a new ability breaks no existing server.
 type Server interface {
 	Name() string
-	Process
-	Link
-	Keyspace
 }
 
 // Process controls a server's process.
@@ -44,31 +42,47 @@ type Link interface {
 	Ping(ctx context.Context) error
 }
 
-// Keyspace removes data. Only a Redis master has any to remove.
+// Keyspace removes data from a Redis master.
 type Keyspace interface {
 	Delete(ctx context.Context, keys []string) (removed int64, err error)
 	Flush(ctx context.Context) (removed int64, err error)
 }
 
+func as[Ability any](server Server) (Ability, error) {
+	able, ok := server.(Ability)
+	if !ok {
+		return able, fmt.Errorf("%s cannot take this fault", server.Name())
+	}
+	return able, nil
+}
+
 // each applies a step to every server, whether or not it fails on some.
-func (s Stage) each(step func(Server, context.Context) error) func(context.Context) error {
+func each[Ability any](s Stage, step func(Ability, context.Context) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		var failures []error
 		for _, server := range s.Servers {
-			failures = append(failures, step(server, ctx))
+			able, err := as[Ability](server)
+			if err == nil {
+				err = step(able, ctx)
+			}
+			failures = append(failures, err)
 		}
 		return errors.Join(failures...)
 	}
 }
 
-// proveEach gathers a piece of evidence from every server, all at once.
-func (s Stage) proveEach(prove func(context.Context, Server) (string, error)) func(context.Context) (string, error) {
+// proveEach gathers a piece of evidence over the link of every server, all at once.
+func proveEach(s Stage, prove func(context.Context, Link) (string, error)) func(context.Context) (string, error) {
 	return func(ctx context.Context) (string, error) {
 		proofs := make([]string, len(s.Servers))
 		var group errgroup.Group
 		for i, server := range s.Servers {
 			group.Go(func() error {
-				proof, err := prove(ctx, server)
+				link, err := as[Link](server)
+				if err != nil {
+					return err
+				}
+				proof, err := prove(ctx, link)
 				if err != nil {
 					return fmt.Errorf("%s %w", server.Name(), err)
 				}

@@ -146,11 +146,3 @@ func (db *database) close() {
 	db.queries.Wait()
 	db.pool.Close()
 }
-
-var errNoKeys = errors.New("the database holds no cache keys")
-
-// Delete completes faults.Server. No fault that calls it accepts this target.
-func (*database) Delete(context.Context, []string) (int64, error) { return 0, errNoKeys }
-
-// Flush completes faults.Server likewise.
-func (*database) Flush(context.Context) (int64, error) { return 0, errNoKeys }

@@ -39,6 +39,12 @@ func describe(s *scenarios.Scenario, variants []*scenarios.Scenario, programs st
 		Duration: s.Duration, Seed: s.Seed, Repeats: s.Repeats,
 		SLO: record.SLO(s.SLO), Expect: s.Expect, Skipped: s.Skipped(), Environment: environment(programs),
 	}
+	for _, o := range s.Overrides() {
+		// These three change how the story is tested, not the story.
+		if !slices.Contains([]string{"seed", "repeats", "expect"}, o.Path) {
+			run.Overrides = append(run.Overrides, o.String())
+		}
+	}
 	for _, stream := range s.Traffic {
 		run.Streams = append(run.Streams, stream.Name)
 	}
@@ -62,16 +68,18 @@ func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record
 	for _, kind := range strategies.Kinds() {
 		for _, layer := range strategy.Use {
 			if own, _ := strategies.KindOf(layer); own.Name == kind.Name {
-				described.Layers = append(described.Layers, scenarios.DescribeLayer(layer))
+				described.Layers = append(described.Layers, record.Layer{Type: kind.Name, Text: scenarios.DescribeLayer(layer)})
 				described.Prices = append(described.Prices, kind.Price)
 			}
 		}
 	}
 	for _, change := range strategy.Set {
 		described.Changes = append(described.Changes, change.String())
-	}
-	if spec := redisSpec(s); len(strategy.Set) > 0 && s.Redis.Topology != scenarios.Standalone {
-		described.Prices = append(described.Prices, fmt.Sprintf("%d Redis processes to run", spec.Shards*(1+spec.Replicas)+spec.Sentinels))
+		price := "relying on " + change.String()
+		if spec := redisSpec(s); change.Path == "redis.topology" && s.Redis.Topology != scenarios.Standalone {
+			price = fmt.Sprintf("%d Redis processes to run", spec.Shards*(1+spec.Replicas)+spec.Sentinels)
+		}
+		described.Prices = append(described.Prices, price)
 	}
 	return described
 }

@@ -244,6 +244,10 @@ strategies: [{name: s}]`, nil).Summarize()
 	}
 }
 
+func TestFiveThousandPerSecondIsValid(t *testing.T) {
+	holds(t, "duration: 3s\ntraffic: [{rate: 5000, arrivals: constant}]\nstrategies: [{name: s}]\nexpect: [s.ok == 15000]")
+}
+
 func TestFaultsAreTimedProvenAndUndone(t *testing.T) {
 	summary := holds(t, `
 duration: 3s

@@ -11,7 +11,6 @@ import (
 	"github.com/cachelab/cachelab/faults"
 	"github.com/cachelab/cachelab/internal/stack"
 	"github.com/cachelab/cachelab/record"
-	"github.com/cachelab/cachelab/strategies"
 )
 
 // nemesis injects faults, gathers their proofs and undoes them. A fault can be
@@ -48,7 +47,10 @@ func (n *nemesis) schedule(fault faults.Fault) {
 		if before != nil {
 			<-before
 		}
-		n.sleepUntil(fault.At)
+		if n.sleepUntil(fault.At); n.run.Err() != nil {
+			close(struck)
+			return
+		}
 		happened := n.play(fault, struck)
 		n.mu.Lock()
 		defer n.mu.Unlock()
@@ -58,7 +60,7 @@ func (n *nemesis) schedule(fault faults.Fault) {
 
 func (n *nemesis) play(fault faults.Fault, struck chan<- struct{}) record.Fault {
 	t := n.trial
-	stage := faults.Stage{Servers: t.targets(fault), Keys: t.Workload().Reach(), Key: strategies.Key, Seed: t.progress.Seed}
+	stage := faults.Stage{Servers: t.targets(fault), Keys: t.Workload().Reach(), Key: t.Env().Key, Seed: t.progress.Seed}
 	happened := record.Fault{
 		Name: fault.Name, Type: fault.Kind().Name, Target: fault.Target, Lasting: fault.Kind().Undoable,
 		Planned: fault.At, At: t.recorder.Now(),
@@ -91,7 +93,11 @@ func (n *nemesis) play(fault faults.Fault, struck chan<- struct{}) record.Fault 
 
 	if fault.For > 0 && n.sleepUntil(undoAt) {
 		err := effect.Undo(n.run)
-		happened.Undone = t.recorder.Now()
+		// An undo that is due after the last arrival comes only if a request is still
+		// waiting, so recovery must not be timed from it.
+		if fault.At+fault.For < t.Duration {
+			happened.Undone = t.recorder.Now()
+		}
 		n.mu.Lock()
 		defer n.mu.Unlock()
 		n.failures = append(n.failures, err)

@@ -10,16 +10,16 @@ import (
 
 func TestStampedeIsRateTimesRebuildTime(t *testing.T) {
 	summary := holds(t, `
-duration: 1.5s
-database: {query_time: 300ms}
+duration: 2s
+database: {query_time: 1s, connections: 40}
 app: {instances: 6, timeout: 5s}
-traffic: [{rate: 300, arrivals: constant, keys: {pattern: uniform, count: 1}}]
+traffic: [{rate: 70, arrivals: constant, keys: {pattern: uniform, count: 1}}]
 faults: [{at: 0.5s, type: delete, hottest: 1}]
 strategies: [{name: naive}, {name: singleflight, use: [singleflight]}, {name: mutex, use: [mutex]}]
 expect:
   - singleflight.db_demand == 6 and mutex.db_demand == 1
   - naive.db_queries == naive.db_demand and naive.db_queries == naive.db_queries_server`)
-	near(t, "stampede", summary.Strategies[0].Metrics.DBDemand, 1+300*0.3, 8)
+	near(t, "stampede", summary.Strategies[0].Metrics.DBDemand, 1+70*1, 7)
 }
 
 func TestBloomLetsThroughItsErrorRate(t *testing.T) {
@@ -78,6 +78,6 @@ traffic: [{rate: 200, arrivals: constant, keys: {count: 100}}]
 faults: [{at: 2s, for: 5s, type: pause}]
 strategies: [{name: s}]
 expect: [s.ok == 2000 and s.db_demand == 0]`)
-	near(t, "p75", summary.Strategies[0].Metrics.P75, 2500, 200)
-	near(t, "p99", summary.Strategies[0].Metrics.P99, 4900, 200)
+	near(t, "p75", summary.Strategies[0].Metrics.P75Millis, 2500, 200)
+	near(t, "p99", summary.Strategies[0].Metrics.P99Millis, 4900, 200)
 }

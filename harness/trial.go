@@ -31,10 +31,7 @@ type trial struct {
 
 func redisSpec(s *scenarios.Scenario) stack.RedisSpec {
 	spec := stack.RedisSpec{FailureTimeout: s.Redis.FailureTimeout, Config: s.Redis.Config}
-	spec.Shards, spec.Replicas = s.Redis.Size()
-	if s.Redis.Topology == scenarios.Sentinel {
-		spec.Sentinels = scenarios.Sentinels
-	}
+	spec.Shards, spec.Replicas, spec.Sentinels = s.Redis.Size()
 	return spec
 }
 

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -17,6 +18,9 @@ import (
 // warming runs past it, warming is done again with a later one.
 func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
 	const margin = 50 * time.Millisecond
+	if err := t.settleBuffers(ctx); err != nil {
+		return zero, err
+	}
 	if t.Cache.Warm == scenarios.Cold {
 		return time.Now().Add(margin), t.redis.AwaitReplicas(ctx)
 	}
@@ -40,6 +44,25 @@ func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
 	}
 }
 
+// settleBuffers waits out the five seconds after which Redis shrinks a new
+// connection's reply buffer. Under maxmemory, the room that frees would let the
+// cache grow in mid-trial.
+func (t *trial) settleBuffers(ctx context.Context) error {
+	if cmp.Or(t.Redis.Config["maxmemory"], "0") == "0" {
+		return nil
+	}
+	for range 14 {
+		// Idle connections would give up their query buffers too, and take them back at 0s.
+		for _, client := range t.fleet.clients {
+			if err := client.fillPools(ctx, t.App.RedisConnections); err != nil {
+				return err
+			}
+		}
+		time.Sleep(500 * time.Millisecond)
+	}
+	return nil
+}
+
 // store writes the coldest rows first, so that a full Redis evicts those.
 func (t *trial) store(ctx context.Context, client redis.UniversalClient, zero time.Time) error {
 	path := t.fleet.paths[0]
@@ -56,7 +79,7 @@ func (t *trial) store(ctx context.Context, client redis.UniversalClient, zero ti
 			entry := strategies.Entry{Row: row, Filled: filled, Expires: filled.Add(lifetime), RebuildTime: t.Database.QueryTime}
 			pipe.Do(ctx, path.SetCommand(entry)...)
 		} else {
-			pipe.Del(ctx, strategies.Key(id)) // an earlier pass may have stored it
+			pipe.Del(ctx, path.Key(id)) // an earlier pass may have stored it
 		}
 		if pipe.Len() >= batch {
 			return send()
@@ -93,11 +116,15 @@ const warmingStream = 1 << 32
 
 // blameScenario turns a refusal by Redis that the scenario's own config caused into bad input.
 func (t *trial) blameScenario(err error) error {
+	refusal := &scenarios.Error{Source: t.Name + ", strategy " + t.progress.Strategy}
 	switch {
 	case redis.IsOOMError(err):
-		return &scenarios.Error{Source: t.Name, Cause: "what Redis should hold at 0s does not fit in maxmemory; raise it, or set a maxmemory-policy that evicts"}
+		refusal.Cause = "maxmemory is too small for what Redis should hold at 0s. Redis itself takes 1 MB and each connection 20 KB; " +
+			"the rows must fit in the rest, unless maxmemory-policy evicts"
 	case redis.IsNoReplicasError(err):
-		return &scenarios.Error{Source: t.Name, Cause: "min-replicas-to-write is above the number of replicas, so Redis refuses every write"}
+		refusal.Cause = "min-replicas-to-write is above the number of replicas, so Redis refuses every write"
+	default:
+		return err
 	}
-	return err
+	return refusal
 }

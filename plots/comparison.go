@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -19,14 +20,16 @@ type column struct {
 }
 
 func withUnit(unit string) func(record.Number) string {
-	return func(n record.Number) string { return n.Rounded() + unit }
+	return func(n record.Number) string { return human.Number(n) + unit }
 }
 
-var columns = []column{
-	{"Success", "higher is better", "success_ratio", func(m record.Metrics) record.Number { return m.SuccessRatio }, record.Number.Percent, false},
+var wrongColumn = column{"Wrong answers", "any is worse than none", "wrong", func(m record.Metrics) record.Number { return m.Wrong }, withUnit(""), false}
+
+var usualColumns = []column{
+	{"Success", "higher is better", "success_ratio", func(m record.Metrics) record.Number { return m.SuccessRatio }, human.Percent[record.Number], false},
 	{"Peak database demand", "lower is better", "db_peak_qps", func(m record.Metrics) record.Number { return m.DBPeakQPS }, withUnit("/s"), true},
 	{"Database demand in all", "lower is better", "db_demand", func(m record.Metrics) record.Number { return m.DBDemand }, withUnit(""), false},
-	{"p99 latency", "unanswered counts as the timeout", "p99_ms", func(m record.Metrics) record.Number { return m.P99 }, withUnit(" ms"), false},
+	{"p99 latency", "unanswered counts as the timeout", "p99_ms", func(m record.Metrics) record.Number { return m.P99Millis }, withUnit(" ms"), false},
 }
 
 const (
@@ -34,15 +37,22 @@ const (
 	columnHeader vg.Length = 32
 )
 
+const ranking = "Strategies are ranked by fewest wrong answers, then the SLO, success, peak database demand and p99. " +
+	"A tie is 0.1 points of success or 5% of the failures, 20% or 30/s of demand, 20% or 5 ms of p99, or any overlap between repeats."
+
 func comparison(run *record.Run, summary *record.Summary) Chart {
 	subtitle, legend := "One trial per strategy, so the spread is unknown.", []key{{label: "database capacity", line: limitLine}}
 	if run.Repeats > 1 {
 		subtitle = fmt.Sprintf("Medians of %d trials per strategy.", run.Repeats)
 		legend = append(legend, key{label: "range of the valid trials; with six or more, 95% interval of the median", line: solid(ink, 1)})
 	}
+	columns := usualColumns
+	if slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return s.Metrics.Wrong > 0 }) {
+		columns = append([]column{wrongColumn}, columns...)
+	}
 	const title = "Strategies compared"
 	return Chart{
-		Name: "comparison", Title: title, Caption: record.Ranking,
+		Name: "comparison", Title: title, Caption: ranking,
 		height: 2*margin + headerSpace + footerSpace + columnHeader + barRow*vg.Length(len(summary.Strategies)),
 		draw: func(c draw.Canvas) {
 			body := frame(c, run, summary, title, subtitle, legend)

@@ -3,7 +3,9 @@ package plots
 import (
 	"fmt"
 	"image/color"
+	"strings"
 
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -29,7 +31,7 @@ func strategyColors(strategies int, strength float64) []color.Color {
 // frame draws what lets a chart stand alone on a slide, and returns the room that is left.
 func frame(c draw.Canvas, run *record.Run, summary *record.Summary, title, subtitle string, legend []key) draw.Canvas {
 	room := c.Size().X
-	write(c, bold(15, ink), c.Min.X, c.Max.Y-8, room, fmt.Sprintf("%s: %s", run.Scenario, title))
+	write(c, bold(15, ink), c.Min.X, c.Max.Y-8, room-100, fmt.Sprintf("%s: %s", run.Scenario, title))
 	write(c, regular(9.5, muted), c.Min.X, c.Max.Y-26, room, subtitle)
 
 	x, y := c.Min.X, c.Max.Y-43
@@ -51,8 +53,13 @@ func frame(c draw.Canvas, run *record.Run, summary *record.Summary, title, subti
 	source := fmt.Sprintf("cachelab, seed %d, Redis %s, PostgreSQL %s, %d cores. Query cost is time holding a connection, not CPU: ratios transfer, rates do not.",
 		run.Seed, env.Redis, env.PostgreSQL, env.Cores)
 	write(c, regular(8, muted), c.Min.X, c.Min.Y+2, room, source)
+	if len(run.Overrides) > 0 {
+		write(c, regular(8, ink), c.Min.X, c.Min.Y+13, room, fmt.Sprintf("Changed: %.200q", strings.Join(run.Overrides, ", ")))
+	}
 	if !summary.Valid {
-		write(c, bold(9, alarm), c.Min.X, c.Min.Y+14, room, "INCONCLUSIVE: some trials are invalid or were not run. See the report.")
+		style := bold(12, alarm)
+		style.XAlign = text.XRight
+		write(c, style, c.Max.X, c.Max.Y-8, room, "INCONCLUSIVE")
 	}
 	return draw.Crop(c, 0, 0, footerSpace, -headerSpace)
 }

@@ -19,6 +19,7 @@ import (
 type label struct {
 	x     vg.Length
 	text  string
+	color color.Color
 	glyph draw.GlyphDrawer // also drawn on the moment's own line, which ties the two together
 }
 
@@ -26,25 +27,42 @@ var eventGlyphs = map[string]draw.GlyphDrawer{
 	record.Detected: draw.PyramidGlyph{}, record.Promoted: draw.BoxGlyph{}, record.ClientRecovered: draw.CircleGlyph{},
 }
 
-// markTrial shades the faults and marks the steps of a failover, at the times they really happened.
+// shadeFaults goes under the data, so that it changes no strategy's colour.
+func (p panel) shadeFaults(faults []record.Fault, end time.Duration) {
+	for _, f := range faults {
+		until := p.at(f.At) + 3
+		if f.Lasting {
+			until = p.at(cmp.Or(f.Undone, end))
+		}
+		fillRect(p.Canvas, rect(p.at(f.At), p.Min.Y, until, p.Max.Y), tint(alarm, 0.08))
+	}
+}
+
+// markTrial marks the faults and the steps of a failover, at the times they really happened.
 func (p panel) markTrial(r row, end time.Duration) {
 	var labels []label
 	cause := func(at time.Duration, name string) {
 		p.StrokeLine2(solid(alarm, 0.9), p.at(at), p.Min.Y, p.at(at), p.Max.Y+2)
-		labels = append(labels, label{x: p.at(at), text: name})
+		labels = append(labels, label{x: p.at(at), text: name, color: alarm})
 	}
 	if r.Expiry > 0 {
 		cause(r.Expiry, "TTL runs out")
 	}
 	trial := r.trial
 	for _, f := range trial.Faults {
-		x := p.at(f.At)
-		until := x + 3
-		if f.Lasting {
-			until = p.at(cmp.Or(f.Undone, end))
+		if f.Undone > 0 {
+			p.StrokeLine2(dashed(alarm, 0.7, 3, 2), p.at(f.Undone), p.Min.Y, p.at(f.Undone), p.Max.Y)
 		}
-		fillRect(p.Canvas, rect(x, p.Min.Y, until, p.Max.Y), color.NRGBA{0x40, 0x40, 0x40, 0x1c})
 		cause(f.At, f.Label())
+	}
+	// Labels make room for each other, so several causes are numbered to tie each to its line.
+	if len(labels) > 1 {
+		slices.SortStableFunc(labels, byPosition)
+		x := p.Min.X - 9
+		for i := range labels {
+			labels[i].glyph, x = numberGlyph(i+1), max(labels[i].x, x+9)
+			p.DrawGlyphNoClip(glyph(labels[i].glyph), vg.Point{X: x, Y: p.Max.Y - 3})
+		}
 	}
 	for _, e := range trial.Events {
 		if e.At > end {
@@ -53,11 +71,11 @@ func (p panel) markTrial(r row, end time.Duration) {
 		x := p.at(e.At)
 		p.StrokeLine2(dashed(ink, 0.7, 1.5, 1.5), x, p.Min.Y, x, p.Max.Y)
 		p.DrawGlyphNoClip(glyph(eventGlyphs[e.Kind]), vg.Point{X: x, Y: p.Max.Y - 2})
-		name := e.Label()
-		if len(trial.Faults) > 0 {
-			name += fmt.Sprintf(" %+.1f s", (e.At - trial.Faults[0].At).Seconds())
+		name := fmt.Sprintf("%s at %.1f s", e.Label(), e.At.Seconds())
+		if len(trial.Faults) == 1 {
+			name = fmt.Sprintf("%s %+.1f s", e.Label(), (e.At - trial.Faults[0].At).Seconds())
 		}
-		labels = append(labels, label{x, name, eventGlyphs[e.Kind]})
+		labels = append(labels, label{x, name, ink, eventGlyphs[e.Kind]})
 	}
 	p.writeLabels(labels)
 }
@@ -66,10 +84,22 @@ func glyph(shape draw.GlyphDrawer) draw.GlyphStyle {
 	return draw.GlyphStyle{Color: ink, Radius: 2.7, Shape: shape}
 }
 
+// numberGlyph is a number in a disc.
+type numberGlyph int
+
+func (n numberGlyph) DrawGlyph(c *draw.Canvas, _ draw.GlyphStyle, at vg.Point) {
+	c.DrawGlyphNoClip(draw.GlyphStyle{Color: alarm, Radius: 4.5, Shape: draw.CircleGlyph{}}, at)
+	style := bold(7, color.White)
+	style.XAlign = text.XCenter
+	c.FillText(style, vg.Point{X: at.X, Y: at.Y + 0.7}, fmt.Sprint(int(n)))
+}
+
+func byPosition(a, b label) int { return cmp.Compare(a.x, b.x) }
+
 // writeLabels sets each label at its moment, or as near as its neighbours allow.
 func (p panel) writeLabels(labels []label) {
-	slices.SortStableFunc(labels, func(a, b label) int { return cmp.Compare(a.x, b.x) })
-	const indent, gap vg.Length = 6, 12
+	slices.SortStableFunc(labels, byPosition)
+	const indent, gap vg.Length = 7, 12
 	style := regular(8.5, ink)
 	var total vg.Length
 	for _, l := range labels {
@@ -86,9 +116,9 @@ func (p panel) writeLabels(labels []label) {
 	for _, l := range slices.Backward(labels) {
 		right = min(l.x, right-extent(l))
 		at := vg.Point{X: right, Y: p.Max.Y + 8}
-		if style.Color = alarm; l.glyph != nil {
+		if style.Color = l.color; l.glyph != nil {
 			p.DrawGlyphNoClip(glyph(l.glyph), at)
-			style.Color, at.X = ink, at.X+indent
+			at.X += indent
 		}
 		p.FillText(style, at, l.text)
 	}

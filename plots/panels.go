@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -101,7 +102,7 @@ func (v view) chart(run *record.Run, summary *record.Summary, rows []row) Chart 
 func (v view) drawRow(c draw.Canvas, run *record.Run, r row, position int) panel {
 	axes := plot.New()
 	axes.BackgroundColor = nil
-	axes.X.Max, axes.X.Min, axes.X.Tick.Marker = run.Duration.Seconds(), 0, linearTicks(run.Duration.Seconds(), 12, record.Number.Rounded)
+	axes.X.Max, axes.X.Min, axes.X.Tick.Marker = run.Duration.Seconds(), 0, linearTicks(run.Duration.Seconds(), 12, human.Number)
 	axes.Y.Min, axes.Y.Max, axes.Y.Tick.Marker = v.scale.min, v.scale.max, v.scale.ticks
 	if v.scale.log {
 		axes.Y.Scale = plot.LogScale{}
@@ -115,6 +116,7 @@ func (v view) drawRow(c draw.Canvas, run *record.Run, r row, position int) panel
 	p := panel{Canvas: axes.DataCanvas(area), scale: v.scale}
 	p.x, p.y = axes.Transforms(&p.Canvas)
 
+	p.shadeFaults(r.trial.Faults, run.Duration)
 	for _, tick := range v.scale.ticks {
 		p.level(tick.Value, solid(gridGrey, 0.5))
 	}

@@ -29,7 +29,7 @@ type Chart struct {
 func Charts(run *record.Run, summary *record.Summary) []Chart {
 	rows := rowsOf(run, summary)
 	charts := []Chart{comparison(run, summary)}
-	for _, view := range []view{databaseView(rows), latencyView(rows), outcomesView(rows), hitRatioView(), memoryView(rows)} {
+	for _, view := range []view{databaseView(run, rows), latencyView(rows), outcomesView(rows), hitRatioView(), memoryView(rows)} {
 		charts = append(charts, view.chart(run, summary, rows))
 	}
 	return charts

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/plot"
 
+	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -40,7 +41,7 @@ func linearTicks(top, steps float64, label func(record.Number) string) plot.Cons
 func logScale(top float64) scale {
 	s := scale{min: 0.1, max: 1.6 * max(top, 1), log: true}
 	for power := -1; math.Pow10(power) <= s.max; power++ {
-		s.ticks = append(s.ticks, plot.Tick{Value: math.Pow10(power), Label: record.Number(math.Pow10(power)).Rounded()})
+		s.ticks = append(s.ticks, plot.Tick{Value: math.Pow10(power), Label: human.Number(math.Pow10(power))})
 	}
 	return s
 }

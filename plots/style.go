@@ -17,7 +17,7 @@ const (
 	margin      vg.Length = 14
 	nameColumn  vg.Length = 118 // left of the panels
 	headerSpace vg.Length = 56
-	footerSpace vg.Length = 26
+	footerSpace vg.Length = 28
 )
 
 var (

@@ -2,12 +2,14 @@ package plots
 
 import (
 	"image/color"
+	"math"
 	"slices"
 	"time"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -20,14 +22,18 @@ func perSecond(count record.Number, p record.Point) record.Number {
 	return count / record.Number(p.Width.Seconds())
 }
 
-func databaseView(rows []row) view {
-	// Where a point holds several buckets, its demand is their highest, so that no peak is averaged away.
-	demand := func(p record.Point) record.Number { return p.DBPeakQPS }
+func databaseView(run *record.Run, rows []row) view {
+	demand := func(p record.Point) record.Number { return perSecond(p.DBDemand, p) }
+	peak := func(p record.Point) record.Number { return p.DBPeakQPS }
 	completed := func(p record.Point) record.Number { return perSecond(p.DBQueries, p) }
-	top := max(highest(rows, demand), highest(rows, completed))
+	top := max(highest(rows, peak), highest(rows, completed))
 	legend := []key{
 		{label: "demand: loads that asked for a connection", swatch: strategyColors(len(rows), areaStrength)},
 		{label: "completed queries", line: solid(ink, 1)},
+	}
+	// A long run has several buckets to a step, and its peaks must not be averaged away.
+	if bucketsPerPoint(run) > 1 {
+		legend = slices.Insert(legend, 1, key{label: "its busiest 100 ms", swatch: strategyColors(len(rows), faintStrength)})
 	}
 	if capacity := highest(rows, func(p record.Point) record.Number { return p.DBCapacityQPS }); capacity > 0 {
 		top = max(top, capacity)
@@ -37,15 +43,16 @@ func databaseView(rows []row) view {
 		name: "db_qps", title: "Database load", unit: "Queries per second",
 		caption: "A saturated database completes queries at a flat rate, so the storm shows only in demand. " +
 			"Queries that start together end together, so one step of completions can pass the capacity line.",
-		legend: legend, scale: linearScale(top, record.Number.Rounded),
+		legend: legend, scale: linearScale(top, human.Number),
 		notes: func(m record.Metrics) []string {
-			notes := []string{"peak " + m.DBPeakQPS.Rounded() + "/s", m.DBDemand.Rounded() + " asked in all"}
+			notes := []string{"peak " + human.Number(m.DBPeakQPS) + "/s", human.Number(m.DBDemand) + " asked in all"}
 			if m.DBPeakLoad.Known() {
-				notes = slices.Insert(notes, 1, m.DBPeakLoad.Rounded()+"× capacity")
+				notes = slices.Insert(notes, 1, human.Number(m.DBPeakLoad)+"× capacity")
 			}
 			return notes
 		},
 		paint: func(p panel, r row) {
+			p.steps(r.points, peak, tint(r.color, faintStrength), noLine)
 			p.steps(r.points, demand, tint(r.color, areaStrength), solid(r.color, 1))
 			p.steps(r.points, completed, nil, solid(ink, 1))
 			if r.Capacity > 0 {
@@ -71,12 +78,12 @@ func latencyView(rows []row) view {
 		},
 		scale: logScale(top),
 		notes: func(m record.Metrics) []string {
-			return []string{"p50 " + m.P50.Rounded() + " ms", "p99 " + m.P99.Rounded() + " ms", "p99.9 " + m.P999.Rounded() + " ms"}
+			return []string{"p50 " + human.Number(m.P50Millis) + " ms", "p99 " + human.Number(m.P99Millis) + " ms", "p99.9 " + human.Number(m.P999Millis) + " ms"}
 		},
 		paint: func(p panel, r row) {
-			p.steps(r.points, func(p record.Point) record.Number { return p.P999 }, tint(r.color, faintStrength), noLine)
-			p.steps(r.points, func(p record.Point) record.Number { return p.P99 }, tint(r.color, areaStrength), solid(r.color, 1))
-			p.steps(r.points, func(p record.Point) record.Number { return p.P50 }, nil, solid(ink, 1))
+			p.steps(r.points, func(p record.Point) record.Number { return p.P999Millis }, tint(r.color, faintStrength), noLine)
+			p.steps(r.points, func(p record.Point) record.Number { return p.P99Millis }, tint(r.color, areaStrength), solid(r.color, 1))
+			p.steps(r.points, func(p record.Point) record.Number { return p.P50Millis }, nil, solid(ink, 1))
 			p.level(timeout(r), limitLine)
 		},
 	}
@@ -107,12 +114,12 @@ func outcomesView(rows []row) view {
 	return view{
 		name: "outcomes", title: "Outcomes", unit: "Requests per second, by their scheduled start",
 		caption: "Every strategy gets the same arrivals. Shed requests were refused on purpose; failed ones met an error or the timeout.",
-		legend:  legend, scale: linearScale(highest(rows, upTo(record.Dropped)), record.Number.Rounded),
+		legend:  legend, scale: linearScale(highest(rows, upTo(record.Dropped)), human.Number),
 		notes: func(m record.Metrics) []string {
-			notes := []string{m.SuccessRatio.Percent() + " success"}
+			notes := []string{human.Percent(m.SuccessRatio) + " success"}
 			for _, o := range record.Outcomes()[1:] {
 				if m.Count(o) > 0 {
-					notes = append(notes, m.Count(o).Rounded()+" "+o.String())
+					notes = append(notes, human.Number(m.Count(o))+" "+o.String())
 				}
 			}
 			return notes
@@ -123,7 +130,7 @@ func outcomesView(rows []row) view {
 					// Drawn only where it occurs, or its edge would show along the whole stack.
 					p.steps(r.points, func(p record.Point) record.Number {
 						if p.Count(o) == 0 {
-							return record.Unknown
+							return record.Number(math.NaN())
 						}
 						return upTo(o)(p)
 					}, outcomeColors[o], noLine)
@@ -139,7 +146,7 @@ func hitRatioView() view {
 		name: "hit_ratio", title: "Hit ratio", unit: "Share of reads whose first lookup found an entry in a cache",
 		caption: "A cached null is a hit. A read that a filter answers is not, though it costs the database nothing.",
 		scale:   scale{max: 1.05, ticks: plot.ConstantTicks{{Value: 0, Label: "0%"}, {Value: 0.5, Label: "50%"}, {Value: 1, Label: "100%"}}},
-		notes:   func(m record.Metrics) []string { return []string{m.HitRatio.Percent() + " in all"} },
+		notes:   func(m record.Metrics) []string { return []string{human.Percent(m.HitRatio) + " in all"} },
 		paint: func(p panel, r row) {
 			p.steps(r.points, func(p record.Point) record.Number { return p.HitRatio }, tint(r.color, areaStrength), solid(r.color, 1))
 		},
@@ -148,16 +155,16 @@ func hitRatioView() view {
 
 func memoryView(rows []row) view {
 	unit, name := record.Number(1<<10), "KiB"
-	if highest(rows, func(p record.Point) record.Number { return p.RedisPeakMemory }) > 4<<20 {
+	if highest(rows, func(p record.Point) record.Number { return p.RedisPeakBytes }) > 4<<20 {
 		unit, name = 1<<20, "MiB"
 	}
-	memory := func(p record.Point) record.Number { return p.RedisPeakMemory / unit }
+	memory := func(p record.Point) record.Number { return p.RedisPeakBytes / unit }
 	return view{
 		name: "redis_memory", title: "Redis memory", unit: name + " on the masters, without start-up, connection and replication buffers",
 		caption: "A gap is a time when a master could not be asked.",
-		scale:   linearScale(highest(rows, memory), record.Number.Rounded),
+		scale:   linearScale(highest(rows, memory), human.Number),
 		notes: func(m record.Metrics) []string {
-			return []string{"peak " + m.RedisPeakMemory.Bytes(), "peak keys " + m.RedisPeakKeys.Rounded()}
+			return []string{"peak " + human.Bytes(m.RedisPeakBytes), "peak keys " + human.Number(m.RedisPeakKeys)}
 		},
 		paint: func(p panel, r row) { p.steps(r.points, memory, tint(r.color, areaStrength), solid(r.color, 1)) },
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // The record within a run's folder. All else there can be made again from it.
@@ -30,12 +31,11 @@ var (
 func Claim(dir string) (release func(), err error) {
 	_, absent := os.Stat(dir)
 	if err = os.MkdirAll(dir, 0o755); err == nil {
-		err = claimEmpty(dir)
+		if err = claimEmpty(dir); errors.Is(err, fs.ErrExist) {
+			return nil, fmt.Errorf("folder %s %w", dir, ErrOccupied)
+		}
 	}
-	switch {
-	case errors.Is(err, fs.ErrExist):
-		return nil, fmt.Errorf("folder %s %w", dir, ErrOccupied)
-	case err != nil:
+	if err != nil {
 		return nil, fmt.Errorf("folder %s %w: %w", dir, ErrUnwritable, err)
 	}
 	return func() {
@@ -123,7 +123,7 @@ func (w *TrialWriter) write(l line) {
 // Open reads a run and its finished trials.
 func Open(dir string) (*Run, error) {
 	text, err := os.ReadFile(filepath.Join(dir, runFile))
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, fmt.Errorf("%s is not the folder of a run: it has no %s", dir, runFile)
 	} else if err != nil {
 		return nil, err

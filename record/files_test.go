@@ -71,8 +71,28 @@ func TestAFolderIsClaimedOnce(t *testing.T) {
 	if _, err := Claim(dir); !errors.Is(err, ErrOccupied) {
 		t.Errorf("a second claim gave %v", err)
 	}
+	dangling := filepath.Join(dir, "link")
+	must(t, os.Symlink("nowhere", dangling))
+	if _, err := Claim(filepath.Join(dangling, "run")); !errors.Is(err, ErrUnwritable) || errors.Is(err, ErrOccupied) {
+		t.Errorf("under a dangling link, where no other name would help: %v", err)
+	}
+	must(t, os.Remove(dangling))
 	release()
 	if _, err := os.Stat(dir); err == nil {
 		t.Error("release left the folder")
+	}
+}
+
+func TestStoredRunOfFormat1Opens(t *testing.T) {
+	run, err := Open("testdata/format1")
+	must(t, err)
+	summary := run.Summarize()
+	naive, strict := summary.Strategies[0], summary.Strategies[1]
+	got := []Number{naive.Metrics.DBDemand, naive.Metrics.DBQueriesServer, naive.Metrics.P99Millis, strict.Metrics.Failed}
+	if diff := cmp.Diff([]Number{22, 22, 24.272, 11}, got); diff != "" || !summary.Valid || summary.Missed() {
+		t.Errorf("valid %v, missed %v: %s", summary.Valid, summary.Missed(), diff)
+	}
+	if proof := naive.Trials[0].Faults[0].Proof; !strings.Contains(proof, "has exited") {
+		t.Errorf("proof %q", proof)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/cachelab/cachelab/internal/timing"
 )
 
 const allStreams = -1
@@ -45,7 +47,7 @@ func (s Strategy) measure(buckets []Bucket, stream int) Metrics {
 	var (
 		sum     Tally
 		peak    int64
-		latency Timings
+		latency timing.Counter
 	)
 	for _, b := range buckets {
 		for _, t := range b.tallies(stream) {
@@ -54,7 +56,7 @@ func (s Strategy) measure(buckets []Bucket, stream int) Metrics {
 			}
 			sum.Hits += t.Hits
 			sum.ExpiredHits += t.ExpiredHits
-			latency.merge(t.Latency)
+			latency.Merge(t.Latency)
 		}
 		sum.Loads.Add(b.loads(stream))
 		peak = max(peak, b.loads(stream).Demand)
@@ -79,15 +81,15 @@ func (s Strategy) measure(buckets []Bucket, stream int) Metrics {
 	if s.Capacity > 0 {
 		m.DBCapacityQPS = Number(s.Capacity)
 		m.DBPeakLoad = m.DBPeakQPS / m.DBCapacityQPS
-		m.Waited = Number(latency.atLeast(s.QueryTime / 2))
+		m.Waited = Number(latency.AtLeast(s.QueryTime / 2))
 	}
 
-	percentile := func(p float64) Number { return latency.percentile(p, unanswered, s.Timeout) }
-	m.P50, m.P75, m.P99, m.P999 = percentile(50), percentile(75), percentile(99), percentile(99.9)
-	m.AnsweredP99 = latency.percentile(99, 0, 0)
+	percentile := func(p float64) Number { return Number(latency.PercentileWith(p, unanswered, s.Timeout)) }
+	m.P50Millis, m.P75Millis, m.P99Millis, m.P999Millis = percentile(50), percentile(75), percentile(99), percentile(99.9)
+	m.AnsweredP99Millis = Number(latency.Percentile(99))
 
 	// Traffic has no writes, so nothing can be out of date or lost.
-	m.MaxStaleness, m.LostWrites = 0, 0
+	m.MaxStalenessMillis, m.LostWrites = 0, 0
 
 	if stream == allStreams {
 		m.addGauges(buckets)
@@ -97,17 +99,17 @@ func (s Strategy) measure(buckets []Bucket, stream int) Metrics {
 
 // addGauges fills in what no single stream has.
 func (m *Metrics) addGauges(buckets []Bucket) {
-	var lag Timings
+	var lag timing.Counter
 	m.RedisErrors = 0
 	for _, b := range buckets {
-		lag.merge(b.Lag)
+		lag.Merge(b.Lag)
 		m.RedisErrors += Number(b.RedisErrors)
 		if b.Cache != nil {
-			m.RedisPeakMemory = higher(m.RedisPeakMemory, Number(b.Cache.Bytes))
+			m.RedisPeakBytes = higher(m.RedisPeakBytes, Number(b.Cache.Bytes))
 			m.RedisPeakKeys = higher(m.RedisPeakKeys, Number(b.Cache.Keys))
 		}
 	}
-	m.LagP99 = lag.percentile(99, 0, 0)
+	m.LagP99Millis = Number(lag.Percentile(99))
 }
 
 func higher(soFar, n Number) Number {
@@ -121,7 +123,8 @@ func higher(soFar, n Number) Number {
 func (r *Run) Measure(s Strategy, t *Trial) Scopes {
 	overRun := func(stream int) Metrics {
 		m := s.measure(t.Buckets, stream)
-		m.Recovery, m.RecoveryTime = recovery(t.Buckets[:r.buckets()], stream, t.Faults)
+		m.OutageSeconds = Number(len(dips(t.Buckets[:r.buckets()], stream))) / Number(bucketsPerSecond)
+		m.Recovery, m.RecoverySeconds = recovery(t.Buckets[:r.buckets()], stream, t.Faults)
 		return m
 	}
 	whole := overRun(allStreams)
@@ -129,9 +132,9 @@ func (r *Run) Measure(s Strategy, t *Trial) Scopes {
 		whole.DBQueriesServer = Number(*t.ServerQueries)
 	}
 	events := r.Timeline(t)
-	whole.DetectionTime = t.timeTo(Detected, events)
-	whole.PromotionTime = t.timeTo(Promoted, events)
-	whole.ClientRecovery = t.timeTo(ClientRecovered, events)
+	whole.DetectionSeconds = t.timeTo(Detected, events)
+	whole.PromotionSeconds = t.timeTo(Promoted, events)
+	whole.ClientRecoverySeconds = t.timeTo(ClientRecovered, events)
 
 	scopes := Scopes{Metrics: whole, Reads: whole, Traffic: map[string]Metrics{}, Windows: map[string]Metrics{}}
 	for i, name := range r.Streams {

@@ -12,7 +12,7 @@ func TestUnansweredRequestsCountAsTheTimeout(t *testing.T) {
 	m := runOf(once(second{shed: 200, failed: 100, demand: 1500, latency: 8 * time.Millisecond})).Summarize().Strategies[0].Metrics
 	for name, want := range map[string]Number{
 		"requests": 1000, "ok": 700, "success_ratio": 0.7, "p50_ms": 8, "p75_ms": 1000, "answered_p99_ms": 8,
-		"db_demand": 1500, "db_peak_qps": 1500, "db_peak_load": 3, "waited": 0,
+		"db_demand": 1500, "db_peak_qps": 1500, "db_peak_load": 3, "waited": 0, "outage_s": 1,
 	} {
 		if got := m.number(name); got != want {
 			t.Errorf("%s = %v, want %v", name, got, want)
@@ -38,15 +38,16 @@ func TestRecovery(t *testing.T) {
 		want    Recovery
 		after   Number
 	}{
-		"no dip":                 {[]second{good, {failed: 10}, good}, undone, Unharmed, 0},
-		"from the first dip":     {[]second{good, bad, bad, good, good}, nil, Recovered, 2},
-		"from the fault's start": {[]second{good, good, bad, good, good}, []Fault{{At: time.Second}}, Recovered, 2},
-		"from the undo":          {[]second{good, bad, bad, good, good}, undone, Recovered, 0.5},
-		"a relapse counts":       {[]second{bad, good, good, bad, good, good}, nil, Recovered, 4},
-		"one good second":        {[]second{good, bad, bad, good}, nil, Recovering, never},
-		"improving":              {[]second{good, bad, bad, better}, nil, Recovering, never},
-		"flat":                   {[]second{good, bad, bad, bad}, nil, Collapsed, never},
-		"no time left to tell":   {[]second{good, bad, bad}, undone, "", Unknown},
+		"no dip":                         {[]second{good, {failed: 10}, good}, undone, Unharmed, 0},
+		"from the first dip":             {[]second{good, bad, bad, good, good}, nil, Recovered, 2},
+		"from the fault's start":         {[]second{good, good, bad, good, good}, []Fault{{At: time.Second}}, Recovered, 2},
+		"from the undo":                  {[]second{good, bad, bad, good, good}, undone, Recovered, 0.5},
+		"a relapse counts":               {[]second{bad, good, good, bad, good, good}, nil, Recovered, 4},
+		"one good second":                {[]second{good, bad, bad, good}, nil, Recovering, never},
+		"improving":                      {[]second{good, bad, bad, better}, nil, Recovering, never},
+		"improving after one bad second": {[]second{good, good, bad, better}, nil, Recovering, never},
+		"flat":                           {[]second{good, bad, bad, bad}, nil, Collapsed, never},
+		"no time left to tell":           {[]second{good, bad, bad}, undone, "", never},
 	} {
 		got, after := recovery(trialOf(tc.seconds...).Buckets, allStreams, tc.faults)
 		if got != tc.want || after.exact() != tc.after.exact() {
@@ -60,11 +61,11 @@ func TestClientRecoversOnlyWhenItsCallsWork(t *testing.T) {
 	trial.Faults = []Fault{{At: time.Second}}
 	trial.Buckets[12].RedisErrors = 5
 	run := &Run{Duration: 4 * time.Second}
-	if got := run.Measure(Strategy{}, trial).Metrics.ClientRecovery; !math.IsInf(float64(got), 1) {
+	if got := run.Measure(Strategy{}, trial).Metrics.ClientRecoverySeconds; !math.IsInf(float64(got), 1) {
 		t.Errorf("with no call after the errors it recovered in %v s", got)
 	}
 	trial.Buckets[25].RedisCalls = 1
-	if got := run.Measure(Strategy{}, trial).Metrics.ClientRecovery; got != 1.5 {
+	if got := run.Measure(Strategy{}, trial).Metrics.ClientRecoverySeconds; got != 1.5 {
 		t.Errorf("it recovered in %v s, want 1.5", got)
 	}
 }
@@ -91,6 +92,7 @@ func TestEachSelfCheckTrips(t *testing.T) {
 	}{
 		"dropped":                {inBuckets(1, func(b *Bucket) { b.Streams[0].Outcomes[Dropped]++ }), "dropped"},
 		"late":                   {inBuckets(1, func(b *Bucket) { b.Lag = timings(26*time.Millisecond, 1) }), "lag"},
+		"stalled once":           {inBuckets(1, func(b *Bucket) { b.Lag = Histogram{{500, 1000}, {200_000, 1}} }), "stall"},
 		"nearly late":            {inBuckets(1, func(b *Bucket) { b.Lag = timings(24*time.Millisecond, 1) }), ""},
 		"busy":                   {inBuckets(10, func(b *Bucket) { b.CPU = 151 * time.Millisecond }), "cpu"},
 		"nearly busy":            {inBuckets(20, func(b *Bucket) { b.CPU = 149 * time.Millisecond }), ""},
@@ -111,17 +113,6 @@ func TestEachSelfCheckTrips(t *testing.T) {
 		}
 		if got != tc.want {
 			t.Errorf("%s: flaws %q, want %q", name, got, tc.want)
-		}
-	}
-}
-
-func TestFiguresForPeople(t *testing.T) {
-	for got, want := range map[string]string{
-		Number(0.99999).Percent(): "99.99%", Number(1).Percent(): "100%", Number(0.00001).Percent(): "<0.1%", Number(0.2774).Percent(): "27.7%",
-		Number(12345.6).Rounded(): "12,346", Number(1.26).Rounded(): "1.3", never.Rounded(): "never", Unknown.Rounded(): "–",
-	} {
-		if got != want {
-			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

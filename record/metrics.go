@@ -11,15 +11,12 @@ import (
 // is +Inf, and both are null in JSON.
 type Number float64
 
-// Unknown is the figure that cannot be known. Test for it with Known.
-var Unknown = Number(math.NaN())
+var unknown, never = Number(math.NaN()), Number(math.Inf(1))
 
-var never = Number(math.Inf(1))
-
-// Known is false for Unknown.
+// Known is false for a figure that cannot be known.
 func (n Number) Known() bool { return !math.IsNaN(float64(n)) }
 
-// Finite is false for Unknown, and for a time that never came.
+// Finite is false for a figure that cannot be known, and for a time that never came.
 func (n Number) Finite() bool { return n.Known() && !math.IsInf(float64(n), 0) }
 
 // String gives the figure for a machine to read, and nothing if it is not finite.
@@ -38,10 +35,10 @@ func (n Number) MarshalJSON() ([]byte, error) {
 	return []byte(n.String()), nil
 }
 
-// UnmarshalJSON implements json.Unmarshaler. Null becomes Unknown.
+// UnmarshalJSON implements json.Unmarshaler. Null becomes NaN.
 func (n *Number) UnmarshalJSON(text []byte) error {
 	if string(text) == "null" {
-		*n = Unknown
+		*n = unknown
 		return nil
 	}
 	value, err := strconv.ParseFloat(string(text), 64)
@@ -53,7 +50,7 @@ func milliseconds(d time.Duration) Number { return Number(d) / Number(time.Milli
 
 func ratio[N int64 | Number](part, whole N) Number {
 	if whole == 0 {
-		return Unknown
+		return unknown
 	}
 	return Number(part) / Number(whole)
 }
@@ -81,25 +78,26 @@ type Metrics struct {
 	DBCapacityQPS   Number `json:"db_capacity_qps"`
 	DBPeakLoad      Number `json:"db_peak_load"`
 
-	P50         Number `json:"p50_ms"`
-	P75         Number `json:"p75_ms"`
-	P99         Number `json:"p99_ms"`
-	P999        Number `json:"p999_ms"`
-	AnsweredP99 Number `json:"answered_p99_ms"`
-	Waited      Number `json:"waited"`
+	P50Millis         Number `json:"p50_ms"`
+	P75Millis         Number `json:"p75_ms"`
+	P99Millis         Number `json:"p99_ms"`
+	P999Millis        Number `json:"p999_ms"`
+	AnsweredP99Millis Number `json:"answered_p99_ms"`
+	Waited            Number `json:"waited"`
 
-	Recovery        Recovery `json:"recovery"`
-	RecoveryTime    Number   `json:"recovery_s"`
-	DetectionTime   Number   `json:"detection_s"`
-	PromotionTime   Number   `json:"promotion_s"`
-	ClientRecovery  Number   `json:"client_recovery_s"`
-	RedisErrors     Number   `json:"redis_errors"`
-	RedisPeakMemory Number   `json:"redis_peak_bytes"`
-	RedisPeakKeys   Number   `json:"redis_peak_keys"`
+	OutageSeconds         Number   `json:"outage_s"`
+	Recovery              Recovery `json:"recovery"`
+	RecoverySeconds       Number   `json:"recovery_s"`
+	DetectionSeconds      Number   `json:"detection_s"`
+	PromotionSeconds      Number   `json:"promotion_s"`
+	ClientRecoverySeconds Number   `json:"client_recovery_s"`
+	RedisErrors           Number   `json:"redis_errors"`
+	RedisPeakBytes        Number   `json:"redis_peak_bytes"`
+	RedisPeakKeys         Number   `json:"redis_peak_keys"`
 
-	MaxStaleness Number `json:"max_staleness_ms"`
-	LostWrites   Number `json:"lost_writes"`
-	LagP99       Number `json:"lag_p99_ms"`
+	MaxStalenessMillis Number `json:"max_staleness_ms"`
+	LostWrites         Number `json:"lost_writes"`
+	LagP99Millis       Number `json:"lag_p99_ms"`
 }
 
 const recoveryMetric = "recovery" // the only one that is a word
@@ -119,12 +117,12 @@ func (m Metrics) number(name string) Number {
 			return *value
 		}
 	}
-	return Unknown
+	return unknown
 }
 
 func unknownMetrics() (m Metrics) {
 	for _, value := range m.numbers {
-		*value = Unknown
+		*value = unknown
 	}
 	return m
 }

@@ -2,6 +2,8 @@ package record
 
 import (
 	"time"
+
+	"github.com/cachelab/cachelab/internal/timing"
 )
 
 // second is one second of a literal trial: 1,000 requests, of which the rest are ok.
@@ -11,9 +13,9 @@ type second struct {
 }
 
 func timings(d time.Duration, n int64) Histogram {
-	var t Timings
+	var t timing.Counter
 	t.Add(d, n)
-	return t.Histogram()
+	return t.Pairs()
 }
 
 func trialOf(seconds ...second) *Trial {

@@ -17,7 +17,8 @@ const (
 	Collapsed  Recovery = "collapsed"
 )
 
-var recoveries = []Recovery{Unharmed, Recovered, Recovering, Collapsed}
+// Recoveries lists them, best first.
+func Recoveries() []Recovery { return []Recovery{Unharmed, Recovered, Recovering, Collapsed} }
 
 // MarshalJSON implements json.Marshaler.
 func (r Recovery) MarshalJSON() ([]byte, error) {
@@ -34,33 +35,33 @@ const (
 	improvement = 0.05
 )
 
+func unhealthy(stretch []Bucket, stream int) bool { return success(stretch, stream) < healthySuccess }
+
+// dips lists the unhealthy buckets of the unhealthy seconds: whole seconds
+// decide whether there was harm, and their buckets say when.
+func dips(buckets []Bucket, stream int) (found []int) {
+	for i := range buckets {
+		start := i - i%bucketsPerSecond
+		if unhealthy(buckets[i:i+1], stream) && unhealthy(buckets[start:min(start+bucketsPerSecond, len(buckets))], stream) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
 func recovery(buckets []Bucket, stream int, faults []Fault) (Recovery, Number) {
 	if !success(buckets, stream).Known() {
-		return "", Unknown
+		return "", unknown
 	}
-	dips := func(stretch []Bucket) bool { return success(stretch, stream) < healthySuccess }
-
-	// Whole seconds decide whether there was harm, and their buckets say when.
-	firstDip, lastDip, goodSeconds := -1, -1, 0
-	for start := 0; start < len(buckets); start += bucketsPerSecond {
-		second := buckets[start:min(start+bucketsPerSecond, len(buckets))]
-		if !dips(second) {
-			if len(second) == bucketsPerSecond && success(second, stream).Known() {
-				goodSeconds++
-			}
-			continue
-		}
-		goodSeconds = 0
-		for i := range second {
-			if dips(second[i : i+1]) {
-				if lastDip = start + i; firstDip < 0 {
-					firstDip = lastDip
-				}
-			}
-		}
-	}
-	if lastDip < 0 {
+	found := dips(buckets, stream)
+	if len(found) == 0 {
 		return Unharmed, 0
+	}
+	firstDip, lastDip, goodSeconds := found[0], found[len(found)-1], 0
+	for start := (lastDip/bucketsPerSecond + 1) * bucketsPerSecond; start+bucketsPerSecond <= len(buckets); start += bucketsPerSecond {
+		if success(buckets[start:start+bucketsPerSecond], stream).Known() {
+			goodSeconds++
+		}
 	}
 
 	origin := time.Duration(firstDip) * BucketWidth
@@ -79,11 +80,14 @@ func recovery(buckets []Bucket, stream int, faults []Fault) (Recovery, Number) {
 		buckets = buckets[:len(buckets)-1]
 	}
 	last := len(buckets) - bucketsPerSecond
-	if time.Duration(last)*BucketWidth < origin {
-		return "", Unknown // not one whole second in which to recover
+	if !unhealthy(buckets[max(0, len(buckets)-bucketsPerSecond/2):], stream) {
+		return Recovering, never
 	}
-	before := buckets[max(0, last-2*bucketsPerSecond):last]
-	if !dips(buckets[last:]) || success(buckets[last:], stream) > success(before, stream)+improvement {
+	if time.Duration(last)*BucketWidth < origin {
+		return "", never // not one whole second in which to recover
+	}
+	before := buckets[min(last, max(firstDip, last-2*bucketsPerSecond)):last]
+	if success(buckets[last:], stream) > success(before, stream)+improvement {
 		return Recovering, never
 	}
 	return Collapsed, never
@@ -103,7 +107,7 @@ func (r *Run) Timeline(t *Trial) []Event {
 		return events
 	}
 	// Quiet is no recovery, since an open breaker makes no calls; nor is a moment's luck at the end.
-	for i := lastError + 1; i <= len(buckets)-bucketsPerSecond; i++ {
+	for i := lastError + 1; i <= len(buckets)-bucketsPerSecond/2; i++ {
 		if buckets[i].RedisCalls > 0 {
 			return append(events, Event{Kind: ClientRecovered, At: time.Duration(i) * BucketWidth})
 		}
@@ -111,12 +115,12 @@ func (r *Run) Timeline(t *Trial) []Event {
 	return events
 }
 
-// timeTo is the seconds from the first fault to the first event of a kind.
+// timeTo is the seconds to the first event of a kind, from the first fault that could cause a failover.
 func (t *Trial) timeTo(kind string, events []Event) Number {
 	if len(t.Faults) == 0 {
-		return Unknown
+		return unknown
 	}
-	first := slices.MinFunc(t.Faults, func(a, b Fault) int { return int(a.At - b.At) })
+	first := t.Faults[max(0, slices.IndexFunc(t.Faults, func(f Fault) bool { return f.Lasting && (f.Target == "master" || f.Target == "redis") }))]
 	for _, e := range events {
 		if e.Kind == kind && e.At >= first.At {
 			return Number((e.At - first.At).Seconds())

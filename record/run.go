@@ -16,6 +16,7 @@ type Run struct {
 	Scenario    string        `json:"scenario"`
 	Title       string        `json:"title"`
 	Story       string        `json:"story"`
+	Overrides   []string      `json:"overrides"` // made to the file, which its title and story may not survive
 	Started     time.Time     `json:"started"`
 	Duration    time.Duration `json:"duration_ns"`
 	Seed        int64         `json:"seed"`
@@ -48,7 +49,7 @@ type SLO struct {
 // Strategy describes a contender.
 type Strategy struct {
 	Name      string        `json:"name"`
-	Layers    []string      `json:"layers"`  // outermost first, with their parameters
+	Layers    []Layer       `json:"layers"`  // outermost first
 	Changes   []string      `json:"changes"` // its set, as path=value
 	Prices    []string      `json:"prices"`  // what its layers and topology cost, in words
 	Capacity  float64       `json:"capacity_qps"`
@@ -57,6 +58,12 @@ type Strategy struct {
 	// Expiry is when the TTL of keys that were warmed together runs out, or zero if not within the run.
 	Expiry   time.Duration `json:"expiry_ns"`
 	Settings []Setting     `json:"settings"` // of its servers and clients, so that none helps unseen
+}
+
+// Layer is a mitigation that a strategy used.
+type Layer struct {
+	Type string `json:"type"`
+	Text string `json:"text"` // as a scenario would write it, with all its parameters
 }
 
 // Setting is one line about a server or a client.

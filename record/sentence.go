@@ -6,54 +6,50 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/cachelab/cachelab/internal/human"
 )
 
 // sentence says who won, by how much, at what price and how surely. The first
 // strategy is the baseline, unless it is among the winners.
-func (r *Run) sentence(all, winners []Standing, runnerUp Standing, decidedBy string) string {
-	var names []string
-	for _, w := range winners {
-		names = append(names, w.Name)
+func (r *Run) sentence(all []Standing, v Verdict, best, runnerUp Standing) string {
+	names := english.WordSeries(v.Winners, "and")
+	if len(v.Winners) == len(all) {
+		return fmt.Sprintf("No clear difference between %s: %s has %s%s (%s).", names, best.Name, figures(best.Metrics), r.sloNote(best), r.certainty())
 	}
-	best, rival := winners[0], all[0]
-	if len(winners) == len(all) {
-		return fmt.Sprintf("No clear difference between %s: %s has %s%s (%s).",
-			english.WordSeries(names, "and"), best.Name, figures(best.Metrics), r.sloNote(winners), r.certainty())
-	}
-	if slices.Contains(names, rival.Name) {
+	rival := all[0]
+	if slices.Contains(v.Winners, rival.Name) {
 		rival = runnerUp
 	}
-
 	lead := best.Name + " wins, with"
-	if len(winners) > 1 {
-		lead = fmt.Sprintf("%s win, with no clear difference between them: %s has", english.WordSeries(names, "and"), best.Name)
+	if len(v.Winners) > 1 {
+		lead = fmt.Sprintf("%s win, with no clear difference between them: %s has", names, best.Name)
 	}
-	return fmt.Sprintf("%s %s%s; its price is %s (%s).",
-		lead, margins(best, rival, decidedBy), r.sloNote(winners), price(best, rival), r.certainty())
+	return fmt.Sprintf("%s %s%s; its price is %s (%s).", lead, margins(best, rival, v.DecidedBy), r.sloNote(best), price(best, rival), r.certainty())
 }
 
-// margins gives the figures on which the winner is clearly ahead.
+// margins gives the figures on which the winner is clearly ahead, or that took it inside the SLO.
 func margins(winner, rival Standing, decidedBy string) string {
 	w, r := winner.Metrics, rival.Metrics
 	ahead := func(c criterion) bool {
-		return c.score(winner) < c.score(rival) && (c.differ(winner, rival) || decidedBy == bySLO && c != byDemand)
+		return c.clearlyAhead(winner, rival) || decidedBy == sloStep && c.metric != byDemand.metric && c.score(w) < c.score(r)
 	}
 	var parts []string
 	if ahead(byWrong) {
-		parts = append(parts, fmt.Sprintf("%s wrong answers against %s", w.Wrong.Rounded(), r.Wrong.Rounded()))
+		parts = append(parts, fmt.Sprintf("%s wrong answers against %s", human.Number(w.Wrong), human.Number(r.Wrong)))
 	}
 	if ahead(bySuccess) {
-		parts = append(parts, fmt.Sprintf("%s success against %s", w.SuccessRatio.Percent(), r.SuccessRatio.Percent()))
+		parts = append(parts, fmt.Sprintf("%s success against %s", human.Percent(w.SuccessRatio), human.Percent(r.SuccessRatio)))
 	}
 	if ahead(byDemand) {
-		part := fmt.Sprintf("peak database demand of %s/s against %s/s", w.DBPeakQPS.Rounded(), r.DBPeakQPS.Rounded())
+		part := fmt.Sprintf("peak database demand of %s/s against %s/s", human.Number(w.DBPeakQPS), human.Number(r.DBPeakQPS))
 		if w.DBPeakQPS > 0 {
-			part += fmt.Sprintf(" (%s× lower)", (r.DBPeakQPS / w.DBPeakQPS).Rounded())
+			part += fmt.Sprintf(" (%s× lower)", human.Number(r.DBPeakQPS/w.DBPeakQPS))
 		}
 		parts = append(parts, part)
 	}
 	if ahead(byLatency) {
-		parts = append(parts, fmt.Sprintf("p99 of %s ms against %s ms", w.P99.Rounded(), r.P99.Rounded()))
+		parts = append(parts, fmt.Sprintf("p99 of %s ms against %s ms", human.Number(w.P99Millis), human.Number(r.P99Millis)))
 	}
 	if len(parts) == 0 {
 		return figures(w) + ", narrowly ahead of " + rival.Name
@@ -64,24 +60,27 @@ func margins(winner, rival Standing, decidedBy string) string {
 // price gives what the winner was measured to cost, then what its layers always cost.
 func price(winner, rival Standing) string {
 	w, r := winner.Metrics, rival.Metrics
-	behind := func(c criterion) bool { return c.score(winner) > c.score(rival) && c.differ(winner, rival) }
+	behind := func(c criterion) bool { return c.clearlyAhead(rival, winner) }
 	var parts []string
 	for _, count := range []struct {
 		n    Number
 		what string
-	}{{w.Shed, "shed"}, {w.Stale, "stale"}, {w.ExpiredHits, "served past the TTL"}} {
+	}{{w.Wrong, "answered wrongly"}, {w.Shed, "shed"}, {w.Stale, "stale"}, {w.ExpiredHits, "served past the TTL"}} {
 		if count.n > 0 {
-			parts = append(parts, fmt.Sprintf("%s of requests %s", ratio(count.n, w.Requests).Percent(), count.what))
+			parts = append(parts, fmt.Sprintf("%s of requests %s", human.Percent(ratio(count.n, w.Requests)), count.what))
 		}
 	}
+	if behind(bySuccess) {
+		parts = append(parts, fmt.Sprintf("lower success (%s against %s)", human.Percent(w.SuccessRatio), human.Percent(r.SuccessRatio)))
+	}
 	if behind(byDemand) {
-		parts = append(parts, fmt.Sprintf("higher peak demand (%s/s against %s/s)", w.DBPeakQPS.Rounded(), r.DBPeakQPS.Rounded()))
+		parts = append(parts, fmt.Sprintf("higher peak demand (%s/s against %s/s)", human.Number(w.DBPeakQPS), human.Number(r.DBPeakQPS)))
 	}
 	if behind(byLatency) {
-		parts = append(parts, fmt.Sprintf("a higher p99 (%s ms against %s ms)", w.P99.Rounded(), r.P99.Rounded()))
+		parts = append(parts, fmt.Sprintf("a higher p99 (%s ms against %s ms)", human.Number(w.P99Millis), human.Number(r.P99Millis)))
 	}
 	if w.RedisPeakKeys > 1.2*r.RedisPeakKeys+100 {
-		parts = append(parts, fmt.Sprintf("%s more keys in Redis", (w.RedisPeakKeys-r.RedisPeakKeys).Rounded()))
+		parts = append(parts, fmt.Sprintf("%s more keys in Redis", human.Number(w.RedisPeakKeys-r.RedisPeakKeys)))
 	}
 	if parts = append(parts, winner.Strategy.Prices...); len(parts) == 0 {
 		return "nothing that this run measured"
@@ -90,18 +89,18 @@ func price(winner, rival Standing) string {
 }
 
 func (r *Run) alone(s Standing) string {
-	return fmt.Sprintf("%s ran alone, with %s%s (%s).", s.Name, figures(s.Metrics), r.sloNote([]Standing{s}), r.certainty())
+	return fmt.Sprintf("%s ran alone, with %s%s (%s).", s.Name, figures(s.Metrics), r.sloNote(s), r.certainty())
 }
 
 func figures(m Metrics) string {
-	return fmt.Sprintf("%s success, peak database demand of %s/s and p99 of %s ms", m.SuccessRatio.Percent(), m.DBPeakQPS.Rounded(), m.P99.Rounded())
+	return fmt.Sprintf("%s success, peak database demand of %s/s and p99 of %s ms", human.Percent(m.SuccessRatio), human.Number(m.DBPeakQPS), human.Number(m.P99Millis))
 }
 
-func (r *Run) sloNote(winners []Standing) string {
-	if r.SLO.metBy(winners[0].Metrics) {
+func (r *Run) sloNote(s Standing) string {
+	if r.SLO.metBy(s.Metrics) {
 		return ""
 	}
-	return ", though " + winners[0].Name + " misses the SLO"
+	return ", though " + s.Name + " misses the SLO"
 }
 
 // certainty says how many trials stand behind each figure.

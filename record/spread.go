@@ -12,7 +12,7 @@ type Spread struct {
 	Min Number `json:"min"`
 	Max Number `json:"max"`
 	// Low and High bound the median with 95% confidence. That takes six trials;
-	// with fewer they are Unknown.
+	// with fewer they are not known.
 	Low  Number `json:"ci95_low"`
 	High Number `json:"ci95_high"`
 }
@@ -46,12 +46,12 @@ func medians(trials []Metrics) Metrics {
 	}
 	var ranks []int
 	for _, trial := range trials {
-		if rank := slices.Index(recoveries, trial.Recovery); rank >= 0 {
+		if rank := slices.Index(Recoveries(), trial.Recovery); rank >= 0 {
 			ranks = append(ranks, rank)
 		}
 	}
 	if slices.Sort(ranks); len(ranks) > 0 {
-		m.Recovery = recoveries[ranks[len(ranks)/2]] // of two middles, the worse
+		m.Recovery = Recoveries()[ranks[len(ranks)/2]] // of two middles, the worse
 	}
 	return m
 }
@@ -59,18 +59,28 @@ func medians(trials []Metrics) Metrics {
 func spreads(trials []Metrics) map[string]Spread {
 	all := map[string]Spread{}
 	for name := range new(Metrics).numbers {
-		values := sorted(trials, name)
-		n := len(values)
-		if n < 2 {
-			continue
+		if values := sorted(trials, name); len(values) > 1 {
+			all[name] = spreadOf(values)
 		}
-		spread := Spread{Number(values[0]), Number(values[n-1]), Unknown, Unknown}
-		// Each trial falls below the true median like a fair coin, whatever their distribution.
-		below := distuv.Binomial{N: float64(n), P: 0.5}
-		for k := 0; below.CDF(float64(k)) <= 0.025; k++ {
-			spread.Low, spread.High = Number(values[k]), Number(values[n-1-k])
-		}
-		all[name] = spread
 	}
 	return all
+}
+
+func spreadOf(sorted []float64) Spread {
+	n := len(sorted)
+	spread := Spread{Number(sorted[0]), Number(sorted[n-1]), unknown, unknown}
+	// Each trial falls below the true median like a fair coin, whatever their distribution.
+	below := distuv.Binomial{N: float64(n), P: 0.5}
+	for k := 0; below.CDF(float64(k)) <= 0.025; k++ {
+		spread.Low, spread.High = Number(sorted[k]), Number(sorted[n-1-k])
+	}
+	return spread
+}
+
+// Bounds gives a metric's interval, or its range, or its one value twice.
+func (s Standing) Bounds(metric string) (low, high Number) {
+	if spread, ok := s.Spread[metric]; ok {
+		return spread.Bounds()
+	}
+	return s.Metrics.number(metric), s.Metrics.number(metric)
 }

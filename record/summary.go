@@ -8,12 +8,13 @@ import (
 
 // Summary is summary.json: a run, judged.
 type Summary struct {
-	Format   int       `json:"format"`
-	Scenario string    `json:"scenario"`
-	Title    string    `json:"title"`
-	Started  time.Time `json:"started"`
-	Seed     int64     `json:"seed"`
-	Repeats  int       `json:"repeats"`
+	Format    int       `json:"format"`
+	Scenario  string    `json:"scenario"`
+	Title     string    `json:"title"`
+	Overrides []string  `json:"overrides"`
+	Started   time.Time `json:"started"`
+	Seed      int64     `json:"seed"`
+	Repeats   int       `json:"repeats"`
 	// Complete is false if the run was interrupted. Valid also needs every trial to be valid.
 	Complete    bool          `json:"complete"`
 	Valid       bool          `json:"valid"`
@@ -53,7 +54,7 @@ type TrialResult struct {
 // Summarize judges the run.
 func (r *Run) Summarize() *Summary {
 	s := &Summary{
-		Format: Format, Scenario: r.Scenario, Title: r.Title, Started: r.Started, Seed: r.Seed, Repeats: r.Repeats,
+		Format: Format, Scenario: r.Scenario, Title: r.Title, Overrides: append([]string{}, r.Overrides...), Started: r.Started, Seed: r.Seed, Repeats: r.Repeats,
 		Complete: true, Valid: true, Environment: r.Environment,
 	}
 	for _, strategy := range r.Strategies {
@@ -120,10 +121,6 @@ func (r *Run) result(strategy Strategy, t *Trial) TrialResult {
 		}
 	}
 	return result
-}
-
-func (s SLO) metBy(m Metrics) bool {
-	return m.SuccessRatio >= Number(s.Success) && (s.P99 == 0 || m.P99 <= milliseconds(s.P99))
 }
 
 // Typical is the trial to draw: the middle one, by success and then by peak

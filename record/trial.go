@@ -26,7 +26,7 @@ type Opening struct {
 
 // Closing is what is known when a trial has drained.
 type Closing struct {
-	Faults []Fault `json:"faults"`
+	Faults []Fault `json:"faults"` // in order of time
 	Events []Event `json:"events"`
 	// ServerQueries is PostgreSQL's own count of reads, or nil if a crash erased it.
 	ServerQueries *int64 `json:"server_queries"`
@@ -48,6 +48,9 @@ type Bucket struct {
 	// CPU is the processor time that the lab used.
 	CPU time.Duration `json:"cpu_ns"`
 }
+
+// Histogram is a closed HDR histogram: pairs of microseconds and count, in order.
+type Histogram [][2]uint32
 
 // Usage is what Redis's masters hold.
 type Usage struct {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/cachelab/cachelab/internal/timing"
 )
 
 // Flaw is a reason not to trust a trial.
@@ -18,7 +20,8 @@ func (f Flaw) String() string { return f.Cause + "; " + f.Remedy }
 // Lateness alone misses a lab that is saturated behind its dispatcher, hence
 // the limits on CPU and on the echo.
 const (
-	maxLagP99      = 25 // ms
+	maxLagP99      = 25                     // ms
+	maxStall       = 150 * time.Millisecond // its backlog would arrive as a peak of the lab's own
 	maxCPUShare    = 0.75
 	maxEchoMedian  = 3 // ms
 	slowEchoLimit  = 2 // seconds with a slow echo
@@ -49,25 +52,30 @@ func (t *Trial) bottlenecks() (flaws []Flaw) {
 			"dropped", fmt.Sprintf("the lab could not start %v requests", whole.Dropped), "lower traffic.<stream>.rate or app.timeout",
 		})
 	}
-	if whole.LagP99 > maxLagP99 {
+	if whole.LagP99Millis > maxLagP99 {
 		flaws = append(flaws, Flaw{
-			"lag", fmt.Sprintf("the lab started requests late (p99 %.0f ms, limit %d)", whole.LagP99, maxLagP99), lightenTheLoad,
+			"lag", fmt.Sprintf("the lab started requests late (p99 %.0f ms, limit %d)", whole.LagP99Millis, maxLagP99), lightenTheLoad,
 		})
 	}
 
 	var busiest time.Duration
+	var lag timing.Counter
 	var slowEchoes int
 	for second := range slices.Chunk(t.Buckets, bucketsPerSecond) {
 		var cpu time.Duration
-		var echo Timings
+		var echo timing.Counter
 		for _, b := range second {
 			cpu += b.CPU
-			echo.merge(b.Echo)
+			lag.Merge(b.Lag)
+			echo.Merge(b.Echo)
 		}
 		busiest = max(busiest, cpu)
-		if echo.percentile(50, 0, 0) > maxEchoMedian {
+		if echo.Percentile(50) > maxEchoMedian {
 			slowEchoes++
 		}
+	}
+	if lag.AtLeast(maxStall) > 0 {
+		flaws = append(flaws, Flaw{"stall", fmt.Sprintf("the lab stalled for %.0f ms (limit %v)", lag.Percentile(100), maxStall), lightenTheLoad})
 	}
 	if busiest.Seconds() > maxCPUShare*float64(t.Cores) {
 		flaws = append(flaws, Flaw{

@@ -2,7 +2,6 @@ package record
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
@@ -16,27 +15,38 @@ type Verdict struct {
 	Sentence  string `json:"sentence"`
 }
 
-// criterion keeps the strategies that are level with the best on one metric.
+// criterion is one step of the ranking.
 type criterion struct {
 	metric string
-	sign   Number // +1 if lower is better
+	score  func(Metrics) Number // lower is better
 	// A difference within either tolerance is a tie.
 	relative, absolute Number
 }
 
-const bySLO = "slo"
-
 // Low database load comes late in the ranking, because refusing every request achieves it.
 var (
-	byWrong   = criterion{"wrong", +1, 0, 0}
-	bySuccess = criterion{"success_ratio", -1, 0, 0.001}
-	byDemand  = criterion{"db_peak_qps", +1, 0.2, 30} // three loads in one bucket
-	byLatency = criterion{"p99_ms", +1, 0.2, 5}
+	byWrong   = criterion{"wrong", func(m Metrics) Number { return m.Wrong }, 0, 0}
+	bySuccess = criterion{"success_ratio", func(m Metrics) Number { return 1 - m.SuccessRatio }, 0.05, 0.001}
+	byDemand  = criterion{"db_peak_qps", func(m Metrics) Number { return m.DBPeakQPS }, 0.2, 30} // three loads in one bucket
+	byLatency = criterion{"p99_ms", func(m Metrics) Number { return m.P99Millis }, 0.2, 5}
 )
 
-// Ranking says in words how a verdict is reached.
-const Ranking = "Strategies are ranked by fewest wrong answers, then the SLO, success, peak database demand and p99. " +
-	"A tie is 0.1 points of success, 20% or 30/s of demand, 20% or 5 ms of p99, or any overlap between repeats."
+const sloStep = "slo"
+
+func bySLO(slo SLO) criterion {
+	return criterion{metric: sloStep, score: func(m Metrics) Number {
+		if slo.metBy(m) {
+			return 0
+		}
+		return 1
+	}}
+}
+
+// metBy does not let a short timeout meet a p99: that needs 99% to be answered at all.
+func (s SLO) metBy(m Metrics) bool {
+	quick := m.P99Millis <= milliseconds(s.P99) && m.Shed+m.Failed+m.Dropped <= m.Requests/100
+	return m.SuccessRatio >= Number(s.Success) && (s.P99 == 0 || quick)
+}
 
 func (r *Run) verdict(s *Summary) Verdict {
 	if !s.Valid {
@@ -46,81 +56,50 @@ func (r *Run) verdict(s *Summary) Verdict {
 		return Verdict{Winners: []string{}, Sentence: r.alone(s.Strategies[0])}
 	}
 
+	// Leaders are level by their medians. The field also keeps those whose repeats
+	// overlap the best's: they may tie, but no later step lets them overtake.
 	v := Verdict{}
-	field := s.Strategies
+	leaders, field := slices.Clone(s.Strategies), slices.Clone(s.Strategies)
 	var runnerUp Standing
-	narrow := func(reason string, survivors []Standing) {
-		if len(survivors) == 0 || len(survivors) == len(field) {
-			return
+	for _, c := range []criterion{byWrong, bySLO(r.SLO), bySuccess, byDemand, byLatency} {
+		best := c.best(leaders)
+		beaten := func(s Standing) bool { return c.clearlyAhead(best, s) }
+		if losers := slices.DeleteFunc(slices.Clone(field), func(s Standing) bool { return !beaten(s) }); len(losers) > 0 {
+			v.DecidedBy, runnerUp = c.metric, c.best(losers)
 		}
-		losers := slices.DeleteFunc(slices.Clone(field), func(s Standing) bool {
-			return slices.ContainsFunc(survivors, func(other Standing) bool { return other.Name == s.Name })
-		})
-		v.DecidedBy, runnerUp, field = reason, criterionFor(reason).best(losers), survivors
-	}
-	narrow(byWrong.metric, byWrong.level(field))
-	narrow(bySLO, r.SLO.level(field))
-	for _, c := range []criterion{bySuccess, byDemand, byLatency} {
-		narrow(c.metric, c.level(field))
+		field = slices.DeleteFunc(field, beaten)
+		leaders = slices.DeleteFunc(leaders, func(s Standing) bool { return c.ahead(best, s) })
 	}
 
 	for _, winner := range field {
 		v.Winners = append(v.Winners, winner.Name)
 	}
-	v.Sentence = r.sentence(s.Strategies, field, runnerUp, v.DecidedBy)
+	v.Sentence = r.sentence(s.Strategies, v, leaders[0], runnerUp)
 	return v
 }
 
-func criterionFor(reason string) criterion {
-	for _, c := range []criterion{byWrong, byDemand, byLatency} {
-		if c.metric == reason {
-			return c
-		}
-	}
-	return bySuccess
-}
-
-func (c criterion) score(s Standing) Number { return c.sign * s.Metrics.number(c.metric) }
-
 func (c criterion) best(field []Standing) Standing {
-	return slices.MinFunc(field, func(a, b Standing) int { return cmp.Compare(c.score(a), c.score(b)) })
+	return slices.MinFunc(field, func(a, b Standing) int { return cmp.Compare(c.score(a.Metrics), c.score(b.Metrics)) })
 }
 
-func (c criterion) level(field []Standing) []Standing {
-	best := c.best(field)
-	return slices.DeleteFunc(slices.Clone(field), func(s Standing) bool { return c.differ(best, s) })
+// ahead says whether a's median is better than b's by more than the tolerance.
+func (c criterion) ahead(a, b Standing) bool {
+	x, y := c.score(a.Metrics), c.score(b.Metrics)
+	return y-x > c.absolute && y-x > c.relative*x
 }
 
-// differ says whether two strategies are clearly apart.
-func (c criterion) differ(a, b Standing) bool {
-	x, y := a.Metrics.number(c.metric), b.Metrics.number(c.metric)
-	if gap := Number(math.Abs(float64(x - y))); gap <= c.absolute || gap <= c.relative*min(x, y) {
-		return false
+// clearlyAhead also needs their repeats not to overlap.
+func (c criterion) clearlyAhead(a, b Standing) bool {
+	_, aWorst := c.bounds(a)
+	bBest, _ := c.bounds(b)
+	return c.ahead(a, b) && aWorst < bBest
+}
+
+func (c criterion) bounds(s Standing) (low, high Number) {
+	var scores []float64
+	for _, trial := range s.Trials {
+		scores = append(scores, float64(c.score(trial.Metrics)))
 	}
-	aLow, aHigh := a.Bounds(c.metric)
-	bLow, bHigh := b.Bounds(c.metric)
-	return aHigh < bLow || bHigh < aLow
-}
-
-// level keeps those that meet the SLO, and those whose repeats overlap one of
-// them where they miss it: chance alone may have put them on the wrong side.
-func (slo SLO) level(field []Standing) []Standing {
-	misses := func(s Standing) bool { return !slo.metBy(s.Metrics) }
-	meeting := slices.DeleteFunc(slices.Clone(field), misses)
-	return slices.DeleteFunc(slices.Clone(field), func(s Standing) bool {
-		return misses(s) && !slices.ContainsFunc(meeting, func(other Standing) bool {
-			apart := func(metric string) bool { return criterion{metric: metric}.differ(s, other) }
-			onSuccess := s.Metrics.SuccessRatio < Number(slo.Success) && apart(bySuccess.metric)
-			onLatency := slo.P99 > 0 && s.Metrics.P99 > milliseconds(slo.P99) && apart(byLatency.metric)
-			return !onSuccess && !onLatency
-		})
-	})
-}
-
-// Bounds gives a metric's interval, or its range, or its one value twice.
-func (s Standing) Bounds(metric string) (low, high Number) {
-	if spread, ok := s.Spread[metric]; ok {
-		return spread.Bounds()
-	}
-	return s.Metrics.number(metric), s.Metrics.number(metric)
+	slices.Sort(scores)
+	return spreadOf(scores).Bounds()
 }

@@ -35,11 +35,16 @@ func TestVerdictNamesThePrice(t *testing.T) {
 	run := runOf(once(second{failed: 900, demand: 2000}), once(second{shed: 100, demand: 500}))
 	run.Strategies[1].Prices, run.SLO.Success = []string{"a limit to tune"}, 0.999
 	wantVerdict(t, run, "b", "(4× lower)", "misses the SLO", "10% of requests shed", "a limit to tune")
+
+	run = runOf(once(second{latency: 150 * time.Millisecond}), once(second{failed: 10}))
+	run.SLO.P99 = 100 * time.Millisecond
+	wantVerdict(t, run, "b", "lower success (99% against 100%)")
 }
 
 func TestDifferencesWithinToleranceAreTies(t *testing.T) {
 	wantVerdict(t, runOf(demands(1000), demands(1150)), "a,b", "No clear difference")
 	wantVerdict(t, runOf(demands(1000), demands(10), demands(40)), "b,c", "no clear difference between them", "for a")
+	wantVerdict(t, runOf(once(second{failed: 500}), once(second{failed: 520})), "a,b")
 	wantVerdict(t, runOf(demands(1000), demands(1300)), "a", "for b")
 }
 
@@ -58,6 +63,18 @@ func TestVerdictSaysHowSure(t *testing.T) {
 	}
 }
 
+func TestOverlapIsATieAndNoWayToOvertake(t *testing.T) {
+	onTheEdge := []second{{demand: 900}, {demand: 900}, {failed: 700, demand: 2000}}
+	shedding := []second{{shed: 600}, {shed: 600}, {shed: 600}}
+	wantVerdict(t, runOf(shedding, onTheEdge), "a,b", "No clear difference", "b has 100% success")
+}
+
+func TestAShortTimeoutDoesNotMeetTheSLO(t *testing.T) {
+	run := runOf(once(second{failed: 1000}), once(second{latency: 300 * time.Millisecond}))
+	run.Strategies[0].Timeout, run.SLO.P99 = 200*time.Millisecond, 250*time.Millisecond
+	wantVerdict(t, run, "b", "though b misses the SLO")
+}
+
 func TestSLOSettlesNothingBetweenOverlappingRepeats(t *testing.T) {
 	latencies := func(ms ...int) (repeats []second) {
 		for _, latency := range ms {
@@ -65,7 +82,7 @@ func TestSLOSettlesNothingBetweenOverlappingRepeats(t *testing.T) {
 		}
 		return repeats
 	}
-	run := runOf(latencies(90, 95, 110), latencies(92, 105, 108), latencies(111, 112, 113))
+	run := runOf(latencies(90, 95, 98), latencies(92, 105, 108), latencies(111, 112, 113))
 	run.SLO.P99 = 100 * time.Millisecond
 	wantVerdict(t, run, "a,b")
 }

@@ -1,6 +1,6 @@
 # Avalanche: many keys expire together, and the misses outrun the database.
 #
-# Try:  --set traffic.shoppers.rate=600      at a low enough rate the naive cache heals itself
+# Try:  --set traffic.shoppers.rate=700      at a low enough rate the same expiry fails nobody
 #       --set strategies.limited.use.bulkhead.limit=400
 #                                            a limit far above the pool lets the queue back in
 #       --set 'faults=[{at: 0.5s, type: flush}]'

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/internal/expect"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/workloads"
 )
@@ -142,9 +143,12 @@ func (s *Scenario) checkWindows(root *node) error {
 }
 
 func (s *Scenario) checkExpect(root *node) error {
-	known := record.Names{Strategies: names(s.Strategies, strategyName), Streams: s.streamNames(), Windows: s.windowNames()}
+	known := expect.Vocabulary{
+		Strategies: names(s.Strategies, strategyName), Streams: s.streamNames(), Windows: s.windowNames(), Metrics: record.MetricNames(),
+		WordMetric: "recovery", Words: names(record.Recoveries(), func(r record.Recovery) string { return string(r) }),
+	}
 	for i, line := range s.Expect {
-		if err := known.CheckExpectation(line); err != nil {
+		if err := known.Check(line); err != nil {
 			return root.at("expect", i).errorf("in expect: %v", err)
 		}
 	}

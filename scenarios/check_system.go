@@ -12,9 +12,6 @@ import (
 	"github.com/cachelab/cachelab/strategies"
 )
 
-// Sentinels is the number of Sentinels in that topology.
-const Sentinels = 3
-
 const (
 	maxTableBytes       = 2 << 30
 	maxRedisConnections = 4096 // each takes three file descriptors in the lab
@@ -22,7 +19,7 @@ const (
 
 // checkSystem checks the servers, faults and layers that one strategy gets.
 func (s *Scenario) checkSystem(root *node, strategy int) error {
-	shards, replicas := s.Redis.Size()
+	shards, replicas, _ := s.Redis.Size()
 	switch topology := s.Redis.Topology; {
 	case topology != Cluster && shards != 1:
 		return root.at("redis", "shards").errorf("only a cluster has shards, and the topology is %s", topology)
@@ -50,8 +47,8 @@ func (s *Scenario) checkSystem(root *node, strategy int) error {
 // checkFault returns the key that is to blame, if one is.
 func (s *Scenario) checkFault(f faults.Fault) (key string, err error) {
 	kind := f.Kind()
-	shards, replicas := s.Redis.Size()
-	indexes := map[string]int{faults.Replica: replicas, faults.Sentinel: Sentinels}[f.Target]
+	shards, replicas, sentinels := s.Redis.Size()
+	indexes := map[string]int{faults.Replica: replicas, faults.Sentinel: sentinels}[f.Target]
 	switch {
 	case f.At >= s.Duration:
 		return "at", fmt.Errorf("the %s fault is due at %v, and the run ends at %v", kind.Name, f.At, s.Duration)

@@ -55,8 +55,8 @@ expect:
   # A promoted replica has the data, so the outage ends when the client finds it.
   - sentinel.recovery == "recovered" and cluster.recovery == "recovered"
   # Nothing happens before the failure timeout, and the client comes last.
-  - sentinel.detection_s > 0.5 and sentinel.detection_s <= sentinel.promotion_s
-  - cluster.detection_s > 0.5 and cluster.detection_s <= cluster.promotion_s
+  - sentinel.detection_s > 0.5 and sentinel.detection_s <= sentinel.promotion_s and sentinel.promotion_s < 4
+  - cluster.detection_s > 0.5 and cluster.detection_s <= cluster.promotion_s and cluster.promotion_s < 4.5
   - sentinel.promotion_s < sentinel.client_recovery_s + 0.1 and cluster.promotion_s < cluster.client_recovery_s + 0.1
   # Until the failure is detected, a Cluster has lost a third of its keys, and Sentinel all.
   - cluster.windows.undetected.db_demand < 0.5 * sentinel.windows.undetected.db_demand

@@ -75,8 +75,8 @@ func Parse(source string, text []byte, overrides ...Override) (*Scenario, error)
 	if err != nil {
 		return nil, &Error{source, 1 + bytes.Count(text, []byte("\n")), "this is not UTF-8 text; save the file as UTF-8"}
 	}
-	// The YAML parser counts some CRLF pairs as two lines.
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	// The YAML parser counts some CRLF pairs as two lines, and text copied from a web page has no-break spaces.
+	text = []byte(strings.NewReplacer("\r\n", "\n", "\u00a0", " ").Replace(string(text)))
 	root, err := parseTree(text, func(line int) place { return place{source, line} })
 	if err != nil {
 		return nil, err
@@ -97,6 +97,7 @@ func Parse(source string, text []byte, overrides ...Override) (*Scenario, error)
 	if err != nil {
 		return nil, err
 	}
+	s.overrides = slices.Clone(overrides)
 	if err := s.check(root); err != nil {
 		return nil, err
 	}
@@ -188,6 +189,9 @@ func (s *Scenario) Select(wanted []string) (*Scenario, error) {
 	}
 	return &selected, nil
 }
+
+// Overrides lists those that were applied when the scenario was loaded.
+func (s *Scenario) Overrides() []Override { return slices.Clone(s.overrides) }
 
 // Skipped lists the expect lines that Select set aside.
 func (s *Scenario) Skipped() []string { return slices.Clone(s.skipped) }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
@@ -69,7 +70,7 @@ func mustParse(t *testing.T, text string, sets ...string) *Scenario {
 
 func same[T any](t *testing.T, want, got T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmp.Comparer(func(a, b Override) bool { return a.String() == b.String() }), cmp.AllowUnexported(Scenario{})); diff != "" {
+	if diff := cmp.Diff(want, got, cmp.Comparer(func(a, b Override) bool { return a.String() == b.String() }), cmpopts.IgnoreUnexported(Scenario{})); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -102,6 +103,15 @@ func TestResolvedFileIsTheSameScenario(t *testing.T) {
 	}
 }
 
+func TestStoredScenarioOfVersion1Opens(t *testing.T) {
+	s, err := Load("../record/testdata/format1/scenario.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, 200*time.Millisecond, s.Faults[0].For)
+	same(t, "singleflight", DescribeLayer(s.Strategies[1].Use[0]))
+}
+
 func TestAnyTitleSurvivesTheResolvedFile(t *testing.T) {
 	s := mustParse(t, minimal)
 	rapid.Check(t, func(t *rapid.T) {
@@ -114,7 +124,7 @@ func TestAnyTitleSurvivesTheResolvedFile(t *testing.T) {
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(full)
-	for _, text := range []string{"\ufeff" + full, strings.ReplaceAll(full, "\n", "\r\n"), utf16, "---" + full + "...\n", strings.ReplaceAll(full, "\n", "  \n\n")} {
+	for _, text := range []string{"\ufeff" + full, strings.ReplaceAll(full, "\n", "\r\n"), strings.ReplaceAll(full, ": ", ":\u00a0"), utf16, "---" + full + "...\n", strings.ReplaceAll(full, "\n", "  \n\n")} {
 		same(t, mustParse(t, full), mustParse(t, text))
 	}
 }

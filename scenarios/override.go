@@ -99,7 +99,7 @@ func (n *node) item(name string) (*node, error) {
 	}
 	switch len(found) {
 	case 0:
-		return nil, fmt.Errorf("in %s: %w", n.key, suggest.Unknown("name", name, known))
+		return nil, fmt.Errorf("in %s: %w (to add an item, set the whole list)", n.key, suggest.Unknown("name", name, known))
 	case 1:
 		return found[0], nil
 	}

@@ -51,7 +51,8 @@ type Scenario struct {
 	SLO        SLO                `yaml:"slo,omitempty"`
 	Expect     []string           `yaml:"expect,omitempty"`
 
-	skipped []string
+	overrides []Override
+	skipped   []string
 }
 
 // Redis is the cache's topology.
@@ -132,19 +133,19 @@ func defaultStream() workloads.Stream {
 	}
 }
 
-// Size is the number of masters, and of replicas for each.
-func (r Redis) Size() (shards, replicas int) {
+// Size is the number of masters, of replicas for each, and of Sentinels.
+func (r Redis) Size() (shards, replicas, sentinels int) {
 	shards = 1
 	switch r.Topology {
 	case Sentinel:
-		replicas = 2
+		replicas, sentinels = 2, 3
 	case Cluster:
 		shards, replicas = 3, 1
 	}
 	if r.Replicas != nil {
 		replicas = *r.Replicas
 	}
-	return cmp.Or(r.Shards, shards), replicas
+	return cmp.Or(r.Shards, shards), replicas, sentinels
 }
 
 // Capacity is the reads per second that the pool allows, or 0 if queries take no set time.

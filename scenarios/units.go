@@ -97,7 +97,7 @@ func parseSize(text string) (float64, error) {
 func parseDuration(text string) (float64, error) {
 	d, err := time.ParseDuration(text)
 	if err != nil {
-		return 0, errors.New("is not a duration with a unit, such as 250ms, 8s or 3h59m")
+		return 0, errors.New("is not a duration with a unit of ms, s, m or h, such as 250ms or 3h59m")
 	}
 	return float64(d), nil
 }

@@ -28,7 +28,7 @@ func (p *Path) Cached(ctx context.Context, req Request) (entry Entry, found bool
 	if req.CacheDown {
 		return Entry{}, false, nil
 	}
-	data, err := p.Redis.Do(ctx, "GET", Key(req.ID)).Text()
+	data, err := p.Redis.Do(ctx, "GET", p.Key(req.ID)).Text()
 	if errors.Is(err, redis.Nil) {
 		return Entry{}, false, nil
 	}
@@ -86,7 +86,7 @@ func (p *Path) rowLifetime(row Row) time.Duration {
 // SetCommand is the Redis command with which this path stores an entry.
 func (p *Path) SetCommand(e Entry) []any {
 	if p.KeepExpired && !e.Absent {
-		return []any{"SET", Key(e.ID), e.encode()}
+		return []any{"SET", p.Key(e.ID), e.encode()}
 	}
-	return []any{"SET", Key(e.ID), e.encode(), "PXAT", e.Expires.UnixMilli()}
+	return []any{"SET", p.Key(e.ID), e.encode(), "PXAT", e.Expires.UnixMilli()}
 }

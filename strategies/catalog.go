@@ -37,9 +37,9 @@ var catalog = []Kind{
 	{"mutex", "waiters that poll a lock in Redis", with(Mutex{Lease: 2 * time.Second, Poll: 50 * time.Millisecond}), coordination},
 	{"jitter", "entries that outlive their TTL by up to the spread", with(Jitter{Spread: Span{Share: 0.1}}), fill},
 	{"null_cache", "a Redis key for every absent id", with(NullCache{TTL: time.Minute}), fill},
-	{"breaker", "requests turned away while the breaker is open", with(Breaker{Around: "database", Failures: 5, Open: time.Second, Fallback: "answer"}), guard},
-	{"rate_limit", "misses refused above the rate", with(RateLimit{}), guard},
-	{"bulkhead", "misses refused while it is full", with(Bulkhead{}), guard},
+	{"breaker", "a recovered server that is shunned until the next test", with(Breaker{Around: "database", Failures: 5, Open: time.Second, Fallback: "answer"}), guard},
+	{"rate_limit", "a rate to keep in step with the database", with(RateLimit{}), guard},
+	{"bulkhead", "refusals in harmless bursts too", with(Bulkhead{}), guard},
 }
 
 func with[L Layer, Pointer interface {

@@ -16,7 +16,7 @@ type Entry struct {
 }
 
 // Key is the Redis key of an id.
-func Key(id int64) string { return "item:" + strconv.FormatInt(id, 10) }
+func (Env) Key(id int64) string { return "item:" + strconv.FormatInt(id, 10) }
 
 // An encoded entry is five 64-bit numbers, a flag byte and the value.
 const headerSize = 5*8 + 1

@@ -26,7 +26,7 @@ func (m Mutex) Install(p *Path) {
 			return next(ctx, req)
 		}
 		for {
-			release, err := p.tryLock(ctx, "lock:"+Key(req.ID), m.Lease)
+			release, err := p.tryLock(ctx, "lock:"+p.Key(req.ID), m.Lease)
 			if err != nil {
 				return p.withoutCache(ctx, req, err, next)
 			}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"golang.org/x/time/rate"
 )
@@ -35,8 +34,9 @@ func (r RateLimit) Check(env Env) error {
 // Install implements Layer.
 func (r RateLimit) Install(p *Path) {
 	perSecond := cmp.Or(r.Rate, 0.8*p.Capacity) / float64(p.Instances)
-	// The bucket holds 50 ms of tokens: enough for uneven arrivals, too few to build a queue.
-	bucket := rate.NewLimiter(rate.Limit(perSecond), int(math.Ceil(perSecond/20)))
+	// The bucket holds a token for each connection, or 50 ms of them if that is
+	// more: enough for uneven arrivals, too few to build a queue.
+	bucket := rate.NewLimiter(rate.Limit(perSecond), max(p.share(p.Connections), int(perSecond/20)))
 	next := p.Read
 	p.Read = func(ctx context.Context, req Request) (Answer, error) {
 		if !bucket.Allow() {

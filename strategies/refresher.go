@@ -47,7 +47,7 @@ func (r *refresher) start(old Entry) {
 		defer cancel()
 
 		// On any failure the old entry stays, and a later read asks again.
-		if release, _ := p.tryLock(ctx, "refresh:"+Key(old.ID), p.Timeout); release != nil {
+		if release, _ := p.tryLock(ctx, "refresh:"+p.Key(old.ID), p.Timeout); release != nil {
 			defer release()
 			_, _ = p.unlessFilled(ctx, Request{ID: old.ID, Replacing: old.Filled}, p.Rebuild)
 		}

@@ -22,7 +22,7 @@ func (Singleflight) Install(p *Path) {
 	next := p.Read
 	p.Read = func(ctx context.Context, req Request) (Answer, error) {
 		led := false
-		result, err, _ := flights.Do(Key(req.ID), func() (any, error) {
+		result, err, _ := flights.Do(p.Key(req.ID), func() (any, error) {
 			led = true
 			return p.unlessFilled(ctx, req, next)
 		})

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -87,32 +85,37 @@ func (l lab) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// startUntil starts a run, and returns half a second after its progress shows the text.
-func (l lab) startUntil(text string) *exec.Cmd {
+// startAndFreeze starts a run, and returns once its fault has frozen the database.
+func (l lab) startAndFreeze() *exec.Cmd {
 	cmd := l.command("run", "s.yaml", "--out", "out")
-	progress, err := cmd.StderrPipe()
-	if err = errors.Join(err, cmd.Start()); err != nil {
+	if err := cmd.Start(); err != nil {
 		l.t.Fatal(err)
 	}
-	for lines := bufio.NewScanner(progress); lines.Scan(); {
-		if strings.Contains(lines.Text(), text) {
-			go func() { _, _ = io.Copy(io.Discard, progress) }()
-			time.Sleep(500 * time.Millisecond)
-			return cmd
+	frozen := func(p *psutil.Process) bool {
+		status, _ := p.Status()
+		return slices.Contains(status, psutil.Stop)
+	}
+	for deadline := time.Now().Add(time.Minute); !slices.ContainsFunc(l.processes(), frozen); time.Sleep(200 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			_ = cmd.Process.Kill()
+			l.t.Fatal("nothing froze")
 		}
 	}
-	l.t.Fatalf("the run ended without %q: %v", text, cmd.Wait())
-	return nil
+	return cmd
 }
 
-// remains counts the folders in the temporary folder, and the processes that work in it.
-func (l lab) remains() (folders, processes int) {
-	entries, _ := os.ReadDir(l.temp)
+// processes are those that work in the temporary folder.
+func (l lab) processes() []*psutil.Process {
 	all, _ := psutil.Processes()
-	return len(entries), len(slices.DeleteFunc(all, func(p *psutil.Process) bool {
+	return slices.DeleteFunc(all, func(p *psutil.Process) bool {
 		dir, _ := p.Cwd()
 		return !strings.Contains(dir, filepath.Base(l.temp))
-	}))
+	})
+}
+
+func (l lab) remains() (folders, processes int) {
+	entries, _ := os.ReadDir(l.temp)
+	return len(entries), len(l.processes())
 }
 
 func (l lab) wantNothingLeft() {
@@ -129,7 +132,7 @@ strategies: [{name: first}, {name: second, set: {redis.topology: sentinel, fault
 
 func TestInterruptLeavesOnlyTheFinishedTrials(t *testing.T) {
 	l := newLab(t, twoTrials)
-	run := l.startUntil("2/2 second")
+	run := l.startAndFreeze()
 	if err := run.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}
@@ -144,12 +147,12 @@ func TestInterruptLeavesOnlyTheFinishedTrials(t *testing.T) {
 
 func TestCleanRemovesWhatAKilledRunLeft(t *testing.T) {
 	l := newLab(t, twoTrials)
-	run := l.startUntil("2/2 second")
+	run := l.startAndFreeze()
 	if err := run.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
 	_ = run.Wait()
-	if folders, processes := l.remains(); folders != 1 || processes < 2 {
+	if folders, processes := l.remains(); folders != 1 || processes < 20 {
 		t.Fatalf("the killed run left %d folders and %d processes", folders, processes)
 	}
 	if out, err := l.command("clean").CombinedOutput(); err != nil {
@@ -200,8 +203,11 @@ func BenchmarkFiveThousandPerSecond(b *testing.B) {
 				if runtime.GOOS == "linux" {
 					peak *= 1024 // it counts in KiB
 				}
+				if peak > 200 {
+					b.Errorf("%.0f MB is over the budget of 200", peak)
+				}
 				b.ReportMetric(peak, "peak-MB")
-				b.ReportMetric(float64(summary.Strategies[0].Metrics.LagP99), "lag-p99-ms")
+				b.ReportMetric(float64(summary.Strategies[0].Metrics.LagP99Millis), "lag-p99-ms")
 			}
 		})
 	}

@@ -43,7 +43,7 @@ func runCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.strategies, "strategy", nil, "run only these strategies, as `a,b`")
-	flags.StringArrayVar(&f.sets, "set", nil, "change a setting, as `path=value`; may be repeated")
+	addSetFlag(cmd, &f.sets)
 	flags.Int("repeats", 0, "play each strategy `N` times (default: the scenario's, or 1)")
 	flags.Int64("seed", 0, "seed the first repeat with `N` (default: the scenario's, or 1)")
 	flags.StringVar(&f.runtime, "runtime", "auto", "where servers run: auto or local")
@@ -69,13 +69,9 @@ func (f *runFlags) load(cmd *cobra.Command, sources []string) ([]*scenarios.Scen
 			f.sets = append(f.sets, name+"="+flag.Value.String())
 		}
 	}
-	var overrides []scenarios.Override
-	for _, text := range f.sets {
-		override, err := scenarios.ParseOverride(text)
-		if err != nil {
-			return nil, err
-		}
-		overrides = append(overrides, override)
+	overrides, err := parseOverrides(f.sets)
+	if err != nil {
+		return nil, err
 	}
 	for i, name := range f.strategies {
 		f.strategies[i] = strings.TrimSpace(name)

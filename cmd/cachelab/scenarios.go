@@ -46,13 +46,18 @@ func showCommand() *cobra.Command {
 }
 
 func validateCommand() *cobra.Command {
-	return &cobra.Command{
+	var sets []string
+	cmd := &cobra.Command{
 		Use: "validate FILE...", Short: "Check scenarios without starting any server",
 		Args: needs("a scenario file", cobra.MinimumNArgs(1)), ValidArgsFunction: completeScenarios,
 		RunE: func(_ *cobra.Command, args []string) error {
+			overrides, err := parseOverrides(sets)
+			if err != nil {
+				return err
+			}
 			var refusals []error
 			for _, source := range args {
-				if _, err := scenarios.Load(source); err != nil {
+				if _, err := scenarios.Load(source, overrides...); err != nil {
 					refusals = append(refusals, err)
 				} else {
 					fmt.Printf("%s: ok\n", source)
@@ -61,6 +66,23 @@ func validateCommand() *cobra.Command {
 			return errors.Join(refusals...)
 		},
 	}
+	addSetFlag(cmd, &sets)
+	return cmd
+}
+
+func addSetFlag(cmd *cobra.Command, sets *[]string) {
+	cmd.Flags().StringArrayVar(sets, "set", nil, "change a setting, as `path=value`; may be repeated")
+}
+
+func parseOverrides(sets []string) ([]scenarios.Override, error) {
+	overrides := make([]scenarios.Override, len(sets))
+	for i, text := range sets {
+		var err error
+		if overrides[i], err = scenarios.ParseOverride(text); err != nil {
+			return nil, err
+		}
+	}
+	return overrides, nil
 }
 
 // needs says what a command's arguments are, where cobra would only count them.

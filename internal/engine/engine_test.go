@@ -61,8 +61,8 @@ func TestArrivalsGoOnWhileTheTargetIsFrozen(t *testing.T) {
 			time.Sleep(time.Until(thaw))
 			return Result{}
 		})).play(t.Context())
-		if m.Requests != 2000 || m.OK != 2000 || m.P75 < 498 || m.P75 > 502 {
-			t.Errorf("%v requests, %v ok, p75 %v ms", m.Requests, m.OK, m.P75)
+		if m.Requests != 2000 || m.OK != 2000 || m.P75Millis < 498 || m.P75Millis > 502 {
+			t.Errorf("%v requests, %v ok, p75 %v ms", m.Requests, m.OK, m.P75Millis)
 		}
 	})
 }

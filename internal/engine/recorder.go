@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cachelab/cachelab/internal/timing"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/workloads"
 )
@@ -27,8 +28,8 @@ type Recorder struct {
 type openBucket struct {
 	record.Bucket
 	inFlight  int
-	latency   []record.Timings
-	lag, echo record.Timings
+	latency   []timing.Counter
+	lag, echo timing.Counter
 }
 
 // NewRecorder makes a recorder that ignores everything until Start.
@@ -93,7 +94,7 @@ func (r *Recorder) bucketAt(at time.Duration) *openBucket {
 	for len(r.open) <= i {
 		r.open = append(r.open, &openBucket{
 			Bucket:  record.Bucket{Streams: make([]record.Tally, r.streams)},
-			latency: make([]record.Timings, r.streams),
+			latency: make([]timing.Counter, r.streams),
 		})
 	}
 	return r.open[i]
@@ -142,9 +143,9 @@ func (r *Recorder) Close() { r.flush(r.Now() + record.BucketWidth) }
 
 func (r *Recorder) flush(until time.Duration) {
 	for b := r.takeClosed(until); b != nil; b = r.takeClosed(until) {
-		b.Lag, b.Echo = b.lag.Histogram(), b.echo.Histogram()
+		b.Lag, b.Echo = b.lag.Pairs(), b.echo.Pairs()
 		for i := range b.Streams {
-			b.Streams[i].Latency = b.latency[i].Histogram()
+			b.Streams[i].Latency = b.latency[i].Pairs()
 		}
 		for _, observe := range r.observers {
 			observe(b.Bucket)

@@ -19,6 +19,7 @@ import (
 type document struct {
 	Heading, Byline string
 	Story           []string // paragraphs
+	Changes         string
 	Verdict         string
 	Valid           bool
 	Results         []table // before the charts
@@ -40,6 +41,13 @@ func (f figure) DataURL() htmltemplate.URL {
 
 func heading(run *record.Run) string { return strings.TrimSuffix(run.Scenario+": "+run.Title, ": ") }
 
+func changes(run *record.Run) string {
+	if len(run.Overrides) == 0 {
+		return ""
+	}
+	return "Changed, so its title and story may no longer fit: " + strings.Join(run.Overrides, ", ")
+}
+
 func withRows(tables ...table) []table {
 	return slices.DeleteFunc(tables, func(t table) bool { return len(t.Rows) == 0 })
 }
@@ -53,10 +61,10 @@ func newDocument(run *record.Run, summary *record.Summary) *document {
 		windows = append(windows, w.Name)
 	}
 	return &document{
-		Heading: heading(run), Verdict: summary.Verdict.Sentence, Valid: summary.Valid, strategies: run.Strategies,
+		Heading: heading(run), Changes: changes(run), Verdict: summary.Verdict.Sentence, Valid: summary.Valid, strategies: run.Strategies,
 		Byline:  fmt.Sprintf("%s, %v a trial, seed %d", run.Started.Format("2006-01-02 15:04 -07:00"), run.Duration, run.Seed),
 		Story:   slices.DeleteFunc(strings.Split(run.Story, "\n"), func(p string) bool { return strings.TrimSpace(p) == "" }),
-		Results: withRows(results(run, summary), spread(run, summary)),
+		Results: headlines(run, summary),
 		Details: withRows(
 			parts("By stream", "stream", streams, summary, func(s record.Standing) map[string]record.Metrics { return s.Traffic }),
 			parts("By window", "window", windows, summary, func(s record.Standing) map[string]record.Metrics { return s.Windows }),

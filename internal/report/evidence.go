@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -54,7 +55,7 @@ func checks(summary *record.Summary) table {
 				result = "valid at the second attempt; in the first, " + trial.Discarded[0].Cause
 			}
 			m := trial.Metrics
-			t.add(fmt.Sprintf("%s, seed %d", s.Name, trial.Seed), result, m.LagP99.Rounded(), m.DBQueries.Rounded(), m.DBQueriesServer.Rounded())
+			t.add(fmt.Sprintf("%s, seed %d", s.Name, trial.Seed), result, human.Number(m.LagP99Millis), human.Number(m.DBQueries), human.Number(m.DBQueriesServer))
 		}
 	}
 	return t
@@ -71,7 +72,11 @@ func flawText(flaws []record.Flaw) string {
 func contenders(run *record.Run) table {
 	t := table{Title: "Strategies", Words: 3, Header: []string{"strategy", "layers, outermost first", "changes"}}
 	for _, s := range run.Strategies {
-		t.add(s.Name, cmp.Or(strings.Join(s.Layers, ", "), "none: plain cache-aside"), strings.Join(s.Changes, ", "))
+		var layers []string
+		for _, layer := range s.Layers {
+			layers = append(layers, layer.Text)
+		}
+		t.add(s.Name, cmp.Or(strings.Join(layers, ", "), "none: plain cache-aside"), strings.Join(s.Changes, ", "))
 	}
 	return t
 }
@@ -102,6 +107,6 @@ func settings(run *record.Run) table {
 	}
 	env := run.Environment
 	t.add("Versions", "all", fmt.Sprintf("cachelab %s, %s, Redis %s, PostgreSQL %s, %s runtime", env.Cachelab, env.Go, env.Redis, env.PostgreSQL, env.Runtime))
-	t.add("Hardware", "all", fmt.Sprintf("%s, %d cores, %s, %s", env.CPU, env.Cores, record.Number(env.Memory).Bytes(), env.OS))
+	t.add("Hardware", "all", fmt.Sprintf("%s, %d cores, %s, %s", env.CPU, env.Cores, human.Bytes(float64(env.Memory)), env.OS))
 	return t
 }

@@ -20,8 +20,8 @@ func seriesColumns(p record.Point) []seriesColumn {
 	}
 	return append(columns, []seriesColumn{
 		{"hit_ratio", p.HitRatio}, {"db_demand", p.DBDemand}, {"db_queries", p.DBQueries},
-		{"p50_ms", p.P50}, {"p75_ms", p.P75}, {"p99_ms", p.P99}, {"p999_ms", p.P999},
-		{"redis_bytes", p.RedisPeakMemory}, {"redis_keys", p.RedisPeakKeys}, {"redis_errors", p.RedisErrors}, {"lag_p99_ms", p.LagP99},
+		{"p50_ms", p.P50Millis}, {"p75_ms", p.P75Millis}, {"p99_ms", p.P99Millis}, {"p999_ms", p.P999Millis},
+		{"redis_bytes", p.RedisPeakBytes}, {"redis_keys", p.RedisPeakKeys}, {"redis_errors", p.RedisErrors}, {"lag_p99_ms", p.LagP99Millis},
 	}...)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -19,6 +20,11 @@ type table struct {
 
 func (t *table) add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
+// headlines are the tables that come first, and that the terminal shows.
+func headlines(run *record.Run, summary *record.Summary) []table {
+	return withRows(results(run, summary), failovers(summary), spread(run, summary))
+}
+
 // results is the main table. It leaves out an outcome that no strategy had.
 func results(run *record.Run, summary *record.Summary) table {
 	outcomes := slices.DeleteFunc(record.Outcomes()[1:], func(o record.Outcome) bool {
@@ -28,19 +34,20 @@ func results(run *record.Run, summary *record.Summary) table {
 	for _, o := range outcomes {
 		t.Header = append(t.Header, o.String())
 	}
-	t.Header = append(t.Header, "DB demand", "peak/s", "×capacity", "waited", "p99 ms", "recovery")
+	t.Header = append(t.Header, "DB demand", "peak/s", "×capacity", "waited", "p99 ms", "outage s", "recovery")
 	if run.SLO != (record.SLO{}) {
 		t.Header = append(t.Header, "SLO")
 	}
-	t.Note = "Demand is loads that asked for a database connection. Waited is answered requests that took half a query time or more." + sloText(run.SLO)
+	t.Note = "Demand is loads that asked for a database connection. Waited is answered requests that took half a query time or more. " +
+		"Outage is time below 99% success. Recovery runs from the last fault's undo, else its start, else the first dip." + sloText(run.SLO)
 
 	for _, s := range summary.Strategies {
 		m := s.Metrics
-		row := []string{s.Name, m.SuccessRatio.Percent()}
+		row := []string{s.Name, human.Percent(m.SuccessRatio)}
 		for _, o := range outcomes {
-			row = append(row, m.Count(o).Rounded())
+			row = append(row, human.Number(m.Count(o)))
 		}
-		row = append(row, m.DBDemand.Rounded(), m.DBPeakQPS.Rounded(), m.DBPeakLoad.Rounded(), m.Waited.Rounded(), m.P99.Rounded(), recoveryText(s))
+		row = append(row, human.Number(m.DBDemand), human.Number(m.DBPeakQPS), human.Number(m.DBPeakLoad), human.Number(m.Waited), human.Number(m.P99Millis), human.Number(m.OutageSeconds), recoveryText(s))
 		if run.SLO != (record.SLO{}) {
 			row = append(row, sloCell(s.MeetsSLO))
 		}
@@ -65,7 +72,7 @@ func sloText(slo record.SLO) string {
 
 func sloCell(met *bool) string {
 	if met == nil {
-		return record.Unknown.Rounded()
+		return human.NotKnown
 	} else if *met {
 		return "met"
 	}
@@ -79,15 +86,44 @@ func recoveryText(s record.Standing) string {
 	case s.ValidTrials == 0:
 		return "invalid"
 	case s.Metrics.Recovery == record.Recovered:
-		return "in " + s.Metrics.RecoveryTime.Rounded() + " s"
+		if trial, _ := s.Typical(); slices.ContainsFunc(trial.Faults, func(f record.Fault) bool { return f.Undone > 0 }) {
+			return human.Number(s.Metrics.RecoverySeconds) + " s after undo"
+		}
+		return "in " + human.Number(s.Metrics.RecoverySeconds) + " s"
 	}
-	return cmp.Or(string(s.Metrics.Recovery), record.Unknown.Rounded())
+	return cmp.Or(string(s.Metrics.Recovery), human.NotKnown)
+}
+
+// failovers has rows only if a fault cut the app off from Redis.
+func failovers(summary *record.Summary) table {
+	t := table{
+		Title: "Failover", Words: 1, Header: []string{"strategy", "detected s", "promoted s", "Redis client recovered s"},
+		Note: "From the first fault on a master.",
+	}
+	for _, s := range summary.Strategies {
+		if m := s.Metrics; m.ClientRecoverySeconds > 0 || m.DetectionSeconds.Finite() {
+			t.add(s.Name, human.Number(m.DetectionSeconds), human.Number(m.PromotionSeconds), human.Number(m.ClientRecoverySeconds))
+		}
+	}
+	return t
+}
+
+// endings counts how the valid trials ended, since a median hides a toss-up.
+func endings(s record.Standing) string {
+	var counts []string
+	for _, ending := range record.Recoveries() {
+		having := slices.DeleteFunc(slices.Clone(s.Trials), func(t record.TrialResult) bool { return !t.Valid || t.Metrics.Recovery != ending })
+		if len(having) > 0 {
+			counts = append(counts, fmt.Sprint(len(having), " ", ending))
+		}
+	}
+	return strings.Join(counts, ", ")
 }
 
 // spread shows how the repeats varied. It has no rows for a single trial.
 func spread(run *record.Run, summary *record.Summary) table {
 	t := table{
-		Title: "Spread", Words: 1, Header: []string{"strategy", "valid trials", "success", "peak/s", "p99 ms"},
+		Title: "Spread", Words: 1, Header: []string{"strategy", "valid trials", "success", "peak/s", "p99 ms", "recovery"},
 		Note: "The range of the valid trials; with six or more, the 95% interval of their median.",
 	}
 	for _, s := range summary.Strategies {
@@ -97,7 +133,7 @@ func spread(run *record.Run, summary *record.Summary) table {
 		}
 		if run.Repeats > 1 {
 			t.add(s.Name, fmt.Sprintf("%d of %d", s.ValidTrials, run.Repeats),
-				between("success_ratio", record.Number.Percent), between("db_peak_qps", record.Number.Rounded), between("p99_ms", record.Number.Rounded))
+				between("success_ratio", human.Percent), between("db_peak_qps", human.Number), between("p99_ms", human.Number), endings(s))
 		}
 	}
 	return t
@@ -109,8 +145,8 @@ func parts(title, kind string, names []string, summary *record.Summary, pick fun
 	for _, name := range names {
 		for _, s := range summary.Strategies {
 			m := pick(s)[name]
-			t.add(name, s.Name, m.Requests.Rounded(), m.SuccessRatio.Percent(), m.HitRatio.Percent(),
-				m.DBDemand.Rounded(), m.DBPeakQPS.Rounded(), m.P50.Rounded(), m.P99.Rounded())
+			t.add(name, s.Name, human.Number(m.Requests), human.Percent(m.SuccessRatio), human.Percent(m.HitRatio),
+				human.Number(m.DBDemand), human.Number(m.DBPeakQPS), human.Number(m.P50Millis), human.Number(m.P99Millis))
 		}
 	}
 	return t

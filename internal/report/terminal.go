@@ -45,7 +45,10 @@ func printable(text string) string {
 func (t Terminal) Results(run *record.Run, summary *record.Summary) {
 	t.println("", "")
 	t.println(bold, heading(run))
-	for _, table := range withRows(results(run, summary), spread(run, summary)) {
+	if changed := changes(run); changed != "" {
+		t.println("", changed)
+	}
+	for _, table := range headlines(run, summary) {
 		t.println("", "")
 		t.table(table)
 	}
@@ -58,11 +61,8 @@ func (t Terminal) Results(run *record.Run, summary *record.Summary) {
 		}
 	}
 	for _, e := range summary.Expect {
-		switch e.Status {
-		case record.Missed:
+		if e.Status == record.Missed {
 			t.println(red, fmt.Sprintf("Missed: %s   (%s)", e.Line, e.Detail))
-		case record.Skipped:
-			t.println("", "Skipped: "+e.Line)
 		}
 	}
 }

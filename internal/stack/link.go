@@ -53,8 +53,8 @@ func (l *Link) close() {
 }
 
 // exchange sends a greeting on a new connection and waits for the first byte of any reply.
-func (l *Link) exchange(ctx context.Context, greeting string) error {
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", l.Addr())
+func exchange(ctx context.Context, addr, greeting string) error {
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", addr)
 	if err != nil {
 		return err
 	}

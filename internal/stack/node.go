@@ -83,11 +83,14 @@ func (n *Node) Start(ctx context.Context) error {
 		return err
 	}
 	// Waiting on a bare socket keeps go-redis from counting failed dials and then refusing to dial.
-	return n.await(ctx, n.Ping)
+	return n.await(ctx, func(ctx context.Context) error { return exchange(ctx, n.port.addr(), ping) })
 }
 
-// Ping makes one round trip over the client link. A refusal for want of a password is a reply too.
-func (n *Node) Ping(ctx context.Context) error { return n.exchange(ctx, "PING\r\n") }
+// ping needs no password, since a refusal is a reply too.
+const ping = "PING\r\n"
+
+// Ping makes one round trip over the client link.
+func (n *Node) Ping(ctx context.Context) error { return exchange(ctx, n.Addr(), ping) }
 
 // Delete removes those of the keys that this node holds.
 func (n *Node) Delete(ctx context.Context, keys []string) (removed int64, err error) {

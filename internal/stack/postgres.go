@@ -9,6 +9,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"syscall"
 
 	"github.com/jackc/pgx/v5"
@@ -21,6 +22,9 @@ type Postgres struct {
 	port     port
 	password string
 	table    Table // as loaded
+
+	adminMu   sync.Mutex
+	adminConn *pgx.Conn // kept open, so that counting before a crash does not delay it
 }
 
 // StartPostgres makes a new database that accepts the given number of app connections.
@@ -110,13 +114,13 @@ func (db *Postgres) Start(ctx context.Context) error {
 		return err
 	}
 	return db.await(ctx, func(ctx context.Context) error {
-		return db.admin(ctx, func(*pgx.Conn) error { return nil })
+		return db.admin(ctx, func(conn *pgx.Conn) error { return conn.Ping(ctx) })
 	})
 }
 
 // Ping makes one round trip over the link: a request for TLS, which needs no password.
 func (db *Postgres) Ping(ctx context.Context) error {
-	return db.exchange(ctx, "\x00\x00\x00\x08\x04\xd2\x16\x2f")
+	return exchange(ctx, db.Addr(), "\x00\x00\x00\x08\x04\xd2\x16\x2f")
 }
 
 // URL reaches the database through its link.
@@ -134,17 +138,26 @@ func (db *Postgres) url(addr string) string {
 
 // admin runs the lab's own queries, which bypass the link and its faults.
 func (db *Postgres) admin(ctx context.Context, use func(*pgx.Conn) error) error {
-	conn, err := pgx.Connect(ctx, db.url(db.port.addr()))
-	if err != nil {
-		return err
+	db.adminMu.Lock()
+	defer db.adminMu.Unlock()
+	if !db.running() {
+		return errors.New(db.name + " is not running")
 	}
-	defer conn.Close(ctx)
-	return use(conn)
+	if db.adminConn == nil || db.adminConn.IsClosed() {
+		var err error
+		if db.adminConn, err = pgx.Connect(ctx, db.url(db.port.addr())); err != nil {
+			return err
+		}
+	}
+	return use(db.adminConn)
 }
 
 // Close ends the server and its link.
 func (db *Postgres) Close() {
 	_ = db.Kill(context.Background())
+	if db.adminConn != nil {
+		_ = db.adminConn.Close(context.Background())
+	}
 	db.close()
 	db.port.release()
 }

@@ -168,12 +168,14 @@ const startupPatience = 60 * time.Second
 // await repeats a check on the server until it passes.
 func (p *process) await(ctx context.Context, check func(context.Context) error) error {
 	for deadline := time.Now().Add(startupPatience); ; {
-		err := check(ctx)
-		if err == nil {
+		attempt, cancel := context.WithTimeout(ctx, 2*time.Second)
+		err := check(attempt)
+		if cancel(); err == nil {
 			return nil
 		}
-		if err := errors.Join(ctx.Err(), p.Err()); err != nil {
-			return err
+		// If another fault has killed or frozen it meanwhile, that is no error.
+		if ctx.Err() != nil || !p.running() {
+			return errors.Join(ctx.Err(), p.Err())
 		}
 		if time.Now().After(deadline) {
 			return fmt.Errorf("%s was not ready after %v: %w; the end of its log:\n%s", p.name, startupPatience, err, p.logTail())
