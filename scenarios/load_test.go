@@ -229,6 +229,12 @@ func TestRefusedOverridesAreBlamed(t *testing.T) {
 	}
 }
 
+func TestDeepNestingIsRefusedBeforeParsing(t *testing.T) {
+	if _, err := parse("title: " + strings.Repeat("[", 30_000)); err == nil || !strings.Contains(err.Error(), "more than 5000") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(full)
 	f.Add(minimal)

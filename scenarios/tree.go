@@ -3,6 +3,7 @@ package scenarios
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/goccy/go-yaml"
@@ -78,6 +79,11 @@ func (n *node) clone() *node {
 // maxNodes stops a small file of nested aliases from growing without bound.
 const maxNodes = 50_000
 
+// maxOpeners bounds the nesting, since the parser's memory grows with its square.
+const maxOpeners = 5000
+
+var opener = regexp.MustCompile(`[\[{]|[-?]\s`)
+
 type treeBuilder struct {
 	placeOf func(line int) place
 	anchors map[string]ast.Node
@@ -85,6 +91,9 @@ type treeBuilder struct {
 }
 
 func parseTree(text []byte, placeOf func(line int) place) (*node, error) {
+	if len(opener.FindAllIndex(text, maxOpeners+1)) > maxOpeners {
+		return nil, placeOf(0).errorf("more than %d lists, list items and { } in one scenario", maxOpeners)
+	}
 	file, err := parser.ParseBytes(text, 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		return nil, placeOf(syntax.GetToken().Position.Line).errorf("not valid YAML: %s", syntax.GetMessage())
