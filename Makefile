@@ -1,13 +1,16 @@
 CACHELAB := bin/cachelab
 LINTER   := bin/golangci-lint-v2.15.0
 
+MEASURING   := CGO_ENABLED=0 go test -count=1 -p 1 -timeout 40m
+DOCKER_HALF := TestConforms/docker
+
 .DEFAULT_GOAL := help
-.PHONY: help demo scenario build setup test bench lint clean
+.PHONY: help demo scenario build setup images test test-docker verify soak bench lint clean
 # Two targets at once would disturb each other's measurements.
 .NOTPARALLEL:
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: setup ## Run the four lessons, in about 2.5 minutes
 	@$(CACHELAB) run penetration breakdown avalanche failover $(ARGS)
@@ -22,12 +25,26 @@ build: ## Build bin/cachelab
 setup: build ## Install Redis and PostgreSQL if they are missing
 	@bash scripts/install.sh $$($(CACHELAB) doctor --packages)
 
+images: build ## Build the Docker images, with or without an image registry
+	@bash scripts/images.sh
+	@$(CACHELAB) images
+
 # The race detector slows the lab enough to spoil a measurement, so tests that
 # measure skip under -short. They run second, one package at a time.
-test: setup ## Run every test, on real servers
+test: setup ## Run the tests, on real local servers
 	@command -v cc >/dev/null || bash scripts/install.sh gcc libc6-dev
-	CGO_ENABLED=1 go test -race -short -p 1 ./...
-	CGO_ENABLED=0 go test -count=1 -p 1 -timeout 20m ./harness ./cmd/...
+	CGO_ENABLED=1 go test -race -short -p 1 -skip '$(DOCKER_HALF)' ./...
+	$(MEASURING) -skip '$(DOCKER_HALF)' ./harness ./cmd/...
+
+test-docker: ## Run the conformance tests in Docker, then try docker-compose.yml
+	@if docker version >/dev/null 2>&1; then $(MAKE) images && $(MEASURING) -run '$(DOCKER_HALF)' ./...; \
+	else echo "SKIPPED: no Docker engine answers, so the Docker half of the tests did not run."; fi
+
+verify: setup ## Run every lesson and check its expect lines, in about 8 minutes
+	@$(CACHELAB) run $$($(CACHELAB) list | cut -d ' ' -f 1) $(ARGS)
+
+soak: setup ## Inject and undo the slow faults a hundred times on each runtime, in about 17 minutes
+	CACHELAB_SOAK=1 $(MEASURING) -v -run TestSoak ./harness
 
 bench: setup ## Measure the lab's own memory and lag, and the start-up of each topology
 	CGO_ENABLED=0 go test -run '^$$' -bench . -benchtime 1x -p 1 ./cmd/... ./internal/stack

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"sync/atomic"
 )
 
 // Delete removes some of the cached rows, as an invalidation or an eviction would.
@@ -14,12 +15,12 @@ type Delete struct {
 	Share   float64 `yaml:"share,omitempty" unit:"share" range:"0.0001%..100%"`
 }
 
-// Check implements Checker.
-func (d *Delete) Check() error {
+// Plan implements Planner.
+func (d *Delete) Plan(Layout) (Needs, error) {
 	if (d.Hottest > 0) == (d.Share > 0) {
-		return errors.New("delete takes either hottest: N or share: 25%")
+		return Needs{}, errors.New("delete takes either hottest: N or share: 25%")
 	}
-	return nil
+	return Needs{}, nil
 }
 
 // Inject implements Action.
@@ -47,16 +48,16 @@ func (d *Delete) choose(stage Stage) []string {
 
 // remove takes keys from every server. The proof is Redis's own count of them.
 func remove(ctx context.Context, stage Stage, from func(Keyspace) (int64, error)) (Effect, error) {
-	var removed int64
+	var removed atomic.Int64
 	err := each(stage, func(server Keyspace, _ context.Context) error {
 		n, err := from(server)
-		removed += n
+		removed.Add(n)
 		return err
 	})(ctx)
 	return Effect{Prove: func(context.Context) (string, error) {
-		if removed == 0 {
-			return "", errors.New("none of its keys was in Redis")
+		if removed.Load() == 0 {
+			return "", fmt.Errorf("%w: none of its keys was in Redis", ErrNothingLeft)
 		}
-		return fmt.Sprintf("keys removed, by Redis's count: %d", removed), nil
+		return fmt.Sprintf("keys removed, by Redis's count: %d", removed.Load()), nil
 	}}, err
 }

@@ -4,9 +4,9 @@
 package faults
 
 import (
+	"cmp"
 	"context"
-	"reflect"
-	"slices"
+	"errors"
 	"time"
 )
 
@@ -17,17 +17,38 @@ const (
 	Sentinel = "sentinel" // one Sentinel
 	Redis    = "redis"    // every data node
 	Database = "database"
+	Instance = "instance" // one instance of the app
+	App      = "app"      // every instance
 )
 
 // Fault is an action, with when and where it strikes.
 type Fault struct {
 	Name   string        `yaml:"name,omitempty"`
 	At     time.Duration `yaml:"at" range:"0s..1h"`
-	For    time.Duration `yaml:"for,omitempty" range:"50ms..1h"` // zero: until the trial ends
-	Target string        `yaml:"target" oneof:"master replica sentinel redis database"`
+	For    time.Duration `yaml:"for,omitempty" range:"50ms..1h"` // its meaning goes by the kind's Course
+	Every  time.Duration `yaml:"every,omitempty" range:"100ms..1h"`
+	Times  int           `yaml:"times,omitempty" range:"1..1000"` // with Every; zero: until the run ends
+	Target string        `yaml:"target" oneof:"master replica sentinel redis database instance app"`
 	Shard  *int          `yaml:"shard,omitempty" range:"0..15"`
-	Index  *int          `yaml:"index,omitempty" range:"0..15"`
+	Index  *int          `yaml:"index,omitempty" range:"0..63"`
 	Action Action        `yaml:"-"`
+}
+
+// Strikes is how often the fault is due in a run of the given length.
+func (f Fault) Strikes(run time.Duration) int {
+	if f.Every == 0 {
+		return 1
+	}
+	fitting := int((run - f.At + f.Every - 1) / f.Every)
+	return min(fitting, cmp.Or(f.Times, fitting))
+}
+
+// Plan checks the fault's parameters against a layout, and says what it will need.
+func (f Fault) Plan(layout Layout) (Needs, error) {
+	if planner, ok := f.Action.(Planner); ok {
+		return planner.Plan(layout)
+	}
+	return Needs{}, nil
 }
 
 // Action is one kind of fault, with its parameters.
@@ -37,50 +58,42 @@ type Action interface {
 	Inject(ctx context.Context, stage Stage) (Effect, error)
 }
 
-// Checker is an action whose parameters may be missing or contradict each other.
-type Checker interface {
-	Check() error
+// Planner is an action that has more to settle before the run than its target.
+type Planner interface {
+	// Plan refuses parameters that are missing or do not fit the layout, and says what the fault will need.
+	Plan(layout Layout) (Needs, error)
 }
+
+// Layout is what is known of a fault and its servers before the run.
+type Layout struct {
+	Target         string
+	Strikes        int
+	Cluster        bool
+	Replicas       int  // of each master
+	Snapshots, AOF bool // what Redis is set to save
+}
+
+// Needs is what a fault asks of the runtime and of the topology.
+type Needs struct {
+	PeerCut  bool // cutting a node from the other servers
+	CPULimit bool
+	Masters  int // how many it adds to a Cluster, or takes from it if negative
+}
+
+// Undo reverses a fault.
+type Undo = func(ctx context.Context) error
 
 // Effect is a fault in place.
 type Effect struct {
-	// Prove returns evidence that the fault took effect. Its context ends when
-	// the fault is due to be undone.
+	// Prove returns evidence that the fault took effect. Its context ends when the
+	// fault is due to be undone. A Passing fault runs its course within it, and
+	// its context ends with the trial.
 	Prove func(ctx context.Context) (string, error)
-	// Undo is nil for a fault that cannot be undone.
-	Undo func(ctx context.Context) error
+	// Undo is nil for a fault that leaves nothing to undo. That of a Passing fault
+	// is called only if the trial cuts it short.
+	Undo Undo
 }
 
-// Kind describes a type of fault that a scenario can name.
-type Kind struct {
-	Name     string
-	Targets  []string // those it accepts; the first is the default
-	Undoable bool
-	New      func() Action
-}
-
-var (
-	anyServer = []string{Master, Replica, Sentinel, Redis, Database}
-	masters   = []string{Redis, Master}
-)
-
-var catalog = []Kind{
-	{"delete", masters, false, func() Action { return &Delete{} }},
-	{"flush", masters, false, func() Action { return &Flush{} }},
-	{"kill", anyServer, true, func() Action { return &Kill{} }},
-	{"pause", anyServer, true, func() Action { return &Pause{} }},
-	{"latency", anyServer, true, func() Action { return &Latency{} }},
-}
-
-// Kinds lists every type of fault.
-func Kinds() []Kind { return slices.Clone(catalog) }
-
-// Kind finds the fault's entry in the catalog. It is zero for an unknown action.
-func (f Fault) Kind() Kind {
-	for _, kind := range catalog {
-		if reflect.TypeOf(kind.New()) == reflect.TypeOf(f.Action) {
-			return kind
-		}
-	}
-	return Kind{}
-}
+// ErrNothingLeft is a proof's error when the fault found nothing to break. That
+// is to be expected of one that repeats, after its first strike.
+var ErrNothingLeft = errors.New("found nothing to break")

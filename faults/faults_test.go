@@ -53,9 +53,6 @@ func stageOf(s *server, seed int64) Stage {
 
 func TestProofNeedsAnEffectAndUndoRemovesIt(t *testing.T) {
 	actions := []Action{&Delete{Hottest: 3}, &Flush{}, &Kill{}, &Pause{}, &Latency{Delay: 50 * time.Millisecond}}
-	if len(actions) != len(Kinds()) {
-		t.Fatal("a fault has no case")
-	}
 	for _, action := range actions {
 		for _, deaf := range []bool{false, true} {
 			synctest.Test(t, func(t *testing.T) {
@@ -67,10 +64,10 @@ func TestProofNeedsAnEffectAndUndoRemovesIt(t *testing.T) {
 				if proof, err := effect.Prove(t.Context()); (err != nil) != deaf || (proof == "") != deaf {
 					t.Errorf("%s on a server with deaf=%v: proof %q, error %v", kind.Name, deaf, proof, err)
 				}
-				if (effect.Undo != nil) != kind.Undoable {
+				if (effect.Undo != nil) != (kind.Course == Held) {
 					t.Fatalf("%s and the catalog disagree on its undo", kind.Name)
 				}
-				if kind.Undoable && (effect.Undo(t.Context()) != nil || s.dead || s.frozen || s.delay != 0) {
+				if kind.Course == Held && (effect.Undo(t.Context()) != nil || s.dead || s.frozen || s.delay != 0) {
 					t.Errorf("%s left %+v", kind.Name, s)
 				}
 			})

@@ -13,12 +13,9 @@ type Latency struct {
 	Delay time.Duration `yaml:"delay" range:"1ms..1m"`
 }
 
-// Check implements Checker.
-func (l *Latency) Check() error {
-	if l.Delay <= 0 {
-		return errors.New("latency needs a delay, such as delay: 50ms")
-	}
-	return nil
+// Plan implements Planner.
+func (l *Latency) Plan(Layout) (Needs, error) {
+	return Needs{}, require(l.Delay > 0, "latency needs a delay, such as delay: 50ms")
 }
 
 // Inject implements Action.
@@ -30,7 +27,7 @@ func (l *Latency) Inject(ctx context.Context, stage Stage) (Effect, error) {
 }
 
 func (l *Latency) prove(ctx context.Context, server Link) (string, error) {
-	took, err := timedPing(ctx, server, l.Delay+silence)
+	took, err := timed(ctx, server.Ping, l.Delay+silence)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded) && took < shortestSilence:
 		return "", errTooBrief

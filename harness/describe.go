@@ -2,6 +2,7 @@ package harness
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"runtime"
@@ -33,11 +34,11 @@ func Version() string {
 }
 
 // describe writes down all that a reader of the run needs besides its trials.
-func describe(s *scenarios.Scenario, variants []*scenarios.Scenario, programs stack.Programs) *record.Run {
+func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.Scenario, lab *stack.Lab) (*record.Run, error) {
 	run := &record.Run{
 		Format: record.Format, Scenario: s.Name, Title: s.Title, Story: s.Story, Started: time.Now().Truncate(time.Second),
 		Duration: s.Duration, Seed: s.Seed, Repeats: s.Repeats,
-		SLO: record.SLO(s.SLO), Expect: s.Expect, Skipped: s.Skipped(), Environment: environment(programs),
+		SLO: record.SLO(s.SLO), Expect: s.Expect, Skipped: s.Skipped(), Environment: environment(),
 	}
 	for _, o := range s.Overrides() {
 		// These three change how the story is tested, not the story.
@@ -51,15 +52,33 @@ func describe(s *scenarios.Scenario, variants []*scenarios.Scenario, programs st
 	for _, w := range s.Windows {
 		run.Windows = append(run.Windows, record.Window{Name: w.Name, Start: w.Start, Stop: min(cmp.Or(w.Stop, s.Duration), s.Duration)})
 	}
+	var redisVersions, postgresVersions []string
 	for i, variant := range variants {
+		redis, err := lab.RedisProgram(ctx, variant.Redis.Image)
+		if err != nil {
+			return run, err
+		}
+		postgres, err := lab.PostgresProgram(ctx, variant.Database.Image)
+		if err != nil {
+			return run, err
+		}
+		redisVersions, postgresVersions = append(redisVersions, redis.Version), append(postgresVersions, postgres.Version)
 		run.Strategies = append(run.Strategies, describeStrategy(s.Strategies[i], variant))
+		if variant.Redis.Image != "" || variant.Database.Image != "" {
+			run.Strategies[i].Settings = append(run.Strategies[i].Settings, record.Setting{Name: "Images", Value: fmt.Sprintf("Redis %s from %s, PostgreSQL %s from %s",
+				redis.Version, cmp.Or(variant.Redis.Image, "the lab's own"), postgres.Version, cmp.Or(variant.Database.Image, "the lab's own"))})
+		}
 	}
-	return run
+	distinct := func(all []string) string {
+		return strings.Join(slices.Compact(slices.Sorted(slices.Values(all))), " and ")
+	}
+	run.Environment.Redis, run.Environment.PostgreSQL, run.Environment.Docker = distinct(redisVersions), distinct(postgresVersions), lab.Engine
+	return run, nil
 }
 
 func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record.Strategy {
 	described := record.Strategy{
-		Name: strategy.Name, Capacity: s.Database.Capacity(), Timeout: s.App.Timeout, QueryTime: s.Database.QueryTime,
+		Name: strategy.Name, Control: strategy.Control, Capacity: s.Database.Capacity(), Timeout: s.App.Timeout, QueryTime: s.Database.QueryTime,
 		Settings: settings(s),
 	}
 	if left := s.Cache.TTL - s.Cache.Age; s.Cache.Warm == scenarios.Together && left > 0 && left < s.Duration {
@@ -76,7 +95,7 @@ func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record
 	for _, change := range strategy.Set {
 		described.Changes = append(described.Changes, change.String())
 		price := "relying on " + change.String()
-		if spec := redisSpec(s); change.Path == "redis.topology" && s.Redis.Topology != scenarios.Standalone {
+		if spec := redisSpec(s, nil); change.Path == "redis.topology" && s.Redis.Topology != scenarios.Standalone {
 			price = fmt.Sprintf("%d Redis processes to run", spec.Shards*(1+spec.Replicas)+spec.Sentinels)
 		}
 		described.Prices = append(described.Prices, price)
@@ -85,7 +104,7 @@ func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record
 }
 
 func settings(s *scenarios.Scenario) []record.Setting {
-	spec := redisSpec(s)
+	spec := redisSpec(s, nil)
 	servers, client := s.Redis.Topology, ""
 	switch s.Redis.Topology {
 	case scenarios.Sentinel:
@@ -93,21 +112,24 @@ func settings(s *scenarios.Scenario) []record.Setting {
 			spec.Replicas, spec.Sentinels, spec.FailureTimeout, spec.FailoverTimeout())
 		client = ", asks a Sentinel for the master on each new connection"
 	case scenarios.Cluster:
-		servers += fmt.Sprintf(": %d masters, replicas %d each, node timeout %v, cluster-require-full-coverage %s",
+		servers += fmt.Sprintf(": %d masters, replicas %d each, node timeout %v, cluster-allow-replica-migration no, cluster-require-full-coverage %s",
 			spec.Shards, spec.Replicas, spec.FailureTimeout, cmp.Or(spec.Config["cluster-require-full-coverage"], "yes"))
 		client = fmt.Sprintf(", follows %d redirects, reloads the topology every %v", maxRedirects, s.App.TopologyRefresh)
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.Config)) {
 		if !strings.Contains(servers, name+" ") {
-			servers += ", " + name + " " + spec.Config[name]
+			servers += ", " + name + " " + cmp.Or(spec.Config[name], `""`)
 		}
+	}
+	if spec.Config["save"] == "" && spec.Config["appendonly"] != "yes" {
+		servers += ", no persistence"
 	}
 	warm := s.Cache.Warm
 	if warm == scenarios.Together {
 		warm += fmt.Sprintf(", %v before 0s", s.Cache.Age)
 	}
-	return []record.Setting{
-		{Name: "Redis", Value: servers + ", no persistence"},
+	all := []record.Setting{
+		{Name: "Redis", Value: servers},
 		{Name: "Redis client", Value: fmt.Sprintf("%s, %d connections per instance and node, timeout %v a step, no retries%s",
 			s.App.Client, s.App.RedisConnections, s.App.RedisTimeout, client)},
 		{Name: "Cache", Value: fmt.Sprintf("TTL %v, warm: %s", s.Cache.TTL, warm)},
@@ -116,13 +138,17 @@ func settings(s *scenarios.Scenario) []record.Setting {
 		{Name: "App", Value: fmt.Sprintf("instances %d, timeout %v, retries %d, on a cache error: %s",
 			s.App.Instances, s.App.Timeout, s.App.Retries, s.App.OnCacheError)},
 	}
+	if w := s.CacheWriter; w != nil {
+		all = append(all, record.Setting{Name: "Cache writer", Value: fmt.Sprintf("%v numbered keys a second, of %d bytes, on a client like the app's", w.Rate, w.ValueSize)})
+	}
+	return all
 }
 
 // environment leaves blank what the system will not tell.
-func environment(programs stack.Programs) record.Environment {
+func environment() record.Environment {
 	env := record.Environment{
-		Cachelab: Version(), Go: runtime.Version(), Redis: programs.Redis.Version, PostgreSQL: programs.Postgres.Version,
-		Runtime: "local", OS: runtime.GOOS + "/" + runtime.GOARCH, Cores: min(runtime.GOMAXPROCS(0), runtime.NumCPU()),
+		Cachelab: Version(), Go: runtime.Version(),
+		OS: runtime.GOOS + "/" + runtime.GOARCH, Cores: min(runtime.GOMAXPROCS(0), runtime.NumCPU()),
 	}
 	if platform, _, version, err := host.PlatformInformation(); err == nil {
 		env.OS = fmt.Sprintf("%s %s (%s)", platform, version, env.OS)

@@ -11,46 +11,63 @@ import (
 	"github.com/cachelab/cachelab/workloads"
 )
 
-// fleet is the app: instances that each have their own clients, layers and memory.
+// fleet is the app: instances behind a load balancer that knows at once which are up.
 type fleet struct {
-	paths   []*strategies.Path
-	clients []*redisClient
-	retries int
-	rows    int64
+	instances []*instance
+	retries   int
+	rows      int64
 }
 
-func (t *trial) newFleet(ctx context.Context) (_ *fleet, err error) {
+func (t *trial) newFleet(ctx context.Context) (*fleet, error) {
 	f := &fleet{retries: t.App.Retries, rows: t.Database.Rows}
-	defer func() {
+	for number := range t.App.Instances {
+		i := &instance{trial: t, number: number}
+		l, err := i.boot(ctx, true)
 		if err != nil {
 			f.close()
-		}
-	}()
-	for instance := range t.App.Instances {
-		client, err := newRedisClient(ctx, t.redis, t.App, t.recorder)
-		if err != nil {
 			return nil, err
 		}
-		f.clients = append(f.clients, client)
-
-		env := t.Env()
-		env.Redis, env.Database, env.Instance, env.Seed = client, t.database, instance, t.progress.Seed
-		path, err := strategies.Build(ctx, env, t.layers)
-		if err != nil {
-			return nil, t.blameScenario(err)
-		}
-		f.paths = append(f.paths, path)
+		i.life.Store(l)
+		f.instances = append(f.instances, i)
 	}
 	return f, nil
 }
 
+func (f *fleet) lives() (up []*life) {
+	for _, i := range f.instances {
+		if l := i.life.Load(); l != nil {
+			up = append(up, l)
+		}
+	}
+	return up
+}
+
+// route returns nil if every instance is down.
+func (f *fleet) route(draw uint32) *life {
+	size := uint32(len(f.instances))
+	if l := f.instances[draw%size].life.Load(); l != nil {
+		return l
+	}
+	if up := f.lives(); len(up) > 0 {
+		return up[draw/size%uint32(len(up))]
+	}
+	return nil
+}
+
 // Serve implements engine.Target. A retry follows at once, within the same deadline.
 func (f *fleet) Serve(ctx context.Context, arrival workloads.Arrival) engine.Result {
-	path := f.paths[arrival.Route%uint32(len(f.paths))]
+	l := f.route(arrival.Route)
+	if l == nil {
+		return engine.Result{Outcome: record.Failed}
+	}
+	l.inFlight.Add(1)
+	defer l.inFlight.Add(-1)
 	began := time.Now()
 	for attempt := 0; ; attempt++ {
-		answer, err := path.Read(ctx, strategies.Request{ID: arrival.ID})
+		answer, err := l.path.Read(ctx, strategies.Request{ID: arrival.ID})
 		switch {
+		case l.over.Err() != nil:
+			return engine.Result{Outcome: record.Failed}
 		case err == nil:
 			cached := answer.Source == strategies.FromRedis || answer.Source == strategies.FromLocalCache
 			return engine.Result{
@@ -75,20 +92,25 @@ func (f *fleet) judge(id int64, row strategies.Row) record.Outcome {
 	return record.OK
 }
 
+func (f *fleet) startBackground() {
+	for _, l := range f.lives() {
+		l.path.Start()
+	}
+}
+
 func (f *fleet) stopBackground() {
-	for _, path := range f.paths {
-		path.Close()
+	for _, l := range f.lives() {
+		l.path.Close()
+	}
+}
+
+func (f *fleet) disconnect() {
+	for _, l := range f.lives() {
+		l.disconnect()
 	}
 }
 
 func (f *fleet) close() {
 	f.disconnect()
 	f.stopBackground()
-}
-
-// disconnect also ends the calls that are waiting on Redis.
-func (f *fleet) disconnect() {
-	for _, client := range f.clients {
-		client.close()
-	}
 }

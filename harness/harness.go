@@ -16,6 +16,10 @@ import (
 type Options struct {
 	// Dir receives the record and the resolved scenario. It must be new or empty.
 	Dir string
+	// Runtime is where the servers run. Empty means Auto.
+	Runtime Runtime
+	// Notice, if set, is told of a long wait before the trials, such as for an image to be built.
+	Notice func(string)
 	// Progress, if set, is called as each trial starts and ends, and for each
 	// bucket between. Calls do not overlap, and should return quickly.
 	Progress func(Progress)
@@ -41,23 +45,32 @@ func Run(ctx context.Context, s *scenarios.Scenario, options Options) (_ *record
 	if options.Progress == nil {
 		options.Progress = func(Progress) {}
 	}
-	variants := make([]*scenarios.Scenario, len(s.Strategies))
-	for i := range variants {
-		if variants[i], err = s.For(i); err != nil {
-			return nil, err
-		}
+	if options.Notice == nil {
+		options.Notice = func(string) {}
+	}
+	variants, err := variantsOf(s)
+	if err != nil {
+		return nil, err
+	}
+	runtime, _, err := ChooseRuntime(ctx, s, options.Runtime)
+	if err != nil {
+		return nil, err
 	}
 	release, err := record.Claim(options.Dir)
 	if err != nil {
 		return nil, err
 	}
-	lab, err := stack.Open()
+	lab, err := runtime.open(ctx, options.Notice)
 	if err != nil {
 		release()
 		return nil, err
 	}
-	run := describe(s, variants, lab.Programs())
-	if err = run.Save(options.Dir, s.YAML()); err == nil {
+	run, err := describe(ctx, s, variants, lab)
+	if err == nil {
+		run.Environment.Runtime = string(runtime)
+		err = run.Save(options.Dir, s.YAML())
+	}
+	if err == nil {
 		err = playAll(ctx, run, variants, lab, options)
 	}
 	if err = errors.Join(err, lab.Close()); len(run.Trials) == 0 {
@@ -67,16 +80,30 @@ func Run(ctx context.Context, s *scenarios.Scenario, options Options) (_ *record
 	return run, err
 }
 
+func variantsOf(s *scenarios.Scenario) (variants []*scenarios.Scenario, err error) {
+	variants = make([]*scenarios.Scenario, len(s.Strategies))
+	for i := range variants {
+		if variants[i], err = s.For(i); err != nil {
+			return nil, err
+		}
+	}
+	return variants, nil
+}
+
 func playAll(ctx context.Context, run *record.Run, variants []*scenarios.Scenario, lab *stack.Lab, options Options) error {
-	connections := 0
+	connections := map[string]int{} // by image
 	for _, variant := range variants {
-		connections = max(connections, variant.Database.Connections)
+		connections[variant.Database.Image] = max(connections[variant.Database.Image], variant.Database.Connections)
 	}
-	postgres, err := lab.StartPostgres(ctx, connections)
-	if err != nil {
-		return err
+	databases := map[string]*stack.Postgres{}
+	for image, most := range connections {
+		postgres, err := lab.StartPostgres(ctx, image, most)
+		if err != nil {
+			return err
+		}
+		defer postgres.Close()
+		databases[image] = postgres
 	}
-	defer postgres.Close()
 
 	// Repeats are the outer loop, so that a slow spell of the machine does not fall on one strategy.
 	progress := Progress{Trials: run.Repeats * len(variants)}
@@ -88,7 +115,7 @@ func playAll(ctx context.Context, run *record.Run, variants []*scenarios.Scenari
 					Strategy: variant.Strategies[i].Name, Repeat: repeat, Attempt: attempt,
 					Seed: run.Seed + int64(repeat), Cores: run.Environment.Cores,
 				}
-				t := trial{Scenario: variant, layers: variant.Strategies[i].Use, lab: lab, postgres: postgres, options: options, progress: progress}
+				t := trial{Scenario: variant, layers: variant.Strategies[i].Use, lab: lab, postgres: databases[variant.Database.Image], options: options, progress: progress}
 				played, err := t.run(ctx)
 				if err != nil {
 					return err

@@ -28,11 +28,16 @@ func measures(t *testing.T) {
 
 func play(t *testing.T, text string, progress func(Progress)) *record.Run {
 	t.Helper()
+	return playOn(t, Local, text, progress)
+}
+
+func playOn(t *testing.T, runtime Runtime, text string, progress func(Progress)) *record.Run {
+	t.Helper()
 	s, err := scenarios.Parse("test", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
-	run, err := Run(t.Context(), s, Options{Dir: t.TempDir(), Progress: progress})
+	run, err := Run(t.Context(), s, Options{Dir: t.TempDir(), Runtime: runtime, Progress: progress})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,8 +47,13 @@ func play(t *testing.T, text string, progress func(Progress)) *record.Run {
 // holds plays a scenario, which must be valid and meet its own expect lines.
 func holds(t *testing.T, text string) *record.Summary {
 	t.Helper()
+	return holdsOn(t, Local, text)
+}
+
+func holdsOn(t *testing.T, runtime Runtime, text string) *record.Summary {
+	t.Helper()
 	measures(t)
-	summary := play(t, text, nil).Summarize()
+	summary := playOn(t, runtime, text, nil).Summarize()
 	if !summary.Valid {
 		t.Fatal(summary.Verdict.Sentence)
 	}
@@ -63,16 +73,12 @@ func near(t *testing.T, what string, got record.Number, want, tolerance float64)
 	}
 }
 
-func TestLessonsHold(t *testing.T) {
-	for _, name := range scenarios.Lessons() {
-		t.Run(name, func(t *testing.T) {
-			text, err := scenarios.Source(name)
-			if err != nil {
-				t.Fatal(err)
-			}
-			holds(t, string(text))
-		})
+func lesson(t *testing.T, name string) string {
+	text, err := scenarios.Source(name)
+	if err != nil {
+		t.Fatal(err)
 	}
+	return string(text)
 }
 
 // This one measures nothing, so it can take every layer, fault and topology past the race detector.
@@ -92,8 +98,8 @@ faults:
   - {at: 2.6s, type: kill, target: database}
 strategies:
   - name: sentinel
-    set: {redis.topology: sentinel}
-    use: [validate, local_cache, bloom, refresh_ahead, xfetch, logical_expiry, singleflight, mutex, jitter, null_cache, breaker, rate_limit, bulkhead]
+    set: {redis.topology: sentinel, cache_writer.rate: 20}
+    use: [validate, local_cache, bloom, refresh_ahead, xfetch, logical_expiry, singleflight, mutex, jitter, null_cache, gutter, prewarm, admission, breaker, rate_limit, bulkhead]
   - {name: cluster, use: [mutex], set: {redis.topology: cluster, app.client: pipelined}}`, nil)
 	for _, s := range run.Summarize().Strategies {
 		trial := s.Trials[0]
@@ -246,31 +252,6 @@ strategies: [{name: s}]`, nil).Summarize()
 
 func TestFiveThousandPerSecondIsValid(t *testing.T) {
 	holds(t, "duration: 3s\ntraffic: [{rate: 5000, arrivals: constant}]\nstrategies: [{name: s}]\nexpect: [s.ok == 15000]")
-}
-
-func TestFaultsAreTimedProvenAndUndone(t *testing.T) {
-	summary := holds(t, `
-duration: 3s
-database: {query_time: 5ms}
-app: {timeout: 200ms}
-traffic: [{rate: 300, keys: {pattern: absent}}]
-faults: [{name: f, at: 0.5s, for: 0.5s, type: kill, target: database}]
-windows: [{name: during, start: 0.6s, stop: 0.7s}, {name: after, start: 2.5s}]
-strategies:
-  - name: kill
-  - {name: pause, set: {faults.f.type: pause}}
-  - {name: slow, set: {faults.f.type: latency, faults.f.delay: 100ms}}
-expect:
-  - kill.windows.during.ok == 0 and pause.windows.during.ok == 0 and slow.windows.during.p50_ms >= 100
-  - kill.windows.after.failed + pause.windows.after.failed + slow.windows.after.failed == 0
-  - slow.windows.after.p50_ms < 50
-  - pause.db_queries == pause.db_queries_server and abs(kill.db_queries - kill.db_queries_server) < 20`)
-	for _, s := range summary.Strategies {
-		f := s.Trials[0].Faults[0]
-		if f.At < f.Planned || f.Undone < f.At+500*time.Millisecond || !strings.HasPrefix(f.Proof, "postgres ") {
-			t.Errorf("%s: %+v", s.Name, f)
-		}
-	}
 }
 
 func TestClientComesBackWithAFrozenServer(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/faults"
-	"github.com/cachelab/cachelab/internal/stack"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -27,7 +26,7 @@ type nemesis struct {
 
 	mu       sync.Mutex
 	records  []record.Fault
-	cleanups []func() error
+	cleanups []faults.Undo
 	failures []error
 }
 
@@ -44,68 +43,79 @@ func (n *nemesis) schedule(fault faults.Fault) {
 	before, struck := n.turns[fault.At], make(chan struct{})
 	n.turns[fault.At] = struck
 	n.faults.Go(func() {
+		passTurn := sync.OnceFunc(func() { close(struck) })
+		defer passTurn()
 		if before != nil {
 			<-before
 		}
-		if n.sleepUntil(fault.At); n.run.Err() != nil {
-			close(struck)
-			return
+		// One strike ends before the next, which is then late rather than skipped.
+		for strike := range fault.Strikes(n.trial.Duration) {
+			planned := fault.At + time.Duration(strike)*fault.Every
+			if n.sleepUntil(planned); n.run.Err() != nil || strike > 0 && n.trial.recorder.Now() >= n.trial.Duration {
+				return
+			}
+			happened := n.strike(fault, record.Fault{Planned: planned, Every: fault.Every, Strike: strike}, passTurn)
+			n.locked(func() { n.records = append(n.records, happened) })
 		}
-		happened := n.play(fault, struck)
-		n.mu.Lock()
-		defer n.mu.Unlock()
-		n.records = append(n.records, happened)
 	})
 }
 
-func (n *nemesis) play(fault faults.Fault, struck chan<- struct{}) record.Fault {
-	t := n.trial
-	stage := faults.Stage{Servers: t.targets(fault), Keys: t.Workload().Reach(), Key: t.Env().Key, Seed: t.progress.Seed}
-	happened := record.Fault{
-		Name: fault.Name, Type: fault.Kind().Name, Target: fault.Target, Lasting: fault.Kind().Undoable,
-		Planned: fault.At, At: t.recorder.Now(),
+func (n *nemesis) locked(change func()) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	change()
+}
+
+// patience bounds a fault's own commands, which a frozen server would hold for ever.
+const patience = 15 * time.Second
+
+func (n *nemesis) strike(fault faults.Fault, happened record.Fault, struck func()) record.Fault {
+	t, kind := n.trial, fault.Kind()
+	stage := faults.Stage{
+		Servers: t.targets(fault), For: fault.For, Layout: t.Layout(fault),
+		Keys: t.Workload().Reach(), Key: t.Env().Key, Seed: t.progress.Seed,
 	}
+	happened.Name, happened.Type, happened.Target, happened.Lasting = fault.Name, kind.Name, fault.Target, kind.Course != faults.Instant
 	for _, server := range stage.Servers {
 		happened.Servers = append(happened.Servers, server.Name())
 	}
 
-	// A frozen server would hold a fault's own commands for ever.
-	injecting, cancel := context.WithTimeout(n.run, 15*time.Second)
+	proving, cancel := context.WithTimeout(n.run, patience)
 	defer cancel()
-	effect, err := fault.Action.Inject(injecting, stage)
-	close(struck)
+	happened.At = t.recorder.Now()
+	effect, err := fault.Action.Inject(proving, stage)
+	struck()
 
-	undoAt := happened.At + fault.For
+	// The time in Docker's hands does not count, or a brief fault could be over before it began.
+	undoAt := t.recorder.Now() + fault.For
+	if kind.Course == faults.Passing {
+		proving = n.playing
+	} else if fault.For > 0 {
+		proving, cancel = context.WithDeadline(proving, t.recorder.Zero().Add(undoAt))
+		defer cancel()
+	}
 	if err == nil {
-		proving := injecting
-		if fault.For > 0 {
-			proving, cancel = context.WithDeadline(injecting, t.recorder.Zero().Add(undoAt))
-			defer cancel()
-		}
 		happened.Proof, err = effect.Prove(proving)
 	}
-	if err != nil {
+	if errors.Is(err, faults.ErrNothingLeft) && happened.Strike > 0 {
+		happened.Proof = err.Error()
+	} else if err != nil {
 		happened.Failure = err.Error()
 	}
-	if effect.Undo == nil {
-		return happened
-	}
 
-	if fault.For > 0 && n.sleepUntil(undoAt) {
-		err := effect.Undo(n.run)
-		// An undo that is due after the last arrival comes only if a request is still
-		// waiting, so recovery must not be timed from it.
-		if fault.At+fault.For < t.Duration {
-			happened.Undone = t.recorder.Now()
-		}
-		n.mu.Lock()
-		defer n.mu.Unlock()
-		n.failures = append(n.failures, err)
-	} else if fault.Target == faults.Database {
+	ended := kind.Course == faults.Passing && err == nil && n.playing.Err() == nil
+	if kind.Course == faults.Held && fault.For > 0 && effect.Undo != nil && n.sleepUntil(undoAt) {
+		failure := effect.Undo(n.run)
+		n.locked(func() { n.failures = append(n.failures, failure) })
+		ended = true
+	}
+	switch now := t.recorder.Now(); {
+	case ended && now < t.Duration:
+		// An end after the last arrival comes only if a request is still waiting, so recovery must not be timed from it.
+		happened.Undone = now
+	case !ended && effect.Undo != nil && fault.Target == faults.Database:
 		// Redis ends with the trial, but the database must drain and serve the next.
-		n.mu.Lock()
-		defer n.mu.Unlock()
-		n.cleanups = append(n.cleanups, func() error { return effect.Undo(n.run) })
+		n.locked(func() { n.cleanups = append(n.cleanups, effect.Undo) })
 	}
 	return happened
 }
@@ -125,44 +135,8 @@ func (n *nemesis) finish() ([]record.Fault, error) {
 	n.stop()
 	n.faults.Wait()
 	for _, cleanup := range slices.Backward(n.cleanups) {
-		n.failures = append(n.failures, cleanup())
+		n.failures = append(n.failures, cleanup(n.run))
 	}
 	slices.SortFunc(n.records, func(a, b record.Fault) int { return cmp.Compare(a.At, b.At) })
 	return n.records, errors.Join(n.failures...)
-}
-
-// targets finds the servers that a fault names, in the roles that they have now.
-func (t *trial) targets(fault faults.Fault) []faults.Server {
-	shard, index := *cmp.Or(fault.Shard, new(0)), *cmp.Or(fault.Index, new(0))
-	var nodes []*stack.Node
-	switch fault.Target {
-	case faults.Database:
-		return []faults.Server{t.database}
-	case faults.Master:
-		nodes = append(nodes, t.redis.Master(shard))
-	case faults.Replica:
-		nodes = append(nodes, t.redis.ReplicasOf(shard)[index])
-	case faults.Sentinel:
-		nodes = append(nodes, t.redis.Sentinel(index))
-	case faults.Redis:
-		for i := range t.redis.Shards {
-			if fault.Shard != nil && i != shard {
-				continue
-			}
-			nodes = append(nodes, t.redis.Master(i))
-			// Replicas take no writes, so they lose keys only through their master.
-			if slices.Contains(fault.Kind().Targets, faults.Replica) {
-				nodes = append(nodes, t.redis.ReplicasOf(i)...)
-			}
-		}
-		// Nodes that an earlier fault has killed are left alone, unless there is no other.
-		if alive := slices.DeleteFunc(slices.Clone(nodes), (*stack.Node).Down); len(alive) > 0 {
-			nodes = alive
-		}
-	}
-	servers := make([]faults.Server, len(nodes))
-	for i, node := range nodes {
-		servers[i] = node
-	}
-	return servers
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -18,9 +19,9 @@ const maxRedirects = 3
 
 // connect makes a go-redis client with every default that could help a strategy
 // switched off or spelled out. It connects through the links.
-func connect(servers *stack.Redis, app scenarios.App) redis.UniversalClient {
+func connect(servers stack.Entrance, app scenarios.App) redis.UniversalClient {
 	options := &redis.UniversalOptions{
-		Addrs: servers.Entrances(), Dialer: servers.Dial, Password: servers.Password, Protocol: 2,
+		Addrs: servers.Addrs, Dialer: servers.Dial, Password: servers.Password, Protocol: 2,
 		MaxRetries: -1, MinRetryBackoff: -1, MaxRetryBackoff: -1, DialerRetries: 1, MaxRedirects: maxRedirects,
 		// Each step has the whole timeout. Under one deadline for them all, a caller
 		// would reach the head of the pool's queue with no time left and break the
@@ -32,11 +33,11 @@ func connect(servers *stack.Redis, app scenarios.App) redis.UniversalClient {
 		DisableIdentity: true, MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
 	}
 	switch {
-	case servers.IsCluster():
+	case servers.Cluster:
 		cluster := options.Cluster()
 		cluster.ClusterStateReloadInterval, cluster.DisableRoutingPolicies = app.TopologyRefresh, true
 		return redis.NewClusterClient(cluster)
-	case servers.Sentinels > 0:
+	case servers.Sentinels:
 		options.MasterName, options.SentinelPassword = stack.MasterName, servers.Password
 		return redis.NewFailoverClient(options.Failover())
 	}
@@ -49,31 +50,28 @@ type redisClient struct {
 	pipeliner *redis.AutoPipeliner // nil for a pooled client
 	timeout   time.Duration
 	recorder  *engine.Recorder
+	closed    atomic.Bool
 }
 
-func newRedisClient(ctx context.Context, servers *stack.Redis, app scenarios.App, recorder *engine.Recorder) (*redisClient, error) {
+func newRedisClient(servers stack.Entrance, app scenarios.App, recorder *engine.Recorder) (_ *redisClient, err error) {
 	c := &redisClient{client: connect(servers, app), timeout: app.RedisTimeout, recorder: recorder}
-	// Set-up is not measured, so a hiccup of the machine should not end the run.
-	var err error
-	for range 5 {
-		if err = c.fillPools(ctx, app.RedisConnections); err == nil {
-			break
-		}
+	if cluster, ok := c.client.(*redis.ClusterClient); ok {
+		cluster.OnNewNode(func(node *redis.Client) { node.AddHook(redirectCounter{recorder}) })
 	}
-	if err == nil && app.Client == "pipelined" {
+	if app.Client == "pipelined" {
 		c.pipeliner, err = c.client.(interface {
 			AsyncAutoPipeline() (*redis.AutoPipeliner, error)
 		}).AsyncAutoPipeline()
 	}
 	if err != nil {
 		c.close()
-		return nil, fmt.Errorf("connecting to Redis within app.redis_timeout: %w", err)
+		return nil, err
 	}
 	return c, nil
 }
 
 // fillPools opens every connection now, as a service that has been running would have.
-func (c *redisClient) fillPools(ctx context.Context, size int) error {
+func fillPools(ctx context.Context, client redis.UniversalClient, size int) (err error) {
 	fill := func(ctx context.Context, node *redis.Client) error {
 		for range size {
 			conn := node.Conn()
@@ -84,10 +82,18 @@ func (c *redisClient) fillPools(ctx context.Context, size int) error {
 		}
 		return nil
 	}
-	if cluster, ok := c.client.(*redis.ClusterClient); ok {
-		return cluster.ForEachMaster(ctx, fill)
+	// Set-up is not measured, so a hiccup of the machine should not end the run.
+	for range 5 {
+		if cluster, ok := client.(*redis.ClusterClient); ok {
+			err = cluster.ForEachMaster(ctx, fill)
+		} else {
+			err = fill(ctx, client.(*redis.Client))
+		}
+		if err == nil {
+			return nil
+		}
 	}
-	return fill(ctx, c.client.(*redis.Client))
+	return fmt.Errorf("connecting to Redis within app.redis_timeout: %w", err)
 }
 
 // Do implements strategies.Redis.
@@ -105,8 +111,9 @@ func (c *redisClient) Do(ctx context.Context, args ...any) *redis.Cmd {
 		defer cancel()
 		err = c.pipeliner.Submit(waiting, once{cmd}).WaitContext(waiting)
 	}
-	failed := err != nil && !errors.Is(err, redis.Nil)
-	c.recorder.RedisCall(failed)
+	if !c.closed.Load() { // nor does a client that was closed under its caller
+		c.recorder.RedisCall(err != nil && !errors.Is(err, redis.Nil))
+	}
 	if err != nil {
 		return redis.NewCmdResult(nil, err) // a pipeline may still be writing to cmd
 	}
@@ -120,5 +127,35 @@ type once struct{ *redis.Cmd }
 func (once) NoRetry() bool { return true }
 
 func (c *redisClient) close() {
+	c.closed.Store(true)
 	_ = c.client.Close() // its pipeliner too
+}
+
+// redirectCounter sits on the client of one Cluster node, below where redirects are followed.
+type redirectCounter struct{ recorder *engine.Recorder }
+
+func (redirectCounter) DialHook(next redis.DialHook) redis.DialHook { return next }
+
+func (c redirectCounter) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, cmd redis.Cmder) error {
+		err := next(ctx, cmd)
+		c.count(err)
+		return err
+	}
+}
+
+func (c redirectCounter) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return func(ctx context.Context, cmds []redis.Cmder) error {
+		err := next(ctx, cmds)
+		for _, cmd := range cmds {
+			c.count(cmd.Err())
+		}
+		return err
+	}
+}
+
+func (c redirectCounter) count(err error) {
+	if err != nil && stack.IsRedirect(err) {
+		c.recorder.Redirect()
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"runtime/debug"
+	"time"
 
 	"github.com/cachelab/cachelab/internal/engine"
 	"github.com/cachelab/cachelab/internal/stack"
@@ -29,17 +30,39 @@ type trial struct {
 	fleet    *fleet
 }
 
-func redisSpec(s *scenarios.Scenario) stack.RedisSpec {
-	spec := stack.RedisSpec{FailureTimeout: s.Redis.FailureTimeout, Config: s.Redis.Config}
+func redisSpec(s *scenarios.Scenario, layers []strategies.Layer) stack.RedisSpec {
+	spec := stack.RedisSpec{FailureTimeout: s.Redis.FailureTimeout, Config: s.Redis.Config, Image: s.Redis.Image}
 	spec.Shards, spec.Replicas, spec.Sentinels = s.Redis.Size()
+	for _, fault := range s.Faults {
+		needs, _ := fault.Plan(s.Layout(fault)) // the scenario has been checked
+		spec.Cuttable, spec.Standbys = spec.Cuttable || needs.PeerCut, spec.Standbys+max(needs.Masters, 0)
+	}
+	for _, layer := range layers {
+		if user, ok := layer.(strategies.SpareUser); ok {
+			spec.SpareBytes += user.SpareBytes()
+		}
+	}
 	return spec
 }
 
-func (t *trial) run(ctx context.Context) (*record.Trial, error) {
+// entrances lead to Redis, and then to the spare cache if there is one.
+func (t *trial) entrances() []stack.Entrance {
+	if t.redis.SpareBytes > 0 {
+		return []stack.Entrance{t.redis.Entrance(), t.redis.SpareEntrance()}
+	}
+	return []stack.Entrance{t.redis.Entrance()}
+}
+
+func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 	t.options.Progress(t.progress)
 	// The last trial's garbage should not be collected on this one's time.
 	debug.FreeOSMemory()
 
+	if t.redis, err = t.lab.StartRedis(ctx, redisSpec(t.Scenario, t.layers)); err != nil {
+		return nil, err
+	}
+	defer t.redis.Close()
+	t.progress.Nodes = t.redis.NodeNames()
 	writer, err := record.NewTrialWriter(t.options.Dir, t.progress.Opening)
 	if err != nil {
 		return nil, err
@@ -47,10 +70,6 @@ func (t *trial) run(ctx context.Context) (*record.Trial, error) {
 	defer writer.Discard()
 	t.recorder = engine.NewRecorder(len(t.Traffic), writer.Add, t.reportBucket)
 
-	if t.redis, err = t.lab.StartRedis(ctx, redisSpec(t.Scenario)); err != nil {
-		return nil, err
-	}
-	defer t.redis.Close()
 	if t.database, err = openDatabase(ctx, t.postgres, t.Database, t.recorder); err != nil {
 		return nil, err
 	}
@@ -89,6 +108,11 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 		return closing, err
 	}
 	defer echo.Close()
+	writer, err := t.newCacheWriter(ctx)
+	if err != nil {
+		return closing, err
+	}
+	defer writer.disconnect()
 	zero, err := t.warm(ctx)
 	if err != nil {
 		return closing, err
@@ -100,22 +124,28 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	for _, fault := range t.Faults {
 		nemesis.schedule(fault)
 	}
+	writer.start(ctx)
+	background := time.AfterFunc(time.Until(zero), t.fleet.startBackground)
+	defer background.Stop()
 	// A call to a frozen Redis may have far longer to wait than its request has.
 	lastDeadline, cancel := context.WithDeadline(ctx, zero.Add(t.Duration+t.App.Timeout))
 	defer cancel()
-	context.AfterFunc(lastDeadline, t.fleet.disconnect)
+	context.AfterFunc(lastDeadline, func() { t.fleet.disconnect(); writer.disconnect() })
 	load.Run(ctx)
+	writer.writes.Wait()
 
 	// Faults stay in place until the last request has ended, and must be gone
 	// before the queries that they hold up can end and be counted.
 	t.fleet.stopBackground()
 	closing.Faults, err = nemesis.finish()
+	t.fleet.stopBackground() // of an instance that a fault has only just replaced
 	if err == nil {
 		closing.ServerQueries, closing.Unseen, err = t.database.drain(ctx)
 	}
 	closing.Events = watcher.stop()
 	if err == nil {
 		t.recorder.Close()
+		closing.LostCacheWrites, err = writer.lost(ctx)
 	}
 	return closing, err
 }

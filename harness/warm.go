@@ -26,7 +26,7 @@ func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
 	}
 	patient := t.App
 	patient.RedisTimeout, patient.RedisConnections = time.Minute, 1
-	client := connect(t.redis, patient)
+	client := connect(t.redis.Entrance(), patient)
 	defer client.Close()
 
 	rows := t.Workload().Reach()
@@ -37,7 +37,7 @@ func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
 		if err := t.store(ctx, client, zero); err != nil {
 			return zero, t.blameScenario(fmt.Errorf("warming the cache: %w", err))
 		}
-		if err := t.redis.AwaitReplicas(ctx); err != nil || time.Until(zero) > margin {
+		if err := cmp.Or(t.redis.AwaitReplicas(ctx), t.redis.Snapshot(ctx)); err != nil || time.Until(zero) > margin {
 			return zero, err
 		}
 		lead = 2*time.Since(began) + margin
@@ -53,8 +53,8 @@ func (t *trial) settleBuffers(ctx context.Context) error {
 	}
 	for range 14 {
 		// Idle connections would give up their query buffers too, and take them back at 0s.
-		for _, client := range t.fleet.clients {
-			if err := client.fillPools(ctx, t.App.RedisConnections); err != nil {
+		for _, l := range t.fleet.lives() {
+			if err := fillPools(ctx, l.clients[0].client, t.App.RedisConnections); err != nil {
 				return err
 			}
 		}
@@ -65,7 +65,7 @@ func (t *trial) settleBuffers(ctx context.Context) error {
 
 // store writes the coldest rows first, so that a full Redis evicts those.
 func (t *trial) store(ctx context.Context, client redis.UniversalClient, zero time.Time) error {
-	path := t.fleet.paths[0]
+	path := t.fleet.lives()[0].path
 	ageOf := t.ages(path.KeepExpired)
 	pipe := client.Pipeline()
 	batch := int(min(1000, 1+(1<<20)/t.Database.ValueSize))

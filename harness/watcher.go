@@ -38,8 +38,10 @@ func watch(recorder *engine.Recorder, servers *stack.Redis, echo *stack.Echo) *w
 	})
 
 	accused := false
+	servers.Survey(w.watching) // so that the counts leave out the warming
 	w.every(record.BucketWidth/2, func() {
 		survey := servers.Survey(w.watching)
+		recorder.Nodes(samplesOf(survey, servers.NodeNames(), recorder.Now()))
 		if survey.Counted {
 			recorder.Usage(record.Usage{Bytes: survey.Bytes, Keys: survey.Keys})
 		}
@@ -52,6 +54,35 @@ func watch(recorder *engine.Recorder, servers *stack.Redis, echo *stack.Echo) *w
 		}
 	})
 	return w
+}
+
+func samplesOf(survey stack.Survey, names []string, now time.Duration) (samples []*record.NodeSample, slow []record.SlowCommand) {
+	samples = make([]*record.NodeSample, len(names))
+	for i, view := range survey.Nodes {
+		if view == nil {
+			continue
+		}
+		samples[i] = &record.NodeSample{
+			Role: roleOf(view), Bytes: view.Bytes, Keys: view.Keys, Clients: view.Clients, Behind: view.Behind,
+			Fork: view.Fork, Slow: int64(len(view.Slow)), NodeCounts: record.NodeCounts(view.Counts),
+		}
+		for _, entry := range view.Slow {
+			slow = append(slow, record.SlowCommand{Node: names[i], At: now, Took: entry.Took, Command: entry.Command})
+		}
+	}
+	return samples, slow
+}
+
+func roleOf(view *stack.NodeView) string {
+	switch {
+	case view.Unlinked: // also while it loads a full resync
+		return record.Unlinked
+	case view.Loading:
+		return record.Loading
+	case view.Master:
+		return record.Master
+	}
+	return record.Replica
 }
 
 func (w *watcher) every(period time.Duration, sample func()) {

@@ -23,7 +23,12 @@ func withUnit(unit string) func(record.Number) string {
 	return func(n record.Number) string { return human.Number(n) + unit }
 }
 
-var wrongColumn = column{"Wrong answers", "any is worse than none", "wrong", func(m record.Metrics) record.Number { return m.Wrong }, withUnit(""), false}
+// rareColumns come first, where some strategy has more than none.
+var rareColumns = []column{
+	{"Wrong answers", "any is worse than none", "wrong", func(m record.Metrics) record.Number { return m.Wrong }, withUnit(""), false},
+	{"Lost cache writes", "they were acknowledged", "lost_cache_writes", func(m record.Metrics) record.Number { return m.LostCacheWrites }, withUnit(""), false},
+	{"Full resyncs", "lower is better", "full_resyncs", func(m record.Metrics) record.Number { return m.FullResyncs }, withUnit(""), false},
+}
 
 var usualColumns = []column{
 	{"Success", "higher is better", "success_ratio", func(m record.Metrics) record.Number { return m.SuccessRatio }, human.Percent[record.Number], false},
@@ -37,8 +42,8 @@ const (
 	columnHeader vg.Length = 32
 )
 
-const ranking = "Strategies are ranked by fewest wrong answers, then the SLO, success, peak database demand and p99. " +
-	"A tie is 0.1 points of success or 5% of the failures, 20% or 30/s of demand, 20% or 5 ms of p99, or any overlap between repeats."
+const ranking = "Strategies are ranked by fewest wrong answers, then the SLO, success, lost cache writes, peak database demand, p99 and full resyncs. " +
+	"A tie is 0.1 points of success or 5% of the failures, 20% or 10 lost writes, 20% or 30/s of demand, 20% or 5 ms of p99, or any overlap between repeats."
 
 func comparison(run *record.Run, summary *record.Summary) Chart {
 	subtitle, legend := "One trial per strategy, so the spread is unknown.", []key{{label: "database capacity", line: limitLine}}
@@ -46,10 +51,9 @@ func comparison(run *record.Run, summary *record.Summary) Chart {
 		subtitle = fmt.Sprintf("Medians of %d trials per strategy.", run.Repeats)
 		legend = append(legend, key{label: "range of the valid trials; with six or more, 95% interval of the median", line: solid(ink, 1)})
 	}
-	columns := usualColumns
-	if slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return s.Metrics.Wrong > 0 }) {
-		columns = append([]column{wrongColumn}, columns...)
-	}
+	columns := append(slices.DeleteFunc(slices.Clone(rareColumns), func(col column) bool {
+		return !slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return col.value(s.Metrics) > 0 })
+	}), usualColumns...)
 	const title = "Strategies compared"
 	return Chart{
 		Name: "comparison", Title: title, Caption: ranking,
@@ -74,12 +78,17 @@ func barCenter(body draw.Canvas, position int) vg.Length {
 	return body.Max.Y - columnHeader - barRow*(vg.Length(position)+0.5)
 }
 
+const controlNote = "control, not ranked"
+
 func standingNote(summary *record.Summary, s record.Standing) string {
 	note := ""
+	ranked := slices.DeleteFunc(slices.Clone(summary.Strategies), func(s record.Standing) bool { return s.Control })
 	switch winners := summary.Verdict.Winners; {
 	case s.ValidTrials == 0:
 		return "no valid trial"
-	case !slices.Contains(winners, s.Name) || len(winners) == len(summary.Strategies):
+	case s.Control:
+		return controlNote
+	case !slices.Contains(winners, s.Name) || len(winners) == len(ranked):
 	case len(winners) == 1:
 		note = "winner"
 	default:
@@ -113,6 +122,7 @@ func (col column) draw(c draw.Canvas, standings []record.Standing) {
 	for i, s := range standings {
 		value, y := col.value(s.Metrics), barCenter(c, i)
 		if !value.Known() {
+			write(c, regular(9.5, muted), c.Min.X, y, 48, "unknown")
 			continue
 		}
 		if capacity := x(record.Number(s.Strategy.Capacity)); col.capacity && s.Strategy.Capacity > 0 {

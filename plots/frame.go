@@ -50,8 +50,8 @@ func frame(c draw.Canvas, run *record.Run, summary *record.Summary, title, subti
 	}
 
 	env := run.Environment
-	source := fmt.Sprintf("cachelab, seed %d, Redis %s, PostgreSQL %s, %d cores. Query cost is time holding a connection, not CPU: ratios transfer, rates do not.",
-		run.Seed, env.Redis, env.PostgreSQL, env.Cores)
+	source := fmt.Sprintf("cachelab, seed %d, Redis %s, PostgreSQL %s, %s runtime, %d cores. Query cost is time holding a connection, not CPU: ratios transfer, rates do not.",
+		run.Seed, env.Redis, env.PostgreSQL, env.Runtime, env.Cores)
 	write(c, regular(8, muted), c.Min.X, c.Min.Y+2, room, source)
 	if len(run.Overrides) > 0 {
 		write(c, regular(8, ink), c.Min.X, c.Min.Y+13, room, fmt.Sprintf("Changed: %.200q", strings.Join(run.Overrides, ", ")))

@@ -53,7 +53,11 @@ func (p panel) markTrial(r row, end time.Duration) {
 		if f.Undone > 0 {
 			p.StrokeLine2(dashed(alarm, 0.7, 3, 2), p.at(f.Undone), p.Min.Y, p.at(f.Undone), p.Max.Y)
 		}
-		cause(f.At, f.Label())
+		if f.Strike == 0 {
+			cause(f.At, f.Label())
+		} else {
+			p.StrokeLine2(solid(alarm, 0.5), p.at(f.At), p.Min.Y, p.at(f.At), p.Max.Y)
+		}
 	}
 	// Labels make room for each other, so several causes are numbered to tie each to its line.
 	if len(labels) > 1 {
@@ -64,13 +68,17 @@ func (p panel) markTrial(r row, end time.Duration) {
 			p.DrawGlyphNoClip(glyph(labels[i].glyph), vg.Point{X: x, Y: p.Max.Y - 3})
 		}
 	}
-	for _, e := range trial.Events {
+	for i, e := range trial.Events {
 		if e.At > end {
 			continue
 		}
 		x := p.at(e.At)
 		p.StrokeLine2(dashed(ink, 0.7, 1.5, 1.5), x, p.Min.Y, x, p.Max.Y)
 		p.DrawGlyphNoClip(glyph(eventGlyphs[e.Kind]), vg.Point{X: x, Y: p.Max.Y - 2})
+		// The steps of a second failover go by their shapes, as there is no room for more names.
+		if slices.ContainsFunc(trial.Events[:i], func(earlier record.Event) bool { return earlier.Kind == e.Kind }) {
+			continue
+		}
 		name := fmt.Sprintf("%s at %.1f s", e.Label(), e.At.Seconds())
 		if len(trial.Faults) == 1 {
 			name = fmt.Sprintf("%s %+.1f s", e.Label(), (e.At - trial.Faults[0].At).Seconds())

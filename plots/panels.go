@@ -20,6 +20,7 @@ type row struct {
 	color  color.NRGBA
 	trial  record.TrialResult
 	points []record.Point // none if no trial has finished
+	lanes  []lane
 }
 
 // maxPoints is about one for each two pixels.
@@ -35,6 +36,9 @@ func rowsOf(run *record.Run, summary *record.Summary) []row {
 		rows[i] = row{Strategy: standing.Strategy, color: Color(i)}
 		if trial, ok := standing.Typical(); ok {
 			rows[i].trial, rows[i].points = trial, run.Series(standing.Strategy, trial.Trial, bucketsPerPoint(run), false)
+			for node, name := range trial.Trial.Nodes {
+				rows[i].lanes = append(rows[i].lanes, lane{name, run.NodeSeries(trial.Trial, node, bucketsPerPoint(run))})
+			}
 		}
 	}
 	return rows
@@ -57,6 +61,7 @@ type view struct {
 	name, title, unit, caption string
 	legend                     []key
 	scale                      scale
+	lanes                      bool // one for each Redis node, in place of the scale
 	notes                      func(record.Metrics) []string
 	paint                      func(panel, row)
 }
@@ -65,10 +70,19 @@ const (
 	labelStrip  vg.Length = 14 // above each panel
 	windowStrip vg.Length = 18 // above the first
 	axisCaption vg.Length = 8
+	laneHeight  vg.Length = 17
+	laneNote    vg.Length = 52 // right of each lane
 )
 
 func (v view) chart(run *record.Run, summary *record.Summary, rows []row) Chart {
-	rowHeight := max(84, 270/vg.Length(len(rows)))
+	tops := []vg.Length{0} // how far down each row begins, and the last ends
+	for i, r := range rows {
+		height := max(84, 270/vg.Length(len(rows)))
+		if v.lanes {
+			height = max(height, 2*labelStrip+laneHeight*vg.Length(len(r.lanes)))
+		}
+		tops = append(tops, tops[i]+height)
+	}
 	var windows vg.Length
 	if len(run.Windows) > 0 {
 		windows = windowStrip
@@ -81,13 +95,13 @@ func (v view) chart(run *record.Run, summary *record.Summary, rows []row) Chart 
 
 	return Chart{
 		Name: v.name, Title: v.title, Caption: v.caption,
-		height: 2*margin + headerSpace + footerSpace + windows + axisCaption + rowHeight*vg.Length(len(rows)),
+		height: 2*margin + headerSpace + footerSpace + windows + axisCaption + tops[len(rows)],
 		draw: func(c draw.Canvas) {
 			body := frame(c, run, summary, v.title, subtitle, v.legend)
 			var p panel
 			for i, r := range rows {
-				top := body.Max.Y - windows - rowHeight*vg.Length(i) - labelStrip
-				p = v.drawRow(draw.Canvas{Canvas: c, Rectangle: rect(body.Min.X, top-rowHeight+labelStrip, body.Max.X, top)}, run, r, i)
+				top := body.Max.Y - windows
+				p = v.drawRow(draw.Canvas{Canvas: c, Rectangle: rect(body.Min.X, top-tops[i+1], body.Max.X, top-tops[i]-labelStrip)}, run, r, i)
 				if i == 0 {
 					p.nameWindows(run.Windows, body.Max.Y-windowStrip/2)
 				}
@@ -100,6 +114,10 @@ func (v view) chart(run *record.Run, summary *record.Summary, rows []row) Chart 
 }
 
 func (v view) drawRow(c draw.Canvas, run *record.Run, r row, position int) panel {
+	area, grid := draw.Crop(c, nameColumn, 0, 0, 0), v.scale.ticks
+	if v.lanes {
+		area, v.scale = draw.Crop(area, 0, -laneNote, 0, 0), laneScale(r.lanes)
+	}
 	axes := plot.New()
 	axes.BackgroundColor = nil
 	axes.X.Max, axes.X.Min, axes.X.Tick.Marker = run.Duration.Seconds(), 0, linearTicks(run.Duration.Seconds(), 12, human.Number)
@@ -112,12 +130,11 @@ func (v view) drawRow(c draw.Canvas, run *record.Run, r row, position int) panel
 		axis.LineStyle, axis.Tick.LineStyle = solid(muted, 0.5), solid(muted, 0.5)
 		axis.Tick.Label.Font, axis.Tick.Label.Color = regular(8.5, muted).Font, muted
 	}
-	area := draw.Crop(c, nameColumn, 0, 0, 0)
 	p := panel{Canvas: axes.DataCanvas(area), scale: v.scale}
 	p.x, p.y = axes.Transforms(&p.Canvas)
 
 	p.shadeFaults(r.trial.Faults, run.Duration)
-	for _, tick := range v.scale.ticks {
+	for _, tick := range grid {
 		p.level(tick.Value, solid(gridGrey, 0.5))
 	}
 	var notes []string
@@ -126,6 +143,9 @@ func (v view) drawRow(c draw.Canvas, run *record.Run, r row, position int) panel
 		p.markWindows(run.Windows)
 		p.markTrial(r, run.Duration)
 		notes = v.notes(r.trial.Metrics)
+	}
+	if r.Control {
+		notes = append([]string{controlNote}, notes...)
 	}
 	axes.Draw(area)
 	writeName(c, p.Max.Y-4, position, r.Name, notes...)
@@ -154,24 +174,36 @@ func (p panel) level(value float64, style draw.LineStyle) {
 // steps draws a figure as it was measured, level across each point. It leaves
 // a gap where the figure is not known. A nil fill or a zero line is left out.
 func (p panel) steps(points []record.Point, figure func(record.Point) record.Number, fill color.Color, line draw.LineStyle) {
+	stairs := make([]stair, len(points))
+	for i, point := range points {
+		stairs[i] = stair{point.Start, point.Width, figure(point)}
+	}
+	p.stairs(stairs, p.Min.Y, fill, line)
+}
+
+type stair struct {
+	start, width time.Duration
+	height       record.Number
+}
+
+func (p panel) stairs(stairs []stair, floor vg.Length, fill color.Color, line draw.LineStyle) {
 	var stretch []vg.Point
 	end := func() {
 		if len(stretch) > 0 && fill != nil {
-			p.FillPolygon(fill, append([]vg.Point{{X: stretch[len(stretch)-1].X, Y: p.Min.Y}, {X: stretch[0].X, Y: p.Min.Y}}, stretch...))
+			p.FillPolygon(fill, append([]vg.Point{{X: stretch[len(stretch)-1].X, Y: floor}, {X: stretch[0].X, Y: floor}}, stretch...))
 		}
 		if len(stretch) > 0 && line.Width > 0 {
 			p.StrokeLines(line, stretch)
 		}
 		stretch = nil
 	}
-	for _, point := range points {
-		n := figure(point)
-		if !n.Finite() {
+	for _, s := range stairs {
+		if !s.height.Finite() {
 			end()
 			continue
 		}
-		y := p.y(min(max(float64(n), p.scale.min), p.scale.max))
-		stretch = append(stretch, vg.Point{X: p.at(point.Start), Y: y}, vg.Point{X: p.at(point.Start + point.Width), Y: y})
+		y := p.y(min(max(float64(s.height), p.scale.min), p.scale.max))
+		stretch = append(stretch, vg.Point{X: p.at(s.start), Y: y}, vg.Point{X: p.at(s.start + s.width), Y: y})
 	}
 	end()
 }

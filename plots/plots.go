@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"image/color"
 	"regexp"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -29,7 +30,8 @@ type Chart struct {
 func Charts(run *record.Run, summary *record.Summary) []Chart {
 	rows := rowsOf(run, summary)
 	charts := []Chart{comparison(run, summary)}
-	for _, view := range []view{databaseView(run, rows), latencyView(rows), outcomesView(rows), hitRatioView(), memoryView(rows)} {
+	usual := []view{databaseView(run, rows), latencyView(rows), outcomesView(rows), hitRatioView(), memoryView(rows)}
+	for _, view := range slices.Concat(cacheWritesViews(rows), usual, nodeViews(rows)) {
 		charts = append(charts, view.chart(run, summary, rows))
 	}
 	return charts

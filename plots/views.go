@@ -37,7 +37,13 @@ func databaseView(run *record.Run, rows []row) view {
 	}
 	if capacity := highest(rows, func(p record.Point) record.Number { return p.DBCapacityQPS }); capacity > 0 {
 		top = max(top, capacity)
-		legend = append(legend, key{label: "capacity: connections ÷ query time", line: limitLine})
+		label := "capacity: connections ÷ query time"
+		if slices.ContainsFunc(rows, func(r row) bool {
+			return slices.ContainsFunc(r.trial.Faults, func(f record.Fault) bool { return f.Target == "database" })
+		}) {
+			label += ", with no fault"
+		}
+		legend = append(legend, key{label: label, line: limitLine})
 	}
 	return view{
 		name: "db_qps", title: "Database load", unit: "Queries per second",

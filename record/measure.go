@@ -93,6 +93,8 @@ func (s Strategy) measure(buckets []Bucket, stream int) Metrics {
 
 	if stream == allStreams {
 		m.addGauges(buckets)
+		m.addNodes(buckets)
+		m.addCacheWrites(buckets)
 	}
 	return m
 }
@@ -100,10 +102,11 @@ func (s Strategy) measure(buckets []Bucket, stream int) Metrics {
 // addGauges fills in what no single stream has.
 func (m *Metrics) addGauges(buckets []Bucket) {
 	var lag timing.Counter
-	m.RedisErrors = 0
+	m.RedisErrors, m.RedisRedirects = 0, 0
 	for _, b := range buckets {
 		lag.Merge(b.Lag)
 		m.RedisErrors += Number(b.RedisErrors)
+		m.RedisRedirects += Number(b.Redirects)
 		if b.Cache != nil {
 			m.RedisPeakBytes = higher(m.RedisPeakBytes, Number(b.Cache.Bytes))
 			m.RedisPeakKeys = higher(m.RedisPeakKeys, Number(b.Cache.Keys))
@@ -128,9 +131,7 @@ func (r *Run) Measure(s Strategy, t *Trial) Scopes {
 		return m
 	}
 	whole := overRun(allStreams)
-	if t.ServerQueries != nil {
-		whole.DBQueriesServer = Number(*t.ServerQueries)
-	}
+	whole.DBQueriesServer, whole.LostCacheWrites = optional(t.ServerQueries), t.lostBetween(0, len(t.Buckets))
 	events := r.Timeline(t)
 	whole.DetectionSeconds = t.timeTo(Detected, events)
 	whole.PromotionSeconds = t.timeTo(Promoted, events)
@@ -141,9 +142,16 @@ func (r *Run) Measure(s Strategy, t *Trial) Scopes {
 		scopes.Traffic[name] = overRun(i)
 	}
 	for _, w := range r.Windows {
-		scopes.Windows[w.Name] = s.measure(t.Buckets[w.Start/BucketWidth:w.Stop/BucketWidth], allStreams)
+		scopes.Windows[w.Name] = s.measureSpan(t, w.Start, w.Stop)
 	}
 	return scopes
+}
+
+func (s Strategy) measureSpan(t *Trial, start, stop time.Duration) Metrics {
+	from, to := int(start/BucketWidth), int(stop/BucketWidth)
+	m := s.measure(t.Buckets[from:to], allStreams)
+	m.LostCacheWrites = t.lostBetween(from, to)
+	return m
 }
 
 // Point is a short stretch of a trial.
@@ -163,7 +171,7 @@ func (r *Run) Series(s Strategy, t *Trial, bucketsPerPoint int, tail bool) []Poi
 	var start time.Duration
 	for chunk := range slices.Chunk(buckets, bucketsPerPoint) {
 		width := time.Duration(len(chunk)) * BucketWidth
-		points = append(points, Point{start, width, s.measure(chunk, allStreams)})
+		points = append(points, Point{start, width, s.measureSpan(t, start, start+width)})
 		start += width
 	}
 	return points

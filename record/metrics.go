@@ -94,6 +94,26 @@ type Metrics struct {
 	RedisErrors           Number   `json:"redis_errors"`
 	RedisPeakBytes        Number   `json:"redis_peak_bytes"`
 	RedisPeakKeys         Number   `json:"redis_peak_keys"`
+	RedisRedirects        Number   `json:"redis_redirects"`
+
+	RedisOps                Number `json:"redis_ops"`
+	RedisCPUSeconds         Number `json:"redis_cpu_s"`
+	RedisEvictions          Number `json:"redis_evictions"`
+	RedisExpiries           Number `json:"redis_expiries"`
+	RedisRejected           Number `json:"redis_rejected_connections"`
+	RedisSlowCommands       Number `json:"redis_slow_commands"`
+	RedisForks              Number `json:"redis_forks"`
+	RedisForkPeakMillis     Number `json:"redis_fork_peak_ms"`
+	FullResyncs             Number `json:"full_resyncs"`
+	PartialResyncs          Number `json:"partial_resyncs"`
+	ReplicationBytes        Number `json:"replication_bytes"`
+	ReplicationLagPeakBytes Number `json:"replication_lag_peak_bytes"`
+	UnlinkedSeconds         Number `json:"replica_unlinked_s"`
+
+	CacheWrites         Number `json:"cache_writes"`
+	CacheWriteErrors    Number `json:"cache_write_errors"`
+	CacheWriteP99Millis Number `json:"cache_write_p99_ms"`
+	LostCacheWrites     Number `json:"lost_cache_writes"`
 
 	MaxStalenessMillis Number `json:"max_staleness_ms"`
 	LostWrites         Number `json:"lost_writes"`

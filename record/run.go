@@ -49,9 +49,10 @@ type SLO struct {
 // Strategy describes a contender.
 type Strategy struct {
 	Name      string        `json:"name"`
-	Layers    []Layer       `json:"layers"`  // outermost first
-	Changes   []string      `json:"changes"` // its set, as path=value
-	Prices    []string      `json:"prices"`  // what its layers and topology cost, in words
+	Control   bool          `json:"control,omitempty"` // measured and drawn, but not ranked
+	Layers    []Layer       `json:"layers"`            // outermost first
+	Changes   []string      `json:"changes"`           // its set, as path=value
+	Prices    []string      `json:"prices"`            // what its layers and topology cost, in words
 	Capacity  float64       `json:"capacity_qps"`
 	Timeout   time.Duration `json:"timeout_ns"`
 	QueryTime time.Duration `json:"query_time_ns"`
@@ -79,6 +80,7 @@ type Environment struct {
 	Redis      string `json:"redis"`
 	PostgreSQL string `json:"postgresql"`
 	Runtime    string `json:"runtime"`
+	Docker     string `json:"docker,omitempty"` // the engine's version
 	OS         string `json:"os"`
 	CPU        string `json:"cpu"`
 	Cores      int    `json:"cores"` // that the lab may use

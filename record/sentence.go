@@ -32,7 +32,7 @@ func (r *Run) sentence(all []Standing, v Verdict, best, runnerUp Standing) strin
 func margins(winner, rival Standing, decidedBy string) string {
 	w, r := winner.Metrics, rival.Metrics
 	ahead := func(c criterion) bool {
-		return c.clearlyAhead(winner, rival) || decidedBy == sloStep && c.metric != byDemand.metric && c.score(w) < c.score(r)
+		return c.clearlyAhead(winner, rival) || decidedBy == sloStep && (c.metric == bySuccess.metric || c.metric == byLatency.metric) && c.score(w) < c.score(r)
 	}
 	var parts []string
 	if ahead(byWrong) {
@@ -40,6 +40,9 @@ func margins(winner, rival Standing, decidedBy string) string {
 	}
 	if ahead(bySuccess) {
 		parts = append(parts, fmt.Sprintf("%s success against %s", human.Percent(w.SuccessRatio), human.Percent(r.SuccessRatio)))
+	}
+	if ahead(byLoss) {
+		parts = append(parts, fmt.Sprintf("%s acknowledged cache writes lost against %s", human.Number(w.LostCacheWrites), human.Number(r.LostCacheWrites)))
 	}
 	if ahead(byDemand) {
 		part := fmt.Sprintf("peak database demand of %s/s against %s/s", human.Number(w.DBPeakQPS), human.Number(r.DBPeakQPS))
@@ -50,6 +53,9 @@ func margins(winner, rival Standing, decidedBy string) string {
 	}
 	if ahead(byLatency) {
 		parts = append(parts, fmt.Sprintf("p99 of %s ms against %s ms", human.Number(w.P99Millis), human.Number(r.P99Millis)))
+	}
+	if ahead(byResyncs) {
+		parts = append(parts, fmt.Sprintf("%s full resyncs against %s", human.Number(w.FullResyncs), human.Number(r.FullResyncs)))
 	}
 	if len(parts) == 0 {
 		return figures(w) + ", narrowly ahead of " + rival.Name
@@ -70,6 +76,12 @@ func price(winner, rival Standing) string {
 			parts = append(parts, fmt.Sprintf("%s of requests %s", human.Percent(ratio(count.n, w.Requests)), count.what))
 		}
 	}
+	if w.LostCacheWrites > 0 && !byLoss.clearlyAhead(winner, rival) {
+		parts = append(parts, human.Number(w.LostCacheWrites)+" acknowledged cache writes lost")
+	}
+	if w.CacheWriteErrors > 1.2*r.CacheWriteErrors+10 {
+		parts = append(parts, fmt.Sprintf("more failed cache writes (%s against %s)", human.Number(w.CacheWriteErrors), human.Number(r.CacheWriteErrors)))
+	}
 	if behind(bySuccess) {
 		parts = append(parts, fmt.Sprintf("lower success (%s against %s)", human.Percent(w.SuccessRatio), human.Percent(r.SuccessRatio)))
 	}
@@ -88,8 +100,15 @@ func price(winner, rival Standing) string {
 	return english.OxfordWordSeries(parts, "and")
 }
 
-func (r *Run) alone(s Standing) string {
-	return fmt.Sprintf("%s ran alone, with %s%s (%s).", s.Name, figures(s.Metrics), r.sloNote(s), r.certainty())
+func (r *Run) unranked(all []Standing) string {
+	if s := all[0]; len(all) == 1 {
+		return fmt.Sprintf("%s ran alone, with %s%s (%s).", s.Name, figures(s.Metrics), r.sloNote(s), r.certainty())
+	}
+	var each []string
+	for _, s := range all {
+		each = append(each, s.Name+" has "+figures(s.Metrics))
+	}
+	return fmt.Sprintf("No winner, since controls are not ranked: %s (%s).", strings.Join(each, "; "), r.certainty())
 }
 
 func figures(m Metrics) string {

@@ -26,7 +26,8 @@ type Summary struct {
 
 // Standing is how a strategy did: the medians of its valid trials, and their spread.
 type Standing struct {
-	Name string `json:"name"`
+	Name    string `json:"name"`
+	Control bool   `json:"control"`
 	Scopes
 	ValidTrials int               `json:"valid_trials"`
 	MeetsSLO    *bool             `json:"meets_slo"` // nil with no SLO or no valid trial
@@ -47,6 +48,9 @@ type TrialResult struct {
 	Scopes
 	Faults []Fault `json:"faults"`
 	Events []Event `json:"events"`
+	// Nodes and SlowLog are the Redis servers' own view.
+	Nodes   []NodeResult  `json:"nodes"`
+	SlowLog []SlowCommand `json:"slow_log"`
 
 	Trial *Trial `json:"-"`
 }
@@ -74,7 +78,7 @@ func (s *Summary) Missed() bool {
 }
 
 func (r *Run) standing(strategy Strategy) Standing {
-	standing := Standing{Name: strategy.Name, Strategy: strategy, Trials: []TrialResult{}}
+	standing := Standing{Name: strategy.Name, Control: strategy.Control, Strategy: strategy, Trials: []TrialResult{}}
 	var valid []Scopes
 	for _, t := range r.Counted(strategy.Name) {
 		result := r.result(strategy, t)
@@ -114,6 +118,7 @@ func (r *Run) result(strategy Strategy, t *Trial) TrialResult {
 		Repeat: t.Repeat, Seed: t.Seed, Scopes: r.Measure(strategy, t), Trial: t, Discarded: []Flaw{},
 		Flaws: append([]Flaw{}, t.Flaws()...), Faults: append([]Fault{}, t.Faults...), Events: append([]Event{}, r.Timeline(t)...),
 	}
+	result.Nodes, result.SlowLog = t.nodeResults()
 	result.Valid = len(result.Flaws) == 0
 	for _, earlier := range r.Trials {
 		if earlier.Strategy == t.Strategy && earlier.Repeat == t.Repeat && earlier.Attempt < t.Attempt {

@@ -22,6 +22,8 @@ type Opening struct {
 	Attempt  int    `json:"attempt"` // from 0
 	Seed     int64  `json:"seed"`
 	Cores    int    `json:"cores"` // that the lab may use
+	// Nodes names the Redis nodes that hold data.
+	Nodes []string `json:"nodes,omitempty"`
 }
 
 // Closing is what is known when a trial has drained.
@@ -33,6 +35,9 @@ type Closing struct {
 	// Unseen is the most reads that can have completed between reading that
 	// count and a crash that reset it.
 	Unseen int64 `json:"unseen_queries"`
+	// LostCacheWrites counts, for each bucket, the acknowledged writes that the masters
+	// lacked at the end. It is nil with no writer, or if a master could not be asked.
+	LostCacheWrites []int64 `json:"lost_cache_writes,omitempty"`
 }
 
 // Bucket is 100 ms of a trial. Requests fall in the bucket of their scheduled
@@ -42,11 +47,17 @@ type Bucket struct {
 	Background  Loads     `json:"background"` // loads that belong to no request
 	RedisCalls  int64     `json:"redis_calls"`
 	RedisErrors int64     `json:"redis_errors"`
-	Cache       *Usage    `json:"cache,omitempty"` // nil while a master cannot be asked
-	Lag         Histogram `json:"lag"`             // how late requests started
-	Echo        Histogram `json:"echo"`            // round trips over a link with no fault
+	Redirects   int64     `json:"redirects,omitempty"` // by a Cluster, of the app's calls
+	Cache       *Usage    `json:"cache,omitempty"`     // nil while a master cannot be asked
+	Lag         Histogram `json:"lag"`                 // how late requests started
+	Echo        Histogram `json:"echo"`                // round trips over a link with no fault
 	// CPU is the processor time that the lab used.
 	CPU time.Duration `json:"cpu_ns"`
+
+	// Nodes follows the trial's, with nil for a node that did not answer.
+	Nodes       []*NodeSample `json:"nodes,omitempty"`
+	SlowLog     []SlowCommand `json:"slow_log,omitempty"` // the slowest few
+	CacheWrites *CacheWrites  `json:"cache_writes,omitempty"`
 }
 
 // Histogram is a closed HDR histogram: pairs of microseconds and count, in order.
@@ -111,8 +122,10 @@ type Fault struct {
 	Target  string        `json:"target"`
 	Servers []string      `json:"servers"`
 	Planned time.Duration `json:"planned_ns"`
+	Every   time.Duration `json:"every_ns,omitempty"`
+	Strike  int           `json:"strike,omitempty"` // of a fault that repeats, from 0
 	At      time.Duration `json:"at_ns"`
-	Lasting bool          `json:"lasting"`             // it stays in place until undone
+	Lasting bool          `json:"lasting"`             // it goes on until it is undone, or has run its course
 	Undone  time.Duration `json:"undone_ns,omitempty"` // zero: not within the trial
 	Proof   string        `json:"proof,omitempty"`
 	Failure string        `json:"failure,omitempty"` // why there is no proof
@@ -120,10 +133,14 @@ type Fault struct {
 
 // Label names the fault on a chart.
 func (f Fault) Label() string {
+	label := f.Type + " " + f.Target
 	if f.Name != "" {
-		return f.Name + ": " + f.Type + " " + f.Target
+		label = f.Name + ": " + label
 	}
-	return f.Type + " " + f.Target
+	if f.Every > 0 {
+		label += " every " + f.Every.String()
+	}
+	return label
 }
 
 // Kinds of event.

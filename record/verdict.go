@@ -8,7 +8,7 @@ import (
 // Verdict names the best strategy.
 type Verdict struct {
 	// Winners has one name, several if there is no clear difference between
-	// them, and none if the run is inconclusive or has one strategy.
+	// them, and none if the run is inconclusive or has fewer than two to rank.
 	Winners []string `json:"winners"`
 	// DecidedBy is the metric, or "slo", that put out the last loser.
 	DecidedBy string `json:"decided_by"`
@@ -27,6 +27,8 @@ type criterion struct {
 var (
 	byWrong   = criterion{"wrong", func(m Metrics) Number { return m.Wrong }, 0, 0}
 	bySuccess = criterion{"success_ratio", func(m Metrics) Number { return 1 - m.SuccessRatio }, 0.05, 0.001}
+	byLoss    = criterion{"lost_cache_writes", func(m Metrics) Number { return m.LostCacheWrites }, 0.2, 10}
+	byResyncs = criterion{"full_resyncs", func(m Metrics) Number { return m.FullResyncs }, 0, 0}
 	byDemand  = criterion{"db_peak_qps", func(m Metrics) Number { return m.DBPeakQPS }, 0.2, 30} // three loads in one bucket
 	byLatency = criterion{"p99_ms", func(m Metrics) Number { return m.P99Millis }, 0.2, 5}
 )
@@ -52,16 +54,17 @@ func (r *Run) verdict(s *Summary) Verdict {
 	if !s.Valid {
 		return Verdict{Winners: []string{}, Sentence: inconclusive(s)}
 	}
-	if len(s.Strategies) == 1 {
-		return Verdict{Winners: []string{}, Sentence: r.alone(s.Strategies[0])}
+	contenders := slices.DeleteFunc(slices.Clone(s.Strategies), func(s Standing) bool { return s.Control })
+	if len(contenders) < 2 {
+		return Verdict{Winners: []string{}, Sentence: r.unranked(s.Strategies)}
 	}
 
 	// Leaders are level by their medians. The field also keeps those whose repeats
 	// overlap the best's: they may tie, but no later step lets them overtake.
 	v := Verdict{}
-	leaders, field := slices.Clone(s.Strategies), slices.Clone(s.Strategies)
+	leaders, field := slices.Clone(contenders), slices.Clone(contenders)
 	var runnerUp Standing
-	for _, c := range []criterion{byWrong, bySLO(r.SLO), bySuccess, byDemand, byLatency} {
+	for _, c := range []criterion{byWrong, bySLO(r.SLO), bySuccess, byLoss, byDemand, byLatency, byResyncs} {
 		best := c.best(leaders)
 		beaten := func(s Standing) bool { return c.clearlyAhead(best, s) }
 		if losers := slices.DeleteFunc(slices.Clone(field), func(s Standing) bool { return !beaten(s) }); len(losers) > 0 {
@@ -74,12 +77,19 @@ func (r *Run) verdict(s *Summary) Verdict {
 	for _, winner := range field {
 		v.Winners = append(v.Winners, winner.Name)
 	}
-	v.Sentence = r.sentence(s.Strategies, v, leaders[0], runnerUp)
+	v.Sentence = r.sentence(contenders, v, leaders[0], runnerUp)
 	return v
 }
 
 func (c criterion) best(field []Standing) Standing {
-	return slices.MinFunc(field, func(a, b Standing) int { return cmp.Compare(c.score(a.Metrics), c.score(b.Metrics)) })
+	// An unknown score is never the best, and is never beaten either.
+	known := func(s Standing) Number {
+		if score := c.score(s.Metrics); score.Known() {
+			return score
+		}
+		return never
+	}
+	return slices.MinFunc(field, func(a, b Standing) int { return cmp.Compare(known(a), known(b)) })
 }
 
 // ahead says whether a's median is better than b's by more than the tolerance.

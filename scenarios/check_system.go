@@ -2,13 +2,11 @@ package scenarios
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/cachelab/cachelab/faults"
+	"github.com/distribution/reference"
+
 	"github.com/cachelab/cachelab/strategies"
 )
 
@@ -36,41 +34,17 @@ func (s *Scenario) checkSystem(root *node, strategy int) error {
 	case shards*s.App.Instances*s.App.RedisConnections > maxRedisConnections:
 		return root.at("app", "instances").errorf("shards × instances × redis_connections may be %d at most", maxRedisConnections)
 	}
-	for i, fault := range s.Faults {
-		if key, err := s.checkFault(fault); err != nil {
-			return root.at("faults", i, key).errorf("%v", err)
-		}
-	}
-	return cmp.Or(checkNames(root, "faults", s.faultNames()), s.checkLayers(root, strategy))
+	return cmp.Or(
+		checkImage(root.at("redis", "image"), s.Redis.Image), checkImage(root.at("database", "image"), s.Database.Image),
+		s.checkFaults(root), checkNames(root, "faults", s.faultNames()), s.checkLayers(root, strategy),
+	)
 }
 
-// checkFault returns the key that is to blame, if one is.
-func (s *Scenario) checkFault(f faults.Fault) (key string, err error) {
-	kind := f.Kind()
-	shards, replicas, sentinels := s.Redis.Size()
-	indexes := map[string]int{faults.Replica: replicas, faults.Sentinel: sentinels}[f.Target]
-	switch {
-	case f.At >= s.Duration:
-		return "at", fmt.Errorf("the %s fault is due at %v, and the run ends at %v", kind.Name, f.At, s.Duration)
-	case f.For > 0 && !kind.Undoable:
-		return "for", fmt.Errorf("%s cannot be undone, so it takes no for", kind.Name)
-	case !slices.Contains(kind.Targets, f.Target):
-		return "target", fmt.Errorf("%s cannot target %s; choose from %s", kind.Name, f.Target, strings.Join(kind.Targets, ", "))
-	case f.Target == faults.Sentinel && s.Redis.Topology != Sentinel, f.Target == faults.Replica && replicas == 0:
-		return "target", fmt.Errorf("this %s topology has no %s", s.Redis.Topology, f.Target)
-	case f.Shard != nil && (f.Target == faults.Sentinel || f.Target == faults.Database):
-		return "shard", fmt.Errorf("a %s is in no shard", f.Target)
-	case f.Shard != nil && *f.Shard >= shards:
-		return "shard", fmt.Errorf("there is no shard %d: they count from 0, and this topology has %d", *f.Shard, shards)
-	case f.Index != nil && indexes == 0:
-		return "index", errors.New("index picks a replica or a sentinel; use shard to pick a master")
-	case f.Index != nil && *f.Index >= indexes:
-		return "index", fmt.Errorf("there is no %s %d: they count from 0, and there are %d", f.Target, *f.Index, indexes)
+func checkImage(at place, image string) error {
+	if _, err := reference.ParseNormalizedNamed(image); image != "" && err != nil {
+		return at.errorf("%.80q is not the name of an image, such as redis:7.4", image)
 	}
-	if checker, ok := f.Action.(faults.Checker); ok {
-		return "type", checker.Check()
-	}
-	return "", nil
+	return nil
 }
 
 func (s *Scenario) checkLayers(root *node, strategy int) error {

@@ -72,6 +72,12 @@ func decode(n *node, label string, v reflect.Value, tag reflect.StructTag) error
 		return decodeOverrides(n, target)
 	case *map[string]string:
 		return decodeRedisConfig(n, target)
+	case **CacheWriter:
+		if n.shape == empty {
+			return nil
+		}
+		*target = &CacheWriter{Rate: 200, ValueSize: 100}
+		return decodeFields(n, label, fieldsOf(*target))
 	case *workloads.Stream:
 		*target = defaultStream()
 	case *workloads.Rate:
@@ -113,6 +119,13 @@ func decodeList(n *node, label string, v reflect.Value) error {
 func decodeScalar(n *node, label string, v reflect.Value, tag reflect.StructTag) error {
 	if err := n.need(scalar, label); err != nil {
 		return err
+	}
+	if v.Kind() == reflect.Bool {
+		value, known := map[string]bool{"true": true, "yes": true, "false": false, "no": false}[strings.ToLower(n.text)]
+		if v.SetBool(value); !known {
+			return n.errorf("%s needs true or false, and has %.60q", label, n.text)
+		}
+		return nil
 	}
 	if v.Kind() == reflect.String {
 		if choices := strings.Fields(tag.Get("oneof")); len(choices) > 0 && !slices.Contains(choices, n.text) {

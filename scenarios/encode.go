@@ -89,6 +89,8 @@ func encode(v reflect.Value, tag reflect.StructTag) *node {
 			n.add("", encode(item, ""))
 		}
 		return n
+	case reflect.Bool:
+		return textNode(strconv.FormatBool(v.Bool()))
 	case reflect.String:
 		return textNode(v.String())
 	}

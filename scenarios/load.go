@@ -28,7 +28,9 @@ var lessons embed.FS
 const maxFileSize = 64 << 10
 
 // Lessons names the built-in scenarios, in teaching order.
-func Lessons() []string { return []string{"penetration", "breakdown", "avalanche", "failover"} }
+func Lessons() []string {
+	return []string{"penetration", "breakdown", "avalanche", "failover", "slow-redis", "split-brain", "shard-loss", "reshard", "cold-restart", "replica-resync"}
+}
 
 // Source returns the text of a built-in lesson or, for any other name, of that file.
 func Source(nameOrFile string) ([]byte, error) {

@@ -3,7 +3,9 @@ package scenarios
 import (
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/cachelab/cachelab/internal/suggest"
 )
@@ -23,11 +25,20 @@ var redisSettings = map[string]reflect.StructTag{
 	"lazyfree-lazy-user-del":        `oneof:"yes no"`,
 	"min-replicas-to-write":         `range:"0..4"`,
 	"min-replicas-max-lag":          `range:"0..3600"`,
+	"repl-backlog-size":             `unit:"bytes" range:"16kb..1gb"`,
+	"repl-timeout":                  `range:"1..3600"`,
+	"repl-ping-replica-period":      `range:"1..3600"`,
+	"appendonly":                    `oneof:"yes no"`,
+	"appendfsync":                   `oneof:"always everysec no"`,
+	"save":                          ``, // see savePoints
+	"slowlog-log-slower-than":       `range:"0..10000000"`,
 	"cluster-require-full-coverage": `oneof:"yes no"`,
 	"cluster-allow-reads-when-down": `oneof:"yes no"`,
 }
 
-// decodeRedisConfig keeps only a listed word or a number, so no text of the file's reaches Redis.
+var savePoints = regexp.MustCompile(`^([1-9]\d{0,5} \d{1,9}( [1-9]\d{0,5} \d{1,9}){0,7})?$`)
+
+// decodeRedisConfig keeps only a listed word or numbers, so no text of the file's reaches Redis.
 func decodeRedisConfig(n *node, config *map[string]string) error {
 	if n.shape == empty {
 		return nil
@@ -40,6 +51,12 @@ func decodeRedisConfig(n *node, config *map[string]string) error {
 		tag, allowed := redisSettings[setting.key]
 		if !allowed {
 			return setting.errorf("in config: %v", suggest.Unknown("or disallowed setting", setting.key, slices.Sorted(maps.Keys(redisSettings))))
+		}
+		if setting.key == "save" {
+			if (*config)["save"] = strings.Join(strings.Fields(setting.text), " "); setting.shape != scalar || !savePoints.MatchString((*config)["save"]) {
+				return setting.errorf(`save needs pairs of seconds and changes, as in "60 1000", or "" for no snapshots`)
+			}
+			continue
 		}
 		var word string
 		var count int64

@@ -33,23 +33,24 @@ const (
 
 // Scenario is one experiment: traffic, faults, and the strategies to compare.
 type Scenario struct {
-	Version    int                `yaml:"version" range:"1..1000"`
-	Name       string             `yaml:"name"`
-	Title      string             `yaml:"title,omitempty"`
-	Story      string             `yaml:"story,omitempty"`
-	Duration   time.Duration      `yaml:"duration" range:"100ms..1h"`
-	Seed       int64              `yaml:"seed" range:"0..9000000000000000"`
-	Repeats    int                `yaml:"repeats" range:"1..100"`
-	Redis      Redis              `yaml:"redis"`
-	Database   Database           `yaml:"database"`
-	App        App                `yaml:"app"`
-	Cache      Cache              `yaml:"cache"`
-	Traffic    []workloads.Stream `yaml:"traffic"`
-	Faults     []faults.Fault     `yaml:"faults,omitempty"`
-	Windows    []Window           `yaml:"windows,omitempty"`
-	Strategies []Strategy         `yaml:"strategies"`
-	SLO        SLO                `yaml:"slo,omitempty"`
-	Expect     []string           `yaml:"expect,omitempty"`
+	Version     int                `yaml:"version" range:"1..1000"`
+	Name        string             `yaml:"name"`
+	Title       string             `yaml:"title,omitempty"`
+	Story       string             `yaml:"story,omitempty"`
+	Duration    time.Duration      `yaml:"duration" range:"100ms..1h"`
+	Seed        int64              `yaml:"seed" range:"0..9000000000000000"`
+	Repeats     int                `yaml:"repeats" range:"1..100"`
+	Redis       Redis              `yaml:"redis"`
+	Database    Database           `yaml:"database"`
+	App         App                `yaml:"app"`
+	Cache       Cache              `yaml:"cache"`
+	Traffic     []workloads.Stream `yaml:"traffic"`
+	CacheWriter *CacheWriter       `yaml:"cache_writer,omitempty"`
+	Faults      []faults.Fault     `yaml:"faults,omitempty"`
+	Windows     []Window           `yaml:"windows,omitempty"`
+	Strategies  []Strategy         `yaml:"strategies"`
+	SLO         SLO                `yaml:"slo,omitempty"`
+	Expect      []string           `yaml:"expect,omitempty"`
 
 	overrides []Override
 	skipped   []string
@@ -63,6 +64,7 @@ type Redis struct {
 	Shards   int               `yaml:"shards,omitempty" range:"1..8"`
 	Replicas *int              `yaml:"replicas,omitempty" range:"0..4"`
 	Config   map[string]string `yaml:"config,omitempty"`
+	Image    string            `yaml:"image,omitempty"` // for Docker; unset, the lab's own
 }
 
 // Database is the table, and what a read of it costs.
@@ -72,6 +74,7 @@ type Database struct {
 	ValueSize   int64         `yaml:"value_size" unit:"bytes" range:"1..1mb"`
 	QueryTime   time.Duration `yaml:"query_time" range:"0s..1m"`
 	Connections int           `yaml:"connections" range:"1..500"`
+	Image       string        `yaml:"image,omitempty"` // for Docker; unset, the lab's own
 }
 
 // App is the fleet of instances that serves the traffic.
@@ -93,6 +96,13 @@ type Cache struct {
 	Age  time.Duration `yaml:"age" range:"0s..8760h"`
 }
 
+// CacheWriter is a client beside the app that writes numbered keys to Redis at a
+// steady rate. Those that were acknowledged are looked for when the trial ends.
+type CacheWriter struct {
+	Rate      float64 `yaml:"rate" range:"10..5000"`
+	ValueSize int64   `yaml:"value_size" unit:"bytes" range:"1..1mb"`
+}
+
 // Window names a stretch of the run, which gets metrics of its own.
 type Window struct {
 	Name  string        `yaml:"name"`
@@ -105,6 +115,8 @@ type Strategy struct {
 	Name string             `yaml:"name"`
 	Use  []strategies.Layer `yaml:"use,omitempty"`
 	Set  []Override         `yaml:"set,omitempty"`
+	// Control leaves it out of the ranking, as is fair to one that meets another fault.
+	Control bool `yaml:"control,omitempty"`
 }
 
 // SLO is what a strategy should achieve. A zero field asks nothing.
@@ -165,7 +177,7 @@ func (s *Scenario) Workload() workloads.Traffic {
 func (s *Scenario) Env() strategies.Env {
 	return strategies.Env{
 		Instances: s.App.Instances, Seed: s.Seed,
-		TTL: s.Cache.TTL, Timeout: s.App.Timeout, FailOnCacheError: s.App.OnCacheError == "fail",
+		TTL: s.Cache.TTL, Warm: s.Cache.Warm != Cold, Timeout: s.App.Timeout, FailOnCacheError: s.App.OnCacheError == "fail",
 		Rows: s.Database.Rows, MaxID: s.Database.MaxID,
 		Connections: s.Database.Connections, Capacity: s.Database.Capacity(),
 	}

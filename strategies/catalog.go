@@ -37,6 +37,9 @@ var catalog = []Kind{
 	{"mutex", "waiters that poll a lock in Redis", with(Mutex{Lease: 2 * time.Second, Poll: 50 * time.Millisecond}), coordination},
 	{"jitter", "entries that outlive their TTL by up to the spread", with(Jitter{Spread: Span{Share: 0.1}}), fill},
 	{"null_cache", "a Redis key for every absent id", with(NullCache{TTL: time.Minute}), fill},
+	{"gutter", "a spare Redis to run", with(Gutter{Size: 16 << 20, TTL: 10 * time.Second}), fill},
+	{"prewarm", "a list of hot keys to keep", with(Prewarm{Hottest: 1000}), guard},
+	{"admission", "a slow return even when a quick one was safe", with(Admission{Over: 5 * time.Second}), guard},
 	{"breaker", "a recovered server that is shunned until the next test", with(Breaker{Around: "database", Failures: 5, Open: time.Second, Fallback: "answer"}), guard},
 	{"rate_limit", "a rate to keep in step with the database", with(RateLimit{}), guard},
 	{"bulkhead", "refusals in harmless bursts too", with(Bulkhead{}), guard},
@@ -72,4 +75,9 @@ func (k Kind) describes(layer Layer) bool {
 // Checker is a layer whose parameters may not fit each other or the fleet.
 type Checker interface {
 	Check(env Env) error
+}
+
+// SpareUser is a layer that needs Env.Spare.
+type SpareUser interface {
+	SpareBytes() int64
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -16,7 +17,14 @@ type Entry struct {
 }
 
 // Key is the Redis key of an id.
-func (Env) Key(id int64) string { return "item:" + strconv.FormatInt(id, 10) }
+func (Env) Key(id int64) string { return rowPrefix + strconv.FormatInt(id, 10) }
+
+const rowPrefix = "item:"
+
+func isRowKey(arg any) bool {
+	key, _ := arg.(string)
+	return strings.HasPrefix(key, rowPrefix)
+}
 
 // An encoded entry is five 64-bit numbers, a flag byte and the value.
 const headerSize = 5*8 + 1

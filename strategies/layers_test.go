@@ -43,6 +43,7 @@ func keysExpireTogether(w *world) outcomes {
 func coldCache(w *world) outcomes {
 	spread := func(i int64) int64 { return 1 + i*i%997%400 }
 	w.env.Timeout = 300 * time.Millisecond
+	w.with(func() { clear(w.keys) })
 	w.read(800, 8*time.Second, spread)
 	return w.read(800, time.Second, spread)
 }
@@ -87,6 +88,9 @@ func TestEachLayerCuresItsFailure(t *testing.T) {
 			databaseBreaks, nil,
 			func(o outcomes) bool { return o.loads == 450 && o.failed == 450 }, func(o outcomes) bool { return o.loads == 10 && o.shed == 440 },
 		},
+		"gutter":     {redisDies, nil, func(o outcomes) bool { return o.loads == 40 }, func(o outcomes) bool { return o.loads == 5 && o.ok == 40 }},
+		"prewarm":    {coldCache, Prewarm{Hottest: 400}, collapsed, refilled},
+		"admission":  {coldCache, nil, collapsed, refilled},
 		"rate_limit": {coldCache, nil, collapsed, refilled},
 		"bulkhead":   {coldCache, nil, collapsed, refilled},
 	}
@@ -115,13 +119,16 @@ func TestWhereLayersFail(t *testing.T) {
 		layer  Layer
 		want   func(outcomes) bool
 	}{
-		"null caching and ids that never repeat": {uniqueAbsent, defaults("null_cache"), func(o outcomes) bool { return o.loads == 2000 }},
-		"validation and plausible ids":           {uniqueAbsent, Validate{}, func(o outcomes) bool { return o.loads == 2000 }},
-		"logical expiry and a missing key":       {hotKeyMissing, LogicalExpiry{}, func(o outcomes) bool { return o.loads == 50 }},
-		"xfetch and a missing key":               {hotKeyMissing, defaults("xfetch"), func(o outcomes) bool { return o.loads >= 50 }},
-		"a lease shorter than the load":          {hotKeyMissing, Mutex{Lease: 20 * time.Millisecond, Poll: time.Millisecond}, func(o outcomes) bool { return o.loads >= 5 }},
-		"a rate limit above capacity":            {coldCache, RateLimit{Rate: 2000}, func(o outcomes) bool { return o.failed > 300 }},
-		"a bulkhead far above the pool":          {coldCache, Bulkhead{Limit: 1000}, func(o outcomes) bool { return o.failed > 300 }},
+		"null caching and ids that never repeat":    {uniqueAbsent, defaults("null_cache"), func(o outcomes) bool { return o.loads == 2000 }},
+		"validation and plausible ids":              {uniqueAbsent, Validate{}, func(o outcomes) bool { return o.loads == 2000 }},
+		"logical expiry and a missing key":          {hotKeyMissing, LogicalExpiry{}, func(o outcomes) bool { return o.loads == 50 }},
+		"xfetch and a missing key":                  {hotKeyMissing, defaults("xfetch"), func(o outcomes) bool { return o.loads >= 50 }},
+		"a lease shorter than the load":             {hotKeyMissing, Mutex{Lease: 20 * time.Millisecond, Poll: time.Millisecond}, func(o outcomes) bool { return o.loads >= 5 }},
+		"a rate limit above capacity":               {coldCache, RateLimit{Rate: 2000}, func(o outcomes) bool { return o.failed > 300 }},
+		"a bulkhead far above the pool":             {coldCache, Bulkhead{Limit: 1000}, func(o outcomes) bool { return o.failed > 300 }},
+		"a list of hot keys that is too short":      {coldCache, Prewarm{Hottest: 10}, func(o outcomes) bool { return o.failed > 300 }},
+		"admission quicker than the database":       {coldCache, Admission{Over: 200 * time.Millisecond}, func(o outcomes) bool { return o.failed > 300 }},
+		"a gutter and a Redis that is up but empty": {coldCache, defaults("gutter"), func(o outcomes) bool { return o.failed > 300 }},
 		"a Bloom filter that Redis has lost": {func(w *world) outcomes {
 			clear(w.keys)
 			return hotKeyMissing(w)

@@ -24,6 +24,7 @@ type Path struct {
 	KeepExpired bool
 
 	setups []func(context.Context) error
+	starts []func(context.Context)
 
 	randomMu sync.Mutex
 	random   *rand.Rand
@@ -34,8 +35,8 @@ type Path struct {
 	jobs       sync.WaitGroup
 }
 
-// Build nests the layers around cache-aside and runs their set-up. Close the
-// path when it is no longer needed.
+// Build nests the layers around cache-aside and runs their set-up. Start the
+// path when its traffic does, and close it when it is no longer needed.
 func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
 	for _, layer := range layers {
 		if _, ok := KindOf(layer); !ok {
@@ -73,6 +74,16 @@ func (p *Path) install(layers []Layer, slots ...slot) {
 
 // OnSetup adds work that must succeed before the instance takes traffic.
 func (p *Path) OnSetup(setup func(context.Context) error) { p.setups = append(p.setups, setup) }
+
+// OnStart adds a background job that begins when the instance starts to take traffic.
+func (p *Path) OnStart(job func(context.Context)) { p.starts = append(p.starts, job) }
+
+// Start begins those jobs.
+func (p *Path) Start() {
+	for _, job := range p.starts {
+		p.Go(job)
+	}
+}
 
 // Go runs a job in the background. Its context ends when the path is closed.
 func (p *Path) Go(job func(ctx context.Context)) {

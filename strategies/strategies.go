@@ -4,8 +4,8 @@
 //	front         validate, local_cache, bloom
 //	lookup        refresh_ahead, xfetch, logical_expiry, then the GET itself
 //	coordination  singleflight, mutex
-//	fill          jitter, null_cache, then the load and the SET
-//	origin guard  breaker, rate_limit, bulkhead
+//	fill          jitter, null_cache, gutter, then the load and the SET
+//	origin guard  prewarm, admission, breaker, rate_limit, bulkhead
 //	database
 //
 // Layers measure nothing. The lab watches the answers that come out and the
@@ -81,6 +81,7 @@ type Database interface {
 // Env is what one app instance knows of its surroundings.
 type Env struct {
 	Redis    Redis
+	Spare    Redis // a separate small cache, if a layer is a SpareUser
 	Database Database
 
 	Instance  int // from 0
@@ -88,6 +89,7 @@ type Env struct {
 	Seed      int64
 
 	TTL              time.Duration
+	Warm             bool          // the cache holds the rows when the instance starts
 	Timeout          time.Duration // of a request, and of a load in the background
 	FailOnCacheError bool          // otherwise a Redis error sends the read to the database
 

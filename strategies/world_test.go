@@ -44,7 +44,7 @@ func simulate(t *testing.T, script func(*world) outcomes, layers ...Layer) (resu
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{t: t, queryTime: 100 * time.Millisecond, pool: make(chan struct{}, 10), keys: map[string]stored{}}
 		w.env = Env{
-			Redis: w, Database: w, Instances: 2, Seed: 1, TTL: 10 * time.Second, Timeout: time.Second,
+			Redis: w, Spare: &world{t: t, keys: map[string]stored{}}, Database: w, Warm: true, Instances: 2, Seed: 1, TTL: 10 * time.Second, Timeout: time.Second,
 			Rows: 1000, MaxID: 1_000_000, Connections: 10, Capacity: 100,
 		}
 		for w.env.Instance = 0; w.env.Instance < w.env.Instances; w.env.Instance++ {
@@ -53,6 +53,7 @@ func simulate(t *testing.T, script func(*world) outcomes, layers ...Layer) (resu
 				t.Fatal(err)
 			}
 			defer path.Close()
+			path.Start()
 			w.paths = append(w.paths, path)
 		}
 		result = script(w)
@@ -154,9 +155,13 @@ func (w *world) Do(_ context.Context, args ...any) *redis.Cmd {
 			return redis.NewCmdResult(entry.value, nil)
 		}
 	case "SET":
+		wantsOld := args[len(args)-1] == "GET"
 		if len(args) < 4 || args[3] != "NX" || !found {
-			w.keys[key] = stored{fmt.Sprintf("%s", args[2]), expiry(args)}
-			return redis.NewCmdResult("OK", nil)
+			if w.keys[key] = (stored{fmt.Sprintf("%s", args[2]), expiry(args)}); !wantsOld {
+				return redis.NewCmdResult("OK", nil)
+			}
+		} else if wantsOld {
+			return redis.NewCmdResult(entry.value, nil)
 		}
 	case "EVAL":
 		if entry.value == args[4] {

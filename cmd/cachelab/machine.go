@@ -15,7 +15,7 @@ func doctorCommand() *cobra.Command {
 	var onlyMissing bool
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Say what this machine lacks, and how to install it", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			programs := stack.FindPrograms()
 			if onlyMissing {
 				for _, p := range programs.All() {
@@ -32,10 +32,11 @@ func doctorCommand() *cobra.Command {
 					fmt.Printf("missing  %s %s. Run: %s\n", p.Name, p.Problem, p.InstallCommand())
 				}
 			}
-			for _, leftover := range stack.Leftovers() {
+			hasDocker := examineDocker(cmd.Context())
+			for _, leftover := range stack.Leftovers(cmd.Context()) {
 				fmt.Printf("stale    %s was left by a run that was killed. Run: cachelab clean\n", leftover.Dir)
 			}
-			if programs.Err() != nil {
+			if programs.Err() != nil && !hasDocker {
 				return failure{code: exitServer}
 			}
 			return nil
@@ -48,15 +49,15 @@ func doctorCommand() *cobra.Command {
 func cleanCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "clean", Short: "Remove the servers and folders of runs that were killed", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
-		Long: "Remove the servers and temporary folders of this user's runs that were killed.\nRuns in progress, results and other servers are left alone.",
-		RunE: func(*cobra.Command, []string) error {
-			leftovers := stack.Leftovers()
+		Long: "Remove the servers, containers, networks and temporary folders of this user's runs that were killed.\nRuns in progress, results and other servers are left alone.",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			leftovers := stack.Leftovers(cmd.Context())
 			if len(leftovers) == 0 {
 				fmt.Println("Nothing to clean.")
 			}
 			var failures []error
 			for _, leftover := range leftovers {
-				if err := leftover.Remove(); err != nil {
+				if err := leftover.Remove(cmd.Context()); err != nil {
 					failures = append(failures, err)
 				} else {
 					fmt.Printf("Removed %s; servers stopped: %d\n", leftover.Dir, leftover.Servers)

@@ -18,6 +18,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	psutil "github.com/shirou/gopsutil/v4/process"
 
+	"github.com/cachelab/cachelab/internal/labtest"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -68,10 +69,19 @@ func TestRun(t *testing.T) {
 type lab struct {
 	t          testing.TB
 	work, temp string
+	runtime    string
+}
+
+func eachLab(t *testing.T, scenario string, test func(*testing.T, lab)) {
+	labtest.EachRuntime(t, func(t *testing.T, runtime string) {
+		l := newLab(t, scenario)
+		l.runtime = runtime
+		test(t, l)
+	})
 }
 
 func newLab(t testing.TB, scenario string) lab {
-	l := lab{t, t.TempDir(), openTempDir(t)}
+	l := lab{t, t.TempDir(), openTempDir(t), "local"}
 	if err := os.WriteFile(filepath.Join(l.work, "s.yaml"), []byte(scenario), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -80,6 +90,9 @@ func newLab(t testing.TB, scenario string) lab {
 }
 
 func (l lab) command(args ...string) *exec.Cmd {
+	if args[0] == "run" {
+		args = append(args, "--runtime", l.runtime)
+	}
 	cmd := exec.Command("cachelab", args...)
 	cmd.Dir, cmd.Env = l.work, append(os.Environ(), "TMPDIR="+l.temp)
 	return cmd
@@ -95,7 +108,7 @@ func (l lab) startAndFreeze() *exec.Cmd {
 		status, _ := p.Status()
 		return slices.Contains(status, psutil.Stop)
 	}
-	for deadline := time.Now().Add(time.Minute); !slices.ContainsFunc(l.processes(), frozen); time.Sleep(200 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); !slices.ContainsFunc(l.processes(), frozen) && l.inDocker("ps", "--filter", "status=paused") == 0; time.Sleep(200 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			_ = cmd.Process.Kill()
 			l.t.Fatal("nothing froze")
@@ -113,15 +126,28 @@ func (l lab) processes() []*psutil.Process {
 	})
 }
 
-func (l lab) remains() (folders, processes int) {
+// inDocker counts the rows of a docker listing that belong to the temporary folder.
+func (l lab) inDocker(listing ...string) int {
+	if l.runtime != "docker" {
+		return 0
+	}
+	out, err := exec.Command("docker", append(listing, "--format", "{{.Labels}}")...).Output()
+	if err != nil {
+		l.t.Fatal(err)
+	}
+	return strings.Count(string(out), l.temp)
+}
+
+// remains counts folders, and then processes, containers, networks and volumes.
+func (l lab) remains() (folders, others int) {
 	entries, _ := os.ReadDir(l.temp)
-	return len(entries), len(l.processes())
+	return len(entries), len(l.processes()) + l.inDocker("ps", "--all") + l.inDocker("network", "ls") + l.inDocker("volume", "ls")
 }
 
 func (l lab) wantNothingLeft() {
 	l.t.Helper()
-	if folders, processes := l.remains(); folders+processes > 0 {
-		l.t.Errorf("%d folders and %d processes are left", folders, processes)
+	if folders, others := l.remains(); folders+others > 0 {
+		l.t.Errorf("%d folders and %d other things are left", folders, others)
 	}
 }
 
@@ -130,8 +156,20 @@ duration: 2s
 traffic: [{rate: 50, keys: {count: 100}}]
 strategies: [{name: first}, {name: second, set: {redis.topology: sentinel, faults: [{at: 0s, type: pause, target: database}]}}]`
 
-func TestInterruptLeavesOnlyTheFinishedTrials(t *testing.T) {
-	l := newLab(t, twoTrials)
+func TestConformsInCleaningUpAfterAnError(t *testing.T) {
+	eachLab(t, twoTrials+"\nredis: {config: {min-replicas-to-write: 4}}", func(t *testing.T, l lab) {
+		if out, err := l.command("run", "s.yaml").CombinedOutput(); codeOf(err) != exitBadInput || !strings.Contains(string(out), "refuses every write") {
+			t.Errorf("%v: %s", err, out)
+		}
+		l.wantNothingLeft()
+	})
+}
+
+func TestConformsInLeavingOnlyFinishedTrialsAfterAnInterrupt(t *testing.T) {
+	eachLab(t, twoTrials, interrupt)
+}
+
+func interrupt(t *testing.T, l lab) {
 	run := l.startAndFreeze()
 	if err := run.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
@@ -145,15 +183,16 @@ func TestInterruptLeavesOnlyTheFinishedTrials(t *testing.T) {
 	}
 }
 
-func TestCleanRemovesWhatAKilledRunLeft(t *testing.T) {
-	l := newLab(t, twoTrials)
+func TestConformsInCleaningWhatAKilledRunLeft(t *testing.T) { eachLab(t, twoTrials, killAndClean) }
+
+func killAndClean(t *testing.T, l lab) {
 	run := l.startAndFreeze()
 	if err := run.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
 	_ = run.Wait()
-	if folders, processes := l.remains(); folders != 1 || processes < 20 {
-		t.Fatalf("the killed run left %d folders and %d processes", folders, processes)
+	if folders, others := l.remains(); folders != 1 || others < 15 {
+		t.Fatalf("the killed run left %d folders and %d other things", folders, others)
 	}
 	if out, err := l.command("clean").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
@@ -164,8 +203,11 @@ func TestCleanRemovesWhatAKilledRunLeft(t *testing.T) {
 	}
 }
 
-func TestTwoRunsAtOnce(t *testing.T) {
-	l := newLab(t, "duration: 1s\ntraffic: [{rate: 50, arrivals: constant, keys: {pattern: absent}}]\nstrategies: [{name: s}]")
+func TestConformsInTwoRunsAtOnce(t *testing.T) {
+	eachLab(t, "duration: 1s\ntraffic: [{rate: 50, arrivals: constant, keys: {pattern: absent}}]\nstrategies: [{name: s}]", twoAtOnce)
+}
+
+func twoAtOnce(t *testing.T, l lab) {
 	one, other := l.command("run", "s.yaml"), l.command("run", "s.yaml")
 	if err := errors.Join(one.Start(), other.Start()); err != nil {
 		t.Fatal(err)

@@ -24,15 +24,13 @@ type runFlags struct {
 	output           output
 }
 
-var runtimes = []string{"auto", "local", "docker", "external"}
-
 func runCommand() *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
 		Use: "run NAME|FILE...", Short: "Run scenarios and write their reports",
 		Example: "  cachelab run breakdown\n" +
 			"  cachelab run avalanche --strategy naive,jitter --set traffic.shoppers.rate=1000 --repeats 3",
-		Args: needs("a scenario ("+strings.Join(scenarios.Lessons(), ", ")+") or a file", cobra.MinimumNArgs(1)), ValidArgsFunction: completeScenarios,
+		Args: needs("a file, or a scenario that cachelab list names", cobra.MinimumNArgs(1)), ValidArgsFunction: completeScenarios,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			all, err := f.load(cmd, args)
 			if err != nil {
@@ -46,12 +44,12 @@ func runCommand() *cobra.Command {
 	addSetFlag(cmd, &f.sets)
 	flags.Int("repeats", 0, "play each strategy `N` times (default: the scenario's, or 1)")
 	flags.Int64("seed", 0, "seed the first repeat with `N` (default: the scenario's, or 1)")
-	flags.StringVar(&f.runtime, "runtime", "auto", "where servers run: auto or local")
+	flags.StringVar(&f.runtime, "runtime", "auto", "where servers run: local, docker, or auto for local if it can do the job")
 	flags.StringVar(&f.out, "out", "", "write to `DIR` (default results/<scenario>/<time>)")
 	f.output.addFlag(cmd)
 	cobra.CheckErr(errors.Join(
 		cmd.RegisterFlagCompletionFunc("strategy", completeStrategies),
-		cmd.RegisterFlagCompletionFunc("runtime", cobra.FixedCompletions(runtimes[:2], cobra.ShellCompDirectiveNoFileComp)),
+		cmd.RegisterFlagCompletionFunc("runtime", cobra.FixedCompletions(runtimeNames(), cobra.ShellCompDirectiveNoFileComp)),
 		cmd.MarkFlagDirname("out"),
 	))
 	return cmd
@@ -59,10 +57,10 @@ func runCommand() *cobra.Command {
 
 // load reads every scenario before the first runs, so that a mistake in the last costs no time.
 func (f *runFlags) load(cmd *cobra.Command, sources []string) ([]*scenarios.Scenario, error) {
-	if i := slices.Index(runtimes, f.runtime); i < 0 {
-		return nil, suggest.Unknown("runtime", f.runtime, runtimes)
-	} else if i > 1 {
-		return nil, fmt.Errorf("this release has no %s runtime; use --runtime local", f.runtime)
+	if f.runtime == "external" {
+		return nil, errors.New("this release has no external runtime; use --runtime local or docker")
+	} else if !slices.Contains(runtimeNames(), f.runtime) {
+		return nil, suggest.Unknown("runtime", f.runtime, runtimeNames())
 	}
 	for _, name := range []string{"repeats", "seed"} {
 		if flag := cmd.Flag(name); flag.Changed {
@@ -92,9 +90,14 @@ func (f *runFlags) load(cmd *cobra.Command, sources []string) ([]*scenarios.Scen
 }
 
 func (f *runFlags) runAll(ctx context.Context, all []*scenarios.Scenario) error {
+	runtimes, err := chooseRuntimes(ctx, all, harness.Runtime(f.runtime))
+	if err != nil {
+		return blameServers(err)
+	}
 	progress := newProgress(all)
-	for _, s := range all {
-		run, dir, err := f.runOne(ctx, s, len(all) == 1, progress)
+	for i, s := range all {
+		options := harness.Options{Dir: f.out, Runtime: runtimes[i], Notice: notice, Progress: progress.follow(s)}
+		run, dir, err := f.runOne(ctx, s, len(all) == 1, options)
 		progress.clear()
 		if err = blameServers(err); run != nil {
 			err = cmp.Or(err, f.output.publish(dir, run))
@@ -106,8 +109,7 @@ func (f *runFlags) runAll(ctx context.Context, all []*scenarios.Scenario) error 
 	return f.output.conclude()
 }
 
-func (f *runFlags) runOne(ctx context.Context, s *scenarios.Scenario, alone bool, progress *progress) (*record.Run, string, error) {
-	options := harness.Options{Dir: f.out, Progress: progress.follow(s)}
+func (f *runFlags) runOne(ctx context.Context, s *scenarios.Scenario, alone bool, options harness.Options) (*record.Run, string, error) {
 	if alone && f.out != "" {
 		run, err := harness.Run(ctx, s, options)
 		return run, options.Dir, err

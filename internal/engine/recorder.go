@@ -30,6 +30,7 @@ type openBucket struct {
 	inFlight  int
 	latency   []timing.Counter
 	lag, echo timing.Counter
+	writes    timing.Counter
 }
 
 // NewRecorder makes a recorder that ignores everything until Start.
@@ -69,6 +70,47 @@ func (r *Recorder) RedisCall(failed bool) {
 			b.RedisErrors++
 		}
 	})
+}
+
+// Redirect counts a Cluster's redirect of such a command.
+func (r *Recorder) Redirect() { r.note(func(b *openBucket) { b.Redirects++ }) }
+
+// Nodes notes what the Redis nodes say of themselves now. A nil sample is one that did not answer.
+func (r *Recorder) Nodes(samples []*record.NodeSample, slow []record.SlowCommand) {
+	r.note(func(b *openBucket) {
+		if b.SlowLog = record.Slowest(append(b.SlowLog, slow...)); b.Nodes == nil {
+			b.Nodes = make([]*record.NodeSample, len(samples))
+		}
+		for i, sample := range samples {
+			if b.Nodes[i] == nil {
+				b.Nodes[i] = sample
+			} else if sample != nil {
+				b.Nodes[i].Add(*sample)
+			}
+		}
+	})
+}
+
+// BeginCacheWrite holds the bucket of this moment open for a write that was due
+// at the given time, and returns the bucket's number. Call it from 0s on.
+func (r *Recorder) BeginCacheWrite(due time.Duration) (bucket int, end func(acknowledged bool)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	now := r.Now()
+	b := r.bucketAt(now)
+	if b.inFlight++; b.CacheWrites == nil {
+		b.CacheWrites = &record.CacheWrites{}
+	}
+	return int(now / record.BucketWidth), func(acknowledged bool) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if b.inFlight--; acknowledged {
+			b.CacheWrites.Acknowledged++
+			b.writes.Add(r.Now()-due, 1)
+		} else {
+			b.CacheWrites.Failed++
+		}
+	}
 }
 
 // Usage notes what Redis holds now.
@@ -144,6 +186,9 @@ func (r *Recorder) Close() { r.flush(r.Now() + record.BucketWidth) }
 func (r *Recorder) flush(until time.Duration) {
 	for b := r.takeClosed(until); b != nil; b = r.takeClosed(until) {
 		b.Lag, b.Echo = b.lag.Pairs(), b.echo.Pairs()
+		if b.CacheWrites != nil {
+			b.CacheWrites.Latency = b.writes.Pairs()
+		}
 		for i := range b.Streams {
 			b.Streams[i].Latency = b.latency[i].Pairs()
 		}

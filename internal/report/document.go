@@ -68,7 +68,7 @@ func newDocument(run *record.Run, summary *record.Summary) *document {
 		Details: withRows(
 			parts("By stream", "stream", streams, summary, func(s record.Standing) map[string]record.Metrics { return s.Traffic }),
 			parts("By window", "window", windows, summary, func(s record.Standing) map[string]record.Metrics { return s.Windows }),
-			expectations(summary), timeline(summary), checks(summary), contenders(run), settings(run),
+			expectations(summary), timeline(summary), nodes(summary), slowLog(summary), checks(summary), contenders(run), settings(run),
 		),
 	}
 }
@@ -89,7 +89,7 @@ func (d *document) html() ([]byte, error) {
 
 // colorOf is a strategy's colour for a cell that holds its name, and otherwise empty.
 func (d *document) colorOf(cell string) string {
-	i := slices.IndexFunc(d.strategies, func(s record.Strategy) bool { return s.Name == cell })
+	i := slices.IndexFunc(d.strategies, func(s record.Strategy) bool { return s.Name == strings.TrimSuffix(cell, controlMark) })
 	if i < 0 {
 		return ""
 	}

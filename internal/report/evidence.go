@@ -18,11 +18,14 @@ func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds())
 func timeline(summary *record.Summary) table {
 	t := table{
 		Title: "Faults and failover", Words: 4, Header: []string{"strategy", "time", "what", "evidence"},
-		Note: "As they really happened in the trials that are drawn.",
+		Note: "As they really happened in the trials that are drawn. Of a fault that repeats, this is the first strike and any with no proof; summary.json has all.",
 	}
 	for _, s := range summary.Strategies {
 		trial, _ := s.Typical()
 		for _, f := range trial.Faults {
+			if f.Strike > 0 && f.Proof != "" {
+				continue
+			}
 			when := seconds(f.At)
 			if f.Undone > 0 {
 				when += " to " + seconds(f.Undone)
@@ -106,7 +109,8 @@ func settings(run *record.Run) table {
 		t.add(setting.Name, who, setting.Value)
 	}
 	env := run.Environment
-	t.add("Versions", "all", fmt.Sprintf("cachelab %s, %s, Redis %s, PostgreSQL %s, %s runtime", env.Cachelab, env.Go, env.Redis, env.PostgreSQL, env.Runtime))
+	t.add("Versions", "all", fmt.Sprintf("cachelab %s, %s, Redis %s, PostgreSQL %s, %s runtime", env.Cachelab, env.Go, env.Redis, env.PostgreSQL,
+		strings.TrimSpace(env.Runtime+" "+env.Docker)))
 	t.add("Hardware", "all", fmt.Sprintf("%s, %d cores, %s, %s", env.CPU, env.Cores, human.Bytes(float64(env.Memory)), env.OS))
 	return t
 }

@@ -30,6 +30,7 @@ func Write(dir string, run *record.Run, summary *record.Summary) error {
 	err := errors.Join(
 		save("summary.json", func() ([]byte, error) { return JSON(summary) }),
 		save("series.csv", func() ([]byte, error) { return series(run, summary) }),
+		save("nodes.csv", func() ([]byte, error) { return nodeSeries(run, summary) }),
 		os.MkdirAll(filepath.Join(dir, "charts"), 0o755),
 	)
 	if err != nil {

@@ -22,8 +22,10 @@ func (t *table) add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
 // headlines are the tables that come first, and that the terminal shows.
 func headlines(run *record.Run, summary *record.Summary) []table {
-	return withRows(results(run, summary), failovers(summary), spread(run, summary))
+	return withRows(results(run, summary), failovers(summary), cacheWrites(summary), replication(summary), redirects(summary), spread(run, summary))
 }
+
+const controlMark = " (control)"
 
 // results is the main table. It leaves out an outcome that no strategy had.
 func results(run *record.Run, summary *record.Summary) table {
@@ -41,6 +43,10 @@ func results(run *record.Run, summary *record.Summary) table {
 	t.Note = "Demand is loads that asked for a database connection. Waited is answered requests that took half a query time or more. " +
 		"Outage is time below 99% success. Recovery runs from the last fault's undo, else its start, else the first dip." + sloText(run.SLO)
 
+	if slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return s.Control }) {
+		t.Note += " A control is not ranked."
+	}
+
 	for _, s := range summary.Strategies {
 		m := s.Metrics
 		row := []string{s.Name, human.Percent(m.SuccessRatio)}
@@ -50,6 +56,9 @@ func results(run *record.Run, summary *record.Summary) table {
 		row = append(row, human.Number(m.DBDemand), human.Number(m.DBPeakQPS), human.Number(m.DBPeakLoad), human.Number(m.Waited), human.Number(m.P99Millis), human.Number(m.OutageSeconds), recoveryText(s))
 		if run.SLO != (record.SLO{}) {
 			row = append(row, sloCell(s.MeetsSLO))
+		}
+		if s.Control {
+			row[0] += controlMark
 		}
 		t.add(row...)
 	}

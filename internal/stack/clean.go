@@ -1,8 +1,10 @@
 package stack
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,25 +14,49 @@ import (
 
 	"github.com/gofrs/flock"
 	psutil "github.com/shirou/gopsutil/v4/process"
+
+	"github.com/cachelab/cachelab/internal/docker"
 )
 
 // Leftover is what a run that was killed has left behind.
 type Leftover struct {
-	Dir     string
-	Servers int
+	Dir      string // which may be gone, if all else is in Docker
+	Servers  int
+	inDocker bool
 }
 
-// Leftovers lists this user's lab folders that no living run holds.
-func Leftovers() []Leftover {
-	var found []Leftover
+// Leftovers lists what this user's runs have made and no living run holds. With
+// no Docker engine in reach, it looks at local servers only.
+func Leftovers(ctx context.Context) []Leftover {
+	found := map[string]Leftover{}
 	entries, _ := os.ReadDir(tempDir())
 	for _, entry := range entries {
 		dir := filepath.Join(tempDir(), entry.Name())
 		if strings.HasPrefix(entry.Name(), folderPrefix) && abandoned(dir) {
-			found = append(found, Leftover{dir, len(serversIn(dir))})
+			found[dir] = Leftover{Dir: dir, Servers: len(serversIn(dir))}
 		}
 	}
-	return found
+	for _, thing := range inDocker(ctx) {
+		dir := thing.Labels[labLabel]
+		if _, err := os.Lstat(dir); errors.Is(err, os.ErrNotExist) || abandoned(dir) {
+			leftover := Leftover{dir, found[dir].Servers, true}
+			if thing.Container {
+				leftover.Servers++
+			}
+			found[dir] = leftover
+		}
+	}
+	return slices.SortedFunc(maps.Values(found), func(a, b Leftover) int { return strings.Compare(a.Dir, b.Dir) })
+}
+
+func inDocker(ctx context.Context) []docker.Thing {
+	engine, err := docker.Connect(ctx)
+	if err != nil {
+		return nil
+	}
+	defer engine.Close()
+	things, _ := engine.Labelled(ctx, map[string]string{ownerLabel: owner()})
+	return things
 }
 
 func abandoned(dir string) bool {
@@ -48,7 +74,16 @@ func abandoned(dir string) bool {
 }
 
 // Remove ends the folder's servers and deletes it.
-func (l Leftover) Remove() error {
+func (l Leftover) Remove(ctx context.Context) error {
+	if l.inDocker {
+		engine, err := docker.Connect(ctx)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(engine.Sweep(ctx, labelsOf(l.Dir)), engine.Close()); err != nil {
+			return err
+		}
+	}
 	servers := serversIn(l.Dir)
 	all := append(childrenOf(servers...), servers...)
 	// SIGQUIT lets PostgreSQL give back its shared memory. Frozen processes must run to act on it.

@@ -1,16 +1,18 @@
 // Package stack starts and removes the real servers: Redis in its three
 // topologies, PostgreSQL, and the links in front of them.
 //
-// This is the local runtime. Servers are child processes on loopback, with
-// random passwords and all their files in one private temporary folder.
+// Servers are child processes (local*.go) or containers (docker*.go), with a
+// random password. Everything else is written once, on the host of runtime.go.
 package stack
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/gofrs/flock"
 )
@@ -23,39 +25,68 @@ const (
 	lockFile   = "lock"
 )
 
-// Lab is the folder and the programs with which one run starts its servers.
+// Lab is the runtime in which one run starts its servers, and its private folder.
 type Lab struct {
-	programs Programs
+	Engine string // Docker's version, if that is the runtime
+
+	servers  runtime
 	dir      string
 	lock     *flock.Flock
 	password string
+
+	mu       sync.Mutex
+	programs map[programKey]Program
 }
 
-// Open finds the server programs and makes the folder.
-func Open() (*Lab, error) {
-	programs := FindPrograms()
-	if err := programs.Err(); err != nil {
-		return nil, err
-	}
+type programKey struct {
+	kind  serverKind
+	image string
+}
+
+func open(engine string, start func(dir string) (runtime, error)) (*Lab, error) {
 	dir, err := os.MkdirTemp(tempDir(), folderPrefix)
 	if err != nil {
 		return nil, fmt.Errorf("making a temporary folder: %w", err)
 	}
-	lab := &Lab{programs: programs, dir: dir, lock: flock.New(filepath.Join(dir, lockFile)), password: rand.Text()}
+	lab := &Lab{Engine: engine, dir: dir, lock: flock.New(filepath.Join(dir, lockFile)), password: rand.Text(), programs: map[programKey]Program{}}
 	// Others may pass through but not list it: under root, PostgreSQL runs as another user.
-	err = errors.Join(lab.lock.Lock(), os.WriteFile(filepath.Join(dir, markerFile), nil, 0o600), os.Chmod(dir, 0o711))
+	if err = errors.Join(lab.lock.Lock(), os.WriteFile(filepath.Join(dir, markerFile), nil, 0o600), os.Chmod(dir, 0o711)); err == nil {
+		lab.servers, err = start(dir)
+	}
 	if err != nil {
 		return nil, errors.Join(err, lab.Close())
 	}
 	return lab, nil
 }
 
-// Programs are the servers that the lab starts.
-func (l *Lab) Programs() Programs { return l.programs }
+// RedisProgram is the Redis of an image or, for none, of the runtime.
+func (l *Lab) RedisProgram(ctx context.Context, image string) (Program, error) {
+	return l.program(ctx, programKey{redisServer, image})
+}
 
-// Close removes the folder. Close the servers first.
-func (l *Lab) Close() error {
-	return errors.Join(os.RemoveAll(l.dir), l.lock.Close())
+// PostgresProgram is the PostgreSQL of an image or, for none, of the runtime.
+func (l *Lab) PostgresProgram(ctx context.Context, image string) (Program, error) {
+	return l.program(ctx, programKey{postgresServer, image})
+}
+
+func (l *Lab) program(ctx context.Context, key programKey) (_ Program, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	program, known := l.programs[key]
+	if !known {
+		if program, err = l.servers.find(ctx, key.kind, key.image); err == nil {
+			l.programs[key] = program
+		}
+	}
+	return program, err
+}
+
+// Close removes the folder, and all else that the runtime made. Close the servers first.
+func (l *Lab) Close() (err error) {
+	if l.servers != nil {
+		err = l.servers.close()
+	}
+	return errors.Join(err, os.RemoveAll(l.dir), l.lock.Close())
 }
 
 // tempDir is absolute, since servers change directory and Clean matches their arguments.

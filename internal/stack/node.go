@@ -2,14 +2,10 @@ package stack
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net"
-	"os"
-	"path/filepath"
-	"slices"
+	"path"
 	"strings"
-	"syscall"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -20,70 +16,85 @@ import (
 // go-redis logs every failed dial to standard error, and failing is the point here.
 func init() { logging.Disable() }
 
-// Node is one Redis server or Sentinel. It announces its peer link, so other
-// servers reach it that way; the app is steered to its client link instead.
+// Node is one Redis server or Sentinel. Other servers reach it at the address
+// that it announces; the app is steered to its client link instead.
 type Node struct {
-	*process
-	*Link     // the client link
-	peer      *Link
-	port, bus port
-	admin     *redis.Client // the lab's own, which bypasses both links
+	*server
+	topology *Redis
+	admin    *redis.Client // the lab's own, which bypasses the links
+	settings *redis.Client // for settings only, so that its connection is there when no new one can be made
+
+	persists bool        // its configuration saves its data
+	discard  atomic.Bool // at its next start
+	cuts     holds
+	limits   map[string]*limit
+	seen     tally
+
+	clusterID string
 }
 
-func (r *Redis) newNode(name string) (*Node, error) {
-	dir := filepath.Join(r.dir, name)
-	n := &Node{process: &process{
-		name: name, dir: dir, log: filepath.Join(dir, "log"), crash: syscall.SIGKILL,
-		argv: []string{r.program, filepath.Join(dir, "redis.conf")},
-	}}
-	r.nodes = append(r.nodes, n) // from here on Close removes whatever it has
+const configFile = "redis.conf"
 
-	var errs [5]error
-	errs[0] = os.Mkdir(dir, 0o700)
-	n.port, errs[1] = claimPort()
-	n.bus, errs[2] = claimPort()
-	n.Link, errs[3] = newLink(n.port.addr())
-	n.peer, errs[4] = newLink(n.port.addr())
-	n.admin = redis.NewClient(&redis.Options{
-		Addr: n.port.addr(), Password: r.Password, Protocol: 2, PoolSize: 4,
-		MaxRetries: -1, DialerRetries: 1, ReadTimeout: 30 * time.Second, ContextTimeoutEnabled: true,
-		DisableIdentity: true, MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
-	})
-	return n, errors.Join(errs[:]...)
+func (r *Redis) newNode(ctx context.Context, name string, flags ...string) (*Node, error) {
+	s, err := newServer(ctx, r.runtime, hostSpec{name: name, image: r.Image, kind: redisServer, cuttable: r.Cuttable, argv: func(at place) []string {
+		return append([]string{r.program, path.Join(at.dir, configFile)}, flags...)
+	}})
+	if err != nil {
+		return nil, err
+	}
+	client := func(connections int) *redis.Client {
+		return redis.NewClient(&redis.Options{
+			Addr: s.at.direct.String(), Password: r.Password, Protocol: 2, PoolSize: connections, ConnMaxIdleTime: -1,
+			MaxRetries: -1, DialerRetries: 1, ReadTimeout: 30 * time.Second, ContextTimeoutEnabled: true,
+			DisableIdentity: true, MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
+		})
+	}
+	return &Node{server: s, topology: r, admin: client(4), settings: client(1), limits: newLimits(r.Config)}, nil
 }
 
 // launch writes the node's configuration and starts it.
-func (n *Node) launch(ctx context.Context, password string, settings []string) error {
+func (n *Node) launch(ctx context.Context, settings []string) error {
 	settings = append([]string{
-		"bind " + loopback, fmt.Sprint("port ", n.port.number), "requirepass " + password,
+		"bind " + n.at.listen.ip, fmt.Sprint("port ", n.at.listen.port), "requirepass " + n.topology.Password,
 		"set-proc-title no", // Clean knows the process by its arguments
 	}, settings...)
-	if err := os.WriteFile(n.argv[1], []byte(strings.Join(settings, "\n")+"\n"), 0o600); err != nil {
+	if err := n.host.put(configFile, strings.Join(settings, "\n")+"\n"); err != nil {
 		return err
 	}
-	return n.Start(ctx)
+	if err := n.start(ctx); err != nil {
+		return err
+	}
+	return n.awaitReady(ctx)
 }
 
-// announced is the port by which other servers know the node.
-func (n *Node) announced() string {
-	_, port, _ := net.SplitHostPort(n.peer.Addr())
-	return port
-}
-
-// Name is the node's name in proofs and events.
-func (n *Node) Name() string { return n.name }
-
-// Start starts the node if it is down, with no data, and waits until it answers.
+// Start starts the node if it is down, with whatever its configuration has saved,
+// and waits until it answers.
 func (n *Node) Start(ctx context.Context) error {
-	// Replication leaves a snapshot, which would bring old data back.
-	if err := os.RemoveAll(filepath.Join(n.dir, "dump.rdb")); err != nil {
+	var first []string
+	// Replication leaves a snapshot even with no persistence, which would bring old data back.
+	if n.discard.Swap(false) || !n.persists {
+		first = []string{"rm", "-rf", "dump.rdb", "appendonlydir"}
+	}
+	if err := n.start(ctx, first...); err != nil {
 		return err
 	}
-	if err := n.start(); err != nil {
+	if err := n.awaitReady(ctx); err != nil {
 		return err
 	}
-	// Waiting on a bare socket keeps go-redis from counting failed dials and then refusing to dial.
-	return n.await(ctx, func(ctx context.Context) error { return exchange(ctx, n.port.addr(), ping) })
+	return n.restoreLimits(ctx)
+}
+
+// awaitReady waits on a bare socket, which keeps go-redis from counting failed dials and then refusing to dial.
+func (n *Node) awaitReady(ctx context.Context) error {
+	return n.await(ctx, func(ctx context.Context) error { return exchange(ctx, n.at.direct.String(), ping) })
+}
+
+// Resume ends one pause.
+func (n *Node) Resume(ctx context.Context) error {
+	if err := n.resume(ctx); err != nil {
+		return err
+	}
+	return n.restoreLimits(ctx)
 }
 
 // ping needs no password, since a refusal is a reply too.
@@ -92,45 +103,28 @@ const ping = "PING\r\n"
 // Ping makes one round trip over the client link.
 func (n *Node) Ping(ctx context.Context) error { return exchange(ctx, n.Addr(), ping) }
 
-// Delete removes those of the keys that this node holds.
-func (n *Node) Delete(ctx context.Context, keys []string) (removed int64, err error) {
-	for batch := range slices.Chunk(keys, 1000) {
-		pipe := n.admin.Pipeline()
-		for _, key := range batch {
-			pipe.Del(ctx, key) // one each, since a Cluster refuses keys of different slots
-		}
-		replies, _ := pipe.Exec(ctx)
-		for _, reply := range replies {
-			if _, elsewhere := redis.IsMovedError(reply.Err()); reply.Err() != nil && !elsewhere {
-				return removed, fmt.Errorf("%s: %w", n.name, reply.Err())
-			}
-			removed += reply.(*redis.IntCmd).Val()
-		}
-	}
-	return removed, nil
+// CutPeers stops all traffic between the node and the other servers.
+func (n *Node) CutPeers(ctx context.Context) (undo, error) {
+	return n.cuts.add(ctx, 1, func(_ context.Context, cuts []float64) error { return n.host.cutPeers(len(cuts) > 0) })
 }
 
-// Flush empties the node.
-func (n *Node) Flush(ctx context.Context) (removed int64, err error) {
-	if removed, err = n.admin.DBSize(ctx).Result(); err == nil {
-		err = n.admin.FlushAll(ctx).Err()
-	}
-	if err != nil {
-		return 0, fmt.Errorf("%s: %w", n.name, err)
-	}
-	return removed, nil
-}
+// PingAsPeer reaches the node as another server would.
+func (n *Node) PingAsPeer(ctx context.Context) error { return n.host.pingAsPeer(ctx) }
 
-// fields parses a reply of name:value lines, such as that of INFO.
+// fields runs a command whose reply is name:value lines, such as INFO.
 func (n *Node) fields(ctx context.Context, command ...any) (map[string]string, error) {
 	text, err := n.admin.Do(ctx, command...).Text()
+	return parseFields(text), err
+}
+
+func parseFields(text string) map[string]string {
 	fields := map[string]string{}
 	for line := range strings.Lines(text) {
 		if name, value, ok := strings.Cut(strings.TrimSpace(line), ":"); ok {
 			fields[name] = value
 		}
 	}
-	return fields, err
+	return fields
 }
 
 // awaitField waits until a field of such a reply contains the wanted text.
@@ -145,10 +139,6 @@ func (n *Node) awaitField(ctx context.Context, name, wanted string, command ...a
 }
 
 func (n *Node) remove() {
-	_ = n.Kill(context.Background())
-	_ = n.admin.Close()
-	n.close()
-	n.peer.close()
-	n.port.release()
-	n.bus.release()
+	n.server.remove()
+	_, _ = n.admin.Close(), n.settings.Close()
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"net"
-	"strconv"
 )
 
 const loopback = "127.0.0.1"
@@ -13,8 +12,8 @@ const loopback = "127.0.0.1"
 // down. The claim is the UDP port of the same number, which the kernel frees
 // however the lab ends.
 type port struct {
-	number int
-	claim  net.PacketConn
+	address
+	claim net.PacketConn
 }
 
 // Ports come from below the range that kernels give to outgoing connections.
@@ -22,20 +21,18 @@ const firstPort, lastPort = 20000, 32000
 
 func claimPort() (port, error) {
 	for range 1000 {
-		p := port{number: firstPort + rand.IntN(lastPort-firstPort)}
+		p := port{address: address{loopback, firstPort + rand.IntN(lastPort-firstPort)}}
 		var err error
-		if p.claim, err = net.ListenPacket("udp", p.addr()); err != nil {
+		if p.claim, err = net.ListenPacket("udp", p.String()); err != nil {
 			continue
 		}
-		if listener, err := net.Listen("tcp", p.addr()); err == nil {
+		if listener, err := net.Listen("tcp", p.String()); err == nil {
 			return p, listener.Close()
 		}
 		p.release()
 	}
 	return port{}, errors.New("found no free port on " + loopback)
 }
-
-func (p port) addr() string { return net.JoinHostPort(loopback, strconv.Itoa(p.number)) }
 
 func (p port) release() {
 	if p.claim != nil {

@@ -7,12 +7,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
+	goruntime "runtime"
 	"strconv"
+	"strings"
 	"time"
 )
 
-// Program is a server that the lab needs, as found on this machine.
+// Program is a server that the lab needs, as found on this machine or in an image.
 type Program struct {
 	Name    string // as its makers write it
 	Package string // for the system's package manager
@@ -20,7 +21,7 @@ type Program struct {
 	Version string
 	Problem string // empty if it can be used
 
-	major int
+	major, oldest int
 }
 
 // Programs is all that the local runtime needs.
@@ -40,20 +41,26 @@ var (
 	}
 )
 
-// FindPrograms looks on the PATH, then in the usual places.
-func FindPrograms() Programs {
-	redis := Program{Name: "Redis", Package: "redis-server"}
-	postgres := Program{Name: "PostgreSQL", Package: "postgresql"}
+func wantedPrograms() Programs {
+	redis := Program{Name: "Redis", Package: "redis-server", oldest: 7}
+	postgres := Program{Name: "PostgreSQL", Package: "postgresql", oldest: 13}
 	if usesBrew() {
 		redis.Package, postgres.Package = "redis", "postgresql@17"
 	}
-	return Programs{redis.find("redis-server", redisHomes, 7), postgres.find("postgres", postgresHomes, 13)}
+	return Programs{redis, postgres}
 }
 
-func (p Program) find(file string, homes []string, oldest int) Program {
+// FindPrograms looks on the PATH, then in the usual places.
+func FindPrograms() Programs {
+	wanted := wantedPrograms()
+	return Programs{wanted.Redis.find("redis-server", redisHomes), wanted.Postgres.find("postgres", postgresHomes)}
+}
+
+func (p Program) find(file string, homes []string) Program {
+	p = p.found("", "")
 	// A path is never resolved: Debian's redis-server is a link to a program that goes by its name.
 	if path, err := exec.LookPath(file); err == nil {
-		if p = p.probe(path); p.major >= oldest {
+		if p = p.probe(path); p.Problem == "" {
 			return p
 		}
 	}
@@ -65,27 +72,38 @@ func (p Program) find(file string, homes []string, oldest int) Program {
 			}
 		}
 	}
+	return p
+}
+
+func (p Program) probe(path string) Program {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	out, err := exec.CommandContext(ctx, path, "--version").Output()
+	if err != nil {
+		out = nil
+	}
+	return p.found(path, string(out))
+}
+
+var versionNumber = regexp.MustCompile(`(\d+)(\.\d+)*`)
+
+// found judges a program by what its --version printed.
+func (p Program) found(path, printed string) Program {
+	p.Path, p.Version, p.Problem, p.major = path, "", "", 0
+	if match := versionNumber.FindStringSubmatch(printed); match != nil {
+		p.Version = match[0]
+		p.major, _ = strconv.Atoi(match[1])
+	}
+	if strings.HasPrefix(printed, "Valkey") {
+		p.Version += " (Valkey)"
+	}
 	switch {
 	case p.Path == "":
 		p.Problem = "is not installed"
 	case p.major == 0:
 		p.Problem = "does not run: " + p.Path + " --version failed"
-	case p.major < oldest:
-		p.Problem = fmt.Sprintf("is version %s, and the lab needs %d or later", p.Version, oldest)
-	}
-	return p
-}
-
-var versionNumber = regexp.MustCompile(`(\d+)(\.\d+)*`)
-
-func (p Program) probe(path string) Program {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-	defer cancel()
-	p.Path, p.Version, p.major = path, "", 0
-	out, err := exec.CommandContext(ctx, path, "--version").Output()
-	if match := versionNumber.FindStringSubmatch(string(out)); err == nil && match != nil {
-		p.Version = match[0]
-		p.major, _ = strconv.Atoi(match[1])
+	case p.major < p.oldest:
+		p.Problem = fmt.Sprintf("is version %s, and the lab needs %d or later", p.Version, p.oldest)
 	}
 	return p
 }
@@ -93,7 +111,7 @@ func (p Program) probe(path string) Program {
 func usesBrew() bool {
 	_, noApt := exec.LookPath("apt-get")
 	_, noBrew := exec.LookPath("brew")
-	return runtime.GOOS == "darwin" || noApt != nil && noBrew == nil
+	return goruntime.GOOS == "darwin" || noApt != nil && noBrew == nil
 }
 
 // InstallCommand is what a person would type to install it.

@@ -1,12 +1,11 @@
 package stack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"net"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -20,6 +19,11 @@ type RedisSpec struct {
 	Shards, Replicas, Sentinels int
 	FailureTimeout              time.Duration
 	Config                      map[string]string
+	Image                       string // empty: the runtime's own Redis
+
+	Cuttable   bool  // its nodes may be cut from their peers
+	Standbys   int   // further masters of a Cluster, with no slots and no replicas
+	SpareBytes int64 // the room of a standalone cache beside the topology; 0 for none
 }
 
 // Redis is a running topology. Each trial gets a new one.
@@ -27,53 +31,91 @@ type Redis struct {
 	RedisSpec
 	Password string
 
-	program, dir string
-	nodes        []*Node
-	shards       [][]*Node // each begins with its first master
-	sentinels    []*Node
+	runtime   runtime
+	program   string
+	nodes     []*Node   // all
+	data      []*Node   // those of the shards
+	shards    [][]*Node // each begins with its first master; the standbys come last
+	sentinels []*Node
+	spare     *Node
 
 	mu      sync.Mutex
 	masters []*Node        // the latest of each shard
 	follows map[*Node]bool // it was a replica when last seen
+	grown   int            // standbys that have been given slots
 }
 
 // StartRedis starts a topology and waits until it could fail over.
 func (l *Lab) StartRedis(ctx context.Context, spec RedisSpec) (*Redis, error) {
-	dir, err := os.MkdirTemp(l.dir, "redis-")
+	program, err := l.RedisProgram(ctx, spec.Image)
 	if err != nil {
 		return nil, err
 	}
-	r := &Redis{RedisSpec: spec, Password: l.password, program: l.programs.Redis.Path, dir: dir, follows: map[*Node]bool{}}
-	if err := r.start(ctx); err != nil {
+	r := &Redis{RedisSpec: spec, Password: l.password, runtime: l.servers, program: program.Path, follows: map[*Node]bool{}}
+	if err = r.makeNodes(ctx); err == nil {
+		err = r.start(ctx)
+	}
+	if err != nil {
 		r.Close()
 		return nil, err
 	}
 	return r, nil
 }
 
-func (r *Redis) start(ctx context.Context) error {
-	for range r.Shards {
-		var shard []*Node
-		for i := range 1 + r.Replicas {
-			n, err := r.newNode(fmt.Sprint("redis-", len(r.nodes)))
-			if err != nil {
-				return err
-			}
-			shard, r.follows[n] = append(shard, n), i > 0
-		}
-		r.shards, r.masters = append(r.shards, shard), append(r.masters, shard[0])
+func (r *Redis) makeNodes(ctx context.Context) error {
+	size := 1 + r.Replicas
+	r.data, r.sentinels = make([]*Node, r.Shards*size+r.Standbys), make([]*Node, r.Sentinels)
+	var making errgroup.Group
+	add := func(n **Node, name string, flags ...string) {
+		making.Go(func() (err error) { *n, err = r.newNode(ctx, name, flags...); return err })
 	}
+	for i := range r.data {
+		add(&r.data[i], fmt.Sprint("redis-", i))
+	}
+	for i := range r.sentinels {
+		add(&r.sentinels[i], fmt.Sprint("sentinel-", i), "--sentinel")
+	}
+	if r.SpareBytes > 0 {
+		add(&r.spare, "spare")
+	}
+	err := making.Wait()
+	if r.nodes = slices.DeleteFunc(slices.Concat(r.stores(), r.sentinels), func(n *Node) bool { return n == nil }); err != nil {
+		return err
+	}
+
+	r.shards = slices.AppendSeq(slices.Collect(slices.Chunk(r.data[:r.Shards*size], size)), slices.Chunk(r.data[r.Shards*size:], 1))
+	for _, shard := range r.shards {
+		r.masters = append(r.masters, shard[0])
+		for i, n := range shard {
+			r.follows[n], n.persists = i > 0, r.Config["save"] != "" || r.Config["appendonly"] == "yes"
+		}
+	}
+	return nil
+}
+
+// stores are the nodes that hold data.
+func (r *Redis) stores() []*Node {
+	if r.spare == nil {
+		return r.data
+	}
+	return append(slices.Clone(r.data), r.spare)
+}
+
+func (r *Redis) start(ctx context.Context) error {
 	// Masters come first, since a replica that finds none waits a second to try again.
 	for _, replicas := range []bool{false, true} {
-		err := each(r.nodes, func(n *Node) error {
+		err := each(r.stores(), func(n *Node) error {
 			if r.follows[n] != replicas {
 				return nil
 			}
-			return n.launch(ctx, r.Password, r.settings(n))
+			return n.launch(ctx, r.settings(n))
 		})
 		if err != nil {
 			return err
 		}
+	}
+	if err := r.checkClock(ctx); err != nil {
+		return err
 	}
 	if r.IsCluster() {
 		return r.formCluster(ctx)
@@ -84,6 +126,17 @@ func (r *Redis) start(ctx context.Context) error {
 	return r.startSentinels(ctx)
 }
 
+// checkClock matters where Docker runs in a virtual machine: expiries are given by the lab's clock.
+func (r *Redis) checkClock(ctx context.Context) error {
+	const tolerance = 50 * time.Millisecond
+	before := time.Now()
+	theirs, err := r.data[0].admin.Time(ctx).Result()
+	if err == nil && (before.Sub(theirs) > tolerance || time.Until(theirs) > tolerance) {
+		return fmt.Errorf("the clock of Redis is %v off this machine's, so keys would expire at the wrong moment; restart Docker", time.Since(theirs).Abs().Round(time.Millisecond))
+	}
+	return err
+}
+
 func (r *Redis) settings(n *Node) []string {
 	settings := []string{
 		"masterauth " + r.Password, `save ""`, "appendonly no",
@@ -91,15 +144,18 @@ func (r *Redis) settings(n *Node) []string {
 		// With any such limit Redis accounts for its clients' buffers at once, not up to a
 		// second late, so that they can be told from its data. This one is never reached.
 		"maxmemory-clients 1000gb", "latency-tracking no",
-		"replica-announce-ip " + loopback, "replica-announce-port " + n.announced(),
+		"replica-announce-ip " + n.at.announced.ip, fmt.Sprint("replica-announce-port ", n.at.announced.port),
 	}
-	if r.IsCluster() {
+	switch {
+	case n == r.spare:
+		return append(settings, fmt.Sprint("maxmemory ", r.SpareBytes), "maxmemory-policy allkeys-lru")
+	case r.IsCluster():
 		settings = append(settings, r.clusterSettings(n)...)
-	} else if r.follows[n] {
-		settings = append(settings, "replicaof "+loopback+" "+r.masters[0].announced())
+	case r.follows[n]:
+		settings = append(settings, "replicaof "+r.masters[0].at.announced.words())
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Config)) {
-		settings = append(settings, name+" "+r.Config[name])
+		settings = append(settings, name+" "+cmp.Or(r.Config[name], `""`))
 	}
 	return settings
 }
@@ -146,38 +202,11 @@ func (r *Redis) ReplicasOf(shard int) []*Node {
 // Sentinel returns one of the Sentinels.
 func (r *Redis) Sentinel(index int) *Node { return r.sentinels[index] }
 
-// Entrances are the announced addresses that a client starts from.
-func (r *Redis) Entrances() []string {
-	nodes := r.nodes
-	if r.Sentinels > 0 {
-		nodes = r.sentinels
-	}
-	var addrs []string
-	for _, n := range nodes {
-		addrs = append(addrs, n.peer.Addr())
-	}
-	return addrs
-}
-
-// Dial connects a client to an announced address, by way of that node's client
-// link. Any other address is refused, so no redirect can lead around the links.
-func (r *Redis) Dial(ctx context.Context, _, announced string) (net.Conn, error) {
-	for _, n := range r.nodes {
-		if n.peer.Addr() == announced {
-			return n.dial(ctx, n.Link)
-		}
-	}
-	return nil, fmt.Errorf("%s is no node of the lab", announced)
-}
-
 // Err reports nodes that have exited without being asked to.
 func (r *Redis) Err() error { return each(r.nodes, (*Node).Err) }
 
 // Close ends every node and removes its files.
-func (r *Redis) Close() {
-	_ = each(r.nodes, func(n *Node) error { n.remove(); return nil })
-	_ = os.RemoveAll(r.dir) // Lab.Close reports what will not go
-}
+func (r *Redis) Close() { _ = each(r.nodes, func(n *Node) error { n.remove(); return nil }) }
 
 func each(nodes []*Node, do func(*Node) error) error {
 	var group errgroup.Group

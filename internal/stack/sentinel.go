@@ -14,15 +14,7 @@ import (
 const MasterName = "cachelab"
 
 func (r *Redis) startSentinels(ctx context.Context) error {
-	for i := range r.Sentinels {
-		n, err := r.newNode(fmt.Sprint("sentinel-", i))
-		if err != nil {
-			return err
-		}
-		n.argv = append(n.argv, "--sentinel")
-		r.sentinels = append(r.sentinels, n)
-	}
-	if err := each(r.sentinels, func(n *Node) error { return n.launch(ctx, r.Password, r.sentinelSettings(n)) }); err != nil {
+	if err := each(r.sentinels, func(n *Node) error { return n.launch(ctx, r.sentinelSettings(n)) }); err != nil {
 		return err
 	}
 	return each(r.sentinels, func(n *Node) error {
@@ -36,24 +28,27 @@ func (s RedisSpec) FailoverTimeout() time.Duration { return max(2*s.FailureTimeo
 // sentinelSettings names the replicas and the other Sentinels, as a Sentinel
 // that had found them would save them. Finding them takes seconds.
 func (r *Redis) sentinelSettings(n *Node) []string {
-	id := func(n *Node) string { return fmt.Sprintf("%040d", 1+slices.Index(r.sentinels, n)) }
+	// A Sentinel names its connections after the first eight characters, and a peer link knows it by them.
+	id := func(n *Node) string {
+		return fmt.Sprintf("%08d%032d", n.at.announced.port, slices.Index(r.sentinels, n))
+	}
 	about := func(setting string, values ...any) string {
 		return strings.TrimSpace(fmt.Sprintln(append([]any{"sentinel", setting, MasterName}, values...)...))
 	}
 	settings := []string{
 		"sentinel myid " + id(n), "sentinel sentinel-pass " + r.Password,
-		"sentinel announce-ip " + loopback, "sentinel announce-port " + n.announced(),
-		about("monitor", loopback, r.masters[0].announced(), r.Sentinels/2+1),
+		"sentinel announce-ip " + n.at.announced.ip, fmt.Sprint("sentinel announce-port ", n.at.announced.port),
+		about("monitor", r.masters[0].at.announced.words(), r.Sentinels/2+1),
 		about("auth-pass", r.Password),
 		about("down-after-milliseconds", r.FailureTimeout.Milliseconds()),
 		about("failover-timeout", r.FailoverTimeout().Milliseconds()),
 	}
 	for _, replica := range r.ReplicasOf(0) {
-		settings = append(settings, about("known-replica", loopback, replica.announced()))
+		settings = append(settings, about("known-replica", replica.at.announced.words()))
 	}
 	for _, other := range r.sentinels {
 		if other != n {
-			settings = append(settings, about("known-sentinel", loopback, other.announced(), id(other)))
+			settings = append(settings, about("known-sentinel", other.at.announced.words(), id(other)))
 		}
 	}
 	return settings

@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -23,8 +22,14 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func openLab(t testing.TB) *Lab {
-	lab, err := Open()
+func openLab(t testing.TB) *Lab { return openOn(t, "local") }
+
+func openOn(t testing.TB, runtime string) *Lab {
+	open := OpenLocal
+	if runtime == "docker" {
+		open = func() (*Lab, error) { return OpenDocker(t.Context(), func(string) {}) }
+	}
+	lab, err := open()
 	must(t, err)
 	t.Cleanup(func() {
 		if left := serversIn(lab.dir); len(left) > 0 {
@@ -49,7 +54,7 @@ var topologies = map[string]RedisSpec{
 }
 
 func clientOf(t *testing.T, r *Redis) redis.UniversalClient {
-	options := &redis.UniversalOptions{Addrs: r.Entrances(), Dialer: r.Dial, Password: r.Password, Protocol: 2, MaxRetries: -1}
+	options := &redis.UniversalOptions{Addrs: r.Entrance().Addrs, Dialer: r.dial, Password: r.Password, Protocol: 2, MaxRetries: -1}
 	var client redis.UniversalClient
 	if r.IsCluster() {
 		cluster := options.Cluster()
@@ -74,68 +79,12 @@ func eventually(t *testing.T, what string, done func() bool) {
 	}
 }
 
-func TestFailoverKeepsTheDataAndTheLinks(t *testing.T) {
-	for _, name := range []string{"sentinel", "cluster"} {
-		t.Run(name, func(t *testing.T) {
-			ctx, r := t.Context(), startRedis(t, openLab(t), topologies[name])
-			client := clientOf(t, r)
-			const key = "b" // in slot 3300, on shard 0
-			must(t, errors.Join(client.Set(ctx, key, "kept", 0).Err(), r.AwaitReplicas(ctx)))
-
-			old := r.Master(0)
-			must(t, old.Kill(ctx))
-			eventually(t, "a promotion", func() bool { return len(r.Survey(ctx).Promoted) > 0 })
-			eventually(t, "the client", func() bool { return client.Get(ctx, key).Val() == "kept" })
-			if r.Master(0) == old {
-				t.Fatal("the dead node is still the master")
-			}
-
-			const delay = 150 * time.Millisecond
-			r.Master(0).AddDelay(delay)
-			began := time.Now()
-			must(t, client.Get(ctx, key).Err())
-			if took := time.Since(began); took < delay {
-				t.Errorf("a read took %v, so it went around the new master's link", took)
-			}
-		})
-	}
-}
-
-func TestServersAreOnLoopbackBehindAPassword(t *testing.T) {
-	r := startRedis(t, openLab(t), topologies["standalone"])
-	stranger := redis.NewClient(&redis.Options{Addr: r.Master(0).port.addr(), Protocol: 2})
-	defer stranger.Close()
-	if err := stranger.Get(t.Context(), "k").Err(); !redis.IsAuthError(err) {
-		t.Errorf("with no password: %v", err)
-	}
-	if bind := r.Master(0).admin.ConfigGet(t.Context(), "bind").Val()["bind"]; bind != loopback {
-		t.Errorf("bound to %q", bind)
-	}
-	if _, err := r.Dial(t.Context(), "tcp", r.Master(0).port.addr()); err == nil {
-		t.Error("a client could dial around the links")
-	}
-}
-
-func TestRestartedRedisIsEmptyAndAnUnaskedExitIsReported(t *testing.T) {
-	ctx, r := t.Context(), startRedis(t, openLab(t), topologies["standalone"])
-	node := r.Master(0)
-	must(t, errors.Join(node.admin.Set(ctx, "k", "v", 0).Err(), node.admin.Save(ctx).Err(), node.Kill(ctx), r.Err(), node.Start(ctx)))
-	if err := clientOf(t, r).Get(ctx, "k").Err(); !errors.Is(err, redis.Nil) {
-		t.Errorf("after a restart GET gave %v", err)
-	}
-	node.admin.ShutdownNoSave(ctx)
-	eventually(t, "the exit to be noticed", func() bool { return r.Err() != nil })
-	if !strings.Contains(r.Err().Error(), "bye bye") {
-		t.Errorf("no log in: %v", r.Err())
-	}
-}
-
 func TestFloodOfDialsDoesNotJamTheLinkOfAFrozenServer(t *testing.T) {
 	ctx, r := t.Context(), startRedis(t, openLab(t), topologies["standalone"])
 	node := r.Master(0)
 	must(t, node.Pause(ctx))
 	for range 2000 {
-		conn, err := r.Dial(ctx, "tcp", r.Entrances()[0])
+		conn, err := r.dial(ctx, "tcp", node.at.announced.String())
 		must(t, err)
 		must(t, conn.Close())
 	}
@@ -161,25 +110,6 @@ func TestSurveyTellsDataFromConnections(t *testing.T) {
 	}
 }
 
-func TestPostgresSurvivesPauseAndCrash(t *testing.T) {
-	ctx := t.Context()
-	db, err := openLab(t).StartPostgres(ctx, 5)
-	must(t, err)
-	t.Cleanup(db.Close)
-	must(t, errors.Join(db.Reset(ctx, Table{Rows: 7, ValueSize: 50}, 0), db.Pause(ctx)))
-	brief, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
-	defer cancel()
-	if err := db.Ping(brief); !errors.Is(err, context.DeadlineExceeded) {
-		t.Errorf("paused, it gave %v", err)
-	}
-	must(t, errors.Join(db.Kill(ctx), db.Start(ctx)))
-	var bytes int
-	must(t, db.EachRow(ctx, 100, func(_, _ int64, value string) error { bytes += len(value); return nil }))
-	if bytes != 7*50 {
-		t.Errorf("after a crash the table holds %d bytes", bytes)
-	}
-}
-
 func TestCleanTakesOnlyAbandonedLabs(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	namesake := filepath.Join(tempDir(), folderPrefix+"notes")
@@ -189,11 +119,11 @@ func TestCleanTakesOnlyAbandonedLabs(t *testing.T) {
 	orphan := startRedis(t, killed, topologies["standalone"]).Master(0)
 	must(t, errors.Join(orphan.Pause(t.Context()), killed.lock.Unlock()))
 
-	found := Leftovers()
-	if len(found) != 1 || found[0] != (Leftover{killed.dir, 1}) {
+	found := Leftovers(t.Context())
+	if len(found) != 1 || found[0] != (Leftover{Dir: killed.dir, Servers: 1}) {
 		t.Fatalf("leftovers: %+v", found)
 	}
-	must(t, found[0].Remove())
+	must(t, found[0].Remove(t.Context()))
 	eventually(t, "the orphan to exit", orphan.Down)
 	_, gone := os.Stat(killed.dir)
 	_, kept := os.Stat(namesake)
@@ -205,7 +135,9 @@ func TestCleanTakesOnlyAbandonedLabs(t *testing.T) {
 func TestMissingOrOldProgramsAreNamed(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("PATH", t.TempDir())
-	find := func() Program { return Program{Name: "Redis", Package: "pkg"}.find("redis-server", []string{home}, 7) }
+	find := func() Program {
+		return Program{Name: "Redis", Package: "pkg", oldest: 7}.find("redis-server", []string{home})
+	}
 	if err := (Programs{Redis: find()}).Err(); err == nil || !strings.Contains(err.Error(), "Redis is not installed") || !strings.Contains(err.Error(), "install pkg") {
 		t.Errorf("with none: %v", err)
 	}

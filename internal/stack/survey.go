@@ -15,57 +15,68 @@ type Survey struct {
 	Counted     bool
 	Accuser     string   // a Sentinel or Cluster node that holds a master to be down
 	Promoted    []string // replicas that have become masters since the last survey
+	// Nodes follows NodeNames, with nil for a node that did not answer.
+	Nodes []*NodeView
+}
+
+// NodeNames lists the nodes that hold data.
+func (r *Redis) NodeNames() (names []string) {
+	for _, n := range r.stores() {
+		names = append(names, n.name)
+	}
+	return names
 }
 
 // Survey asks every running node, directly. One goroutine at a time may call it.
 func (r *Redis) Survey(ctx context.Context) Survey {
 	// A node may be frozen between the check and the question.
-	ctx, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
+	ctx, cancel := context.WithTimeout(ctx, 150*time.Millisecond)
 	defer cancel()
 
-	survey := Survey{Counted: true}
+	stores := r.stores()
+	survey, accusing := Survey{Counted: true, Nodes: make([]*NodeView, len(stores))}, make([]bool, len(r.nodes))
+	_ = each(r.nodes, func(n *Node) error {
+		if n.running() {
+			if i := slices.Index(stores, n); i >= 0 {
+				survey.Nodes[i] = n.view(ctx)
+			}
+			accusing[slices.Index(r.nodes, n)] = r.accuses(ctx, n)
+		}
+		return nil
+	})
+	if i := slices.Index(accusing, true); i >= 0 {
+		survey.Accuser = r.nodes[i].name
+	}
+
+	viewOf := func(n *Node) *NodeView { return survey.Nodes[slices.Index(stores, n)] }
 	for i, shard := range r.shards {
-		infos := map[*Node]map[string]string{}
 		for _, n := range shard {
-			if !n.running() {
-				continue
-			}
-			info, err := n.fields(ctx, "INFO", "replication", "memory", "keyspace")
-			if err != nil {
-				continue
-			}
-			if infos[n] = info; r.noteRole(i, n, info["role"]) {
+			if view := viewOf(n); view != nil && r.noteRole(i, n, view.Master) {
 				survey.Promoted = append(survey.Promoted, n.name)
 			}
 		}
-		info, asked := infos[r.Master(i)]
-		keys, _, _ := strings.Cut(strings.TrimPrefix(info["db0"], "keys="), ",")
-		survey.Counted = survey.Counted && asked
-		survey.Keys += number(keys)
-		survey.Bytes += dataBytes(info)
-	}
-	if i := slices.IndexFunc(r.nodes, func(n *Node) bool { return n.running() && r.accuses(ctx, n) }); i >= 0 {
-		survey.Accuser = r.nodes[i].name
+		master := viewOf(r.Master(i))
+		if master == nil {
+			survey.Counted = false
+			continue
+		}
+		survey.Keys, survey.Bytes = survey.Keys+master.Keys, survey.Bytes+master.Bytes
+		for _, n := range shard {
+			if view := viewOf(n); view != nil && !view.Master {
+				view.Behind = new(max(0, master.offset-view.offset))
+			}
+		}
 	}
 	return survey
 }
 
-// dataBytes leaves out what connections and replication use, which would drown the keys.
-func dataBytes(info map[string]string) int64 {
-	bytes := number(info["used_memory"])
-	for _, overhead := range []string{"used_memory_startup", "mem_clients_normal", "mem_total_replication_buffers", "mem_cluster_links"} {
-		bytes -= number(info[overhead])
-	}
-	return max(bytes, 0)
-}
-
 // noteRole returns true for a promotion. A master that restarts, and believes
 // for a while that it still is one, is no promotion.
-func (r *Redis) noteRole(shard int, n *Node, role string) bool {
+func (r *Redis) noteRole(shard int, n *Node, master bool) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	promoted := role == "master" && r.follows[n]
-	if r.follows[n] = role != "master"; promoted {
+	promoted := master && r.follows[n]
+	if r.follows[n] = !master; promoted {
 		r.masters[shard] = n
 	}
 	return promoted
@@ -73,7 +84,7 @@ func (r *Redis) noteRole(shard int, n *Node, role string) bool {
 
 func (r *Redis) accuses(ctx context.Context, n *Node) bool {
 	switch {
-	case r.IsCluster():
+	case r.IsCluster() && n != r.spare:
 		info, _ := n.fields(ctx, "CLUSTER", "INFO")
 		return number(info["cluster_slots_pfail"])+number(info["cluster_slots_fail"]) > 0
 	case slices.Contains(r.sentinels, n):

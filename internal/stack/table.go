@@ -32,13 +32,7 @@ func (db *Postgres) Reset(ctx context.Context, table Table, queryTime time.Durat
 			`VACUUM ANALYZE items`,
 		)
 	}
-	// The sleep holds the connection for the query time, and an absent id costs the same.
-	statements = append(statements, fmt.Sprintf(`
-		CREATE OR REPLACE FUNCTION read_item(wanted bigint) RETURNS SETOF items LANGUAGE plpgsql AS $$
-		BEGIN
-			IF wanted IS NOT NULL THEN PERFORM pg_sleep(%f); END IF;
-			RETURN QUERY SELECT * FROM items WHERE id = wanted;
-		END $$`, queryTime.Seconds()),
+	statements = append(statements, readFunction(queryTime),
 		`CHECKPOINT`, // or a crash would replay the load, or lose it
 	)
 	return db.admin(ctx, func(conn *pgx.Conn) error {
@@ -47,9 +41,19 @@ func (db *Postgres) Reset(ctx context.Context, table Table, queryTime time.Durat
 				return fmt.Errorf("preparing the database: %w", err)
 			}
 		}
-		db.table = table
+		db.table, db.queryTime = table, queryTime
 		return nil
 	})
+}
+
+// readFunction holds its connection for the query time, and an absent id costs the same.
+func readFunction(queryTime time.Duration) string {
+	return fmt.Sprintf(`
+		CREATE OR REPLACE FUNCTION read_item(wanted bigint) RETURNS SETOF items LANGUAGE plpgsql AS $$
+		BEGIN
+			IF wanted IS NOT NULL THEN PERFORM pg_sleep(%f); END IF;
+			RETURN QUERY SELECT * FROM items WHERE id = wanted;
+		END $$`, queryTime.Seconds())
 }
 
 // EachRow visits the rows from the given id down to 1, uncounted and at no query time.

@@ -1,0 +1,54 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Bandwidth narrows the line between the app and a server. All connections
+// share it, as they share a network card, so one large reply delays everyone.
+type Bandwidth struct {
+	Rate int64 `yaml:"rate" unit:"bytes" range:"1kb..10gb"` // a second, each way
+}
+
+// Line is a link whose capacity can be capped.
+type Line interface {
+	Cap(ctx context.Context, bytesPerSecond int64) (Undo, error)
+	// Carried counts the bytes of replies that have crossed a cap.
+	Carried() int64
+	Ping(ctx context.Context) error
+}
+
+// Plan implements Planner.
+func (b *Bandwidth) Plan(Layout) (Needs, error) {
+	return Needs{}, require(b.Rate > 0, "bandwidth needs bytes a second, such as rate: 500kb")
+}
+
+// Inject implements Action.
+func (b *Bandwidth) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	undo, err := impose(ctx, stage, func(server Line, ctx context.Context) (Undo, error) { return server.Cap(ctx, b.Rate) })
+	return Effect{Prove: proveEach(stage, b.prove), Undo: undo}, err
+}
+
+func (b *Bandwidth) prove(ctx context.Context, server Line) (string, error) {
+	const watch, packet = 500 * time.Millisecond, 1500
+	before, began := server.Carried(), time.Now()
+	took, _ := timed(ctx, server.Ping, watch) // so that even an idle line carries something
+	wait(ctx, watch-took)
+	// At the lowest rates one packet takes longer than the watch.
+	for server.Carried() == before && wait(ctx, watch/10) {
+		continue
+	}
+	carried, span := server.Carried()-before, time.Since(began).Seconds()
+	switch {
+	case carried == 0:
+		return "", errors.New("sent nothing through the cap")
+	case float64(carried) > float64(b.Rate)*(span+0.02)+2*packet:
+		return "", fmt.Errorf("sent %d bytes in %.2f s, above the cap", carried, span)
+	}
+	return fmt.Sprintf("sent %s/s through a cap of %s/s", humanize.IBytes(uint64(float64(carried)/span)), humanize.IBytes(uint64(b.Rate))), nil
+}

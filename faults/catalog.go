@@ -1,0 +1,64 @@
+package faults
+
+import (
+	"reflect"
+	"slices"
+)
+
+// Course is how a fault unfolds, which decides what its for means.
+type Course int
+
+// The courses of a fault.
+const (
+	Instant Course = iota // over at once; it takes no for
+	Held                  // in place until undone after for, or to the end
+	Passing               // ends by itself, after at least for
+)
+
+// Kind describes a type of fault that a scenario can name.
+type Kind struct {
+	Name    string
+	Targets []string // those it accepts; the first is the default
+	Course  Course
+	New     func() Action
+}
+
+var (
+	anyServer = []string{Master, Replica, Sentinel, Redis, Database}
+	dataNodes = []string{Master, Replica, Redis}
+	masters   = []string{Redis, Master}
+)
+
+var catalog = []Kind{
+	{"delete", masters, Instant, func() Action { return &Delete{} }},
+	{"flush", masters, Instant, func() Action { return &Flush{} }},
+	{"kill", anyServer, Held, func() Action { return &Kill{} }},
+	{"pause", anyServer, Held, func() Action { return &Pause{} }},
+	{"restart", anyServer, Passing, func() Action { return &Restart{} }},
+	{"cpu", anyServer, Held, func() Action { return &CPU{} }},
+	{"latency", anyServer, Held, func() Action { return &Latency{} }},
+	{"bandwidth", anyServer, Held, func() Action { return &Bandwidth{} }},
+	{"partition", anyServer, Held, func() Action { return &Partition{From: "both"} }},
+	{"blackhole", anyServer, Held, func() Action { return &Blackhole{} }},
+	{"reset", anyServer, Instant, func() Action { return &Reset{} }},
+	{"failover", []string{Master}, Instant, func() Action { return &Failover{} }},
+	{"reshard", []string{Master}, Passing, func() Action { return &Reshard{Change: "add"} }},
+	{"maxmemory", dataNodes, Held, func() Action { return &MaxMemory{} }},
+	{"maxclients", dataNodes, Held, func() Action { return &MaxClients{} }},
+	{"slow_queries", []string{Database}, Held, func() Action { return &SlowQueries{} }},
+	{"lock_table", []string{Database}, Held, func() Action { return &LockTable{} }},
+	{"restart_app", []string{Instance, App}, Passing, func() Action { return &RestartApp{} }},
+}
+
+// Kinds lists every type of fault.
+func Kinds() []Kind { return slices.Clone(catalog) }
+
+// Kind finds the fault's entry in the catalog. It is zero for an unknown action.
+func (f Fault) Kind() Kind {
+	for _, kind := range catalog {
+		if reflect.TypeOf(kind.New()) == reflect.TypeOf(f.Action) {
+			return kind
+		}
+	}
+	return Kind{}
+}

@@ -1,0 +1,36 @@
+package faults
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// Failover hands a healthy master's role to a replica, as before maintenance. A
+// Cluster's master holds writes until its replica has caught up. Sentinel does not,
+// so the old master takes writes that will be lost until its clients hear the news.
+type Failover struct{}
+
+// Leader is a master that can give up its role.
+type Leader interface {
+	// HandOver asks for the failover. Await waits for it, and names the new master.
+	HandOver(ctx context.Context) (await func(context.Context) (string, error), err error)
+}
+
+// Plan implements Planner.
+func (*Failover) Plan(layout Layout) (Needs, error) {
+	return Needs{}, require(layout.Replicas > 0, "a failover needs a replica; use topology: sentinel or cluster")
+}
+
+// Inject implements Action.
+func (*Failover) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	began := time.Now()
+	awaits, failures := together(ctx, stage, Leader.HandOver)
+	return Effect{Prove: func(ctx context.Context) (string, error) {
+		heir, err := awaits[0](ctx)
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("%s took over from %s within %.2f s", heir, stage.Servers[0].Name(), time.Since(began).Seconds()), nil
+	}}, failures[0]
+}

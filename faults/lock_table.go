@@ -1,0 +1,34 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// LockTable holds the table as a migration would. Every read waits inside
+// PostgreSQL, and keeps its connection, while the server looks healthy.
+type LockTable struct{}
+
+// Table is a database whose table can be locked.
+type Table interface {
+	LockTable(ctx context.Context) (Undo, error)
+	TableLocked(ctx context.Context) (bool, error)
+}
+
+// Inject implements Action.
+func (*LockTable) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	undo, err := impose(ctx, stage, Table.LockTable)
+	return Effect{Prove: proveEach(stage, proveLocked), Undo: undo}, err
+}
+
+func proveLocked(ctx context.Context, db Table) (string, error) {
+	asking, cancel := regardless(ctx)
+	defer cancel()
+	if locked, err := db.TableLocked(asking); err != nil {
+		return "", fmt.Errorf("could not be asked: %w", err)
+	} else if !locked {
+		return "", errors.New("still lets the table be read")
+	}
+	return "refused a read lock on the table", nil
+}

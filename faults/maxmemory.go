@@ -1,0 +1,46 @@
+package faults
+
+import (
+	"context"
+	"fmt"
+)
+
+// MaxMemory takes memory from a running Redis. By its maxmemory-policy it then
+// evicts keys, or refuses writes and so fills nothing.
+type MaxMemory struct {
+	Limit int64 `yaml:"limit" unit:"bytes" range:"1mb..1tb"`
+}
+
+// Plan implements Planner.
+func (m *MaxMemory) Plan(Layout) (Needs, error) {
+	return Needs{}, require(m.Limit > 0, "maxmemory needs a size, such as limit: 8mb")
+}
+
+// Inject implements Action.
+func (m *MaxMemory) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	undo, err := impose(ctx, stage, func(server Settings, ctx context.Context) (Undo, error) {
+		return server.Limit(ctx, "maxmemory", m.Limit)
+	})
+	return Effect{Undo: undo, Prove: proveEach(stage, func(ctx context.Context, server Settings) (string, error) {
+		info, err := limitInForce(ctx, server, "maxmemory", m.Limit, "used_memory", "evicted_keys")
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("reports a maxmemory of %d bytes, with %d in use and %d keys evicted so far", m.Limit, info[0], info[1]), nil
+	})}, err
+}
+
+// limitInForce has Redis confirm a limit, and returns the other figures.
+func limitInForce(ctx context.Context, server Settings, setting string, limit int64, others ...string) ([]int64, error) {
+	asking, cancel := regardless(ctx)
+	defer cancel()
+	info, err := server.Info(asking, append(others, setting)...)
+	if err != nil {
+		return nil, err
+	}
+	// Another fault may hold it lower still.
+	if reported := info[len(others)]; reported == 0 || reported > limit {
+		return nil, fmt.Errorf("reports a %s of %d", setting, reported)
+	}
+	return info, nil
+}

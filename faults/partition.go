@@ -1,0 +1,77 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Partition cuts a server from the app, from the other servers, or from both.
+// Nobody is told: connections stay open, and what was sent arrives when it heals.
+// A master that is cut from its peers only goes on taking writes while they replace it.
+type Partition struct {
+	From string `yaml:"from" oneof:"clients peers both"`
+}
+
+// Holder is a link that can stop all traffic without losing any.
+type Holder interface {
+	Hold(ctx context.Context) (Undo, error)
+}
+
+// Peer is a server that talks to other servers.
+type Peer interface {
+	CutPeers(ctx context.Context) (Undo, error)
+	// PingAsPeer reaches it as another server would. Silence is context.DeadlineExceeded.
+	PingAsPeer(ctx context.Context) error
+}
+
+// Plan implements Planner.
+func (p *Partition) Plan(layout Layout) (Needs, error) {
+	return Needs{PeerCut: p.From != "clients" && layout.hasPeers()},
+		require(p.From != "peers" || layout.hasPeers(), "this target has no peers; use from: clients")
+}
+
+func (l Layout) hasPeers() bool { return l.Target != Database && (l.Cluster || l.Replicas > 0) }
+
+// Inject implements Action.
+func (p *Partition) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	var undos [2]Undo
+	var failures [2]error
+	fromClients, fromPeers := p.From != "peers", p.From != "clients" && stage.Layout.hasPeers()
+	if fromClients {
+		undos[0], failures[0] = impose(ctx, stage, Holder.Hold)
+	}
+	if fromPeers {
+		undos[1], failures[1] = impose(ctx, stage, Peer.CutPeers)
+	}
+	prove := proveEach(stage, func(ctx context.Context, server Link) (string, error) {
+		// Both sides are tried at once, so that a brief partition has time for each.
+		var proofs []string
+		peers := make(chan error, 1)
+		if fromPeers {
+			go func() { peers <- proveUnreachable(ctx, server.(Peer)) }()
+			proofs = append(proofs, "could not be reached by a peer")
+		} else {
+			peers <- nil
+		}
+		var err error
+		if fromClients {
+			var proof string
+			proof, err = proveSilent(ctx, server)
+			proofs = append(proofs, proof)
+		}
+		return strings.Join(proofs, " and "), errors.Join(err, <-peers)
+	})
+	return Effect{Prove: prove, Undo: all(undos[:]...)}, errors.Join(failures[:]...)
+}
+
+func proveUnreachable(ctx context.Context, server Peer) error {
+	switch _, err := timed(ctx, server.PingAsPeer, silence); {
+	case err == nil:
+		return errors.New("still answers its peers")
+	case !errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("hung up on a peer instead of hanging: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Restart crashes a server and starts it again, as a supervisor would. Only the
+// process dies: what it had written but not synced is still there, as it would
+// not be after a power cut.
+type Restart struct {
+	// From is what Redis comes back with. Unset, it is whatever Redis is set to save.
+	From string `yaml:"from,omitempty" oneof:"empty rdb aof"`
+}
+
+// Disk is what a Redis node has saved.
+type Disk interface {
+	// DiscardSaved makes its next start an empty one.
+	DiscardSaved()
+	// Loaded waits until it has read its files, and returns how many keys it then has.
+	Loaded(ctx context.Context) (keys int64, err error)
+}
+
+// Plan implements Planner.
+func (r *Restart) Plan(layout Layout) (Needs, error) {
+	return Needs{}, errors.Join(
+		require(r.From == "" || layout.Target != Database && layout.Target != Sentinel, "from is for a Redis that holds data"),
+		require(r.From != "rdb" || layout.Snapshots, `from: rdb needs snapshots, as in redis: {config: {save: "60 1"}}`),
+		require(r.From != "rdb" || !layout.AOF, "with appendonly: yes, Redis ignores its snapshot; use from: aof"),
+		require(r.From != "aof" || layout.AOF, "from: aof needs redis: {config: {appendonly: yes}}"),
+	)
+}
+
+// Inject implements Action.
+func (r *Restart) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	began := time.Now()
+	prove := proveEach(stage, func(ctx context.Context, server restartable) (string, error) {
+		asking, cancel := regardless(ctx)
+		defer cancel()
+		dead, err := proveDead(asking, server)
+		if err != nil || !wait(ctx, stage.For-time.Since(began)) {
+			return dead, err
+		}
+		holding, err := r.start(ctx, server)
+		if ctx.Err() != nil {
+			return dead, nil
+		}
+		return fmt.Sprintf("exited, and was back %.2f s later%s", time.Since(began).Seconds(), holding), err
+	})
+	return Effect{Prove: prove, Undo: each(stage, Process.Start)}, each(stage, Process.Kill)(ctx)
+}
+
+type restartable interface {
+	Process
+	Link
+}
+
+func (r *Restart) start(ctx context.Context, server Process) (holding string, err error) {
+	disk, isRedis := server.(Disk)
+	if isRedis && r.From == "empty" {
+		disk.DiscardSaved()
+	}
+	if err := server.Start(ctx); err != nil || !isRedis {
+		return "", err
+	}
+	keys, err := disk.Loaded(ctx)
+	return fmt.Sprintf(" with %d keys", keys), err
+}

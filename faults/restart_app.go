@@ -1,0 +1,45 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// RestartApp replaces an instance of the app with a new one, as a crash or a
+// deployment would. Its requests in flight fail and its locks stay taken. It loses
+// its memory, its connections to Redis and its background work.
+type RestartApp struct{}
+
+// Replaceable is an instance of the app.
+type Replaceable interface {
+	// Crash ends it, and returns what it lost. The others take its traffic.
+	Crash() (requests, connections int64, err error)
+	// Replace starts a new one in its place.
+	Replace(ctx context.Context) error
+}
+
+// Inject implements Action.
+func (*RestartApp) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	began := time.Now()
+	losses, failures := together(ctx, stage, func(instance Replaceable, _ context.Context) ([2]int64, error) {
+		requests, connections, err := instance.Crash()
+		return [2]int64{requests, connections}, err
+	})
+	lost := map[Server][2]int64{}
+	for i, server := range stage.Servers {
+		lost[server] = losses[i]
+	}
+	return Effect{Prove: proveEach(stage, func(ctx context.Context, instance Replaceable) (string, error) {
+		loss := lost[instance.(Server)]
+		proof := fmt.Sprintf("lost %d requests in flight and %d connections to Redis", loss[0], loss[1])
+		// An instance that cannot set itself up, with Redis down, is started again and again.
+		for pause := stage.For - time.Since(began); wait(ctx, pause); pause = 100 * time.Millisecond {
+			if instance.Replace(ctx) == nil {
+				return fmt.Sprintf("%s, and was replaced %.2f s later", proof, time.Since(began).Seconds()), nil
+			}
+		}
+		return proof, nil
+	})}, errors.Join(failures...)
+}

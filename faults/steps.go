@@ -1,0 +1,117 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// This file holds what faults are built from.
+
+func require(holds bool, otherwise string) error {
+	if holds {
+		return nil
+	}
+	return errors.New(otherwise)
+}
+
+// together takes a step on every server at the same moment, whether or not it fails on some.
+func together[Ability, Result any](ctx context.Context, s Stage, step func(Ability, context.Context) (Result, error)) ([]Result, []error) {
+	results, failures := make([]Result, len(s.Servers)), make([]error, len(s.Servers))
+	var steps sync.WaitGroup
+	for i, server := range s.Servers {
+		if able, ok := server.(Ability); ok {
+			steps.Go(func() { results[i], failures[i] = step(able, ctx) })
+		} else {
+			failures[i] = fmt.Errorf("%s cannot take this fault", server.Name())
+		}
+	}
+	steps.Wait()
+	return results, failures
+}
+
+func each[Ability any](s Stage, step func(Ability, context.Context) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		_, failures := together(ctx, s, func(able Ability, ctx context.Context) (struct{}, error) { return struct{}{}, step(able, ctx) })
+		return errors.Join(failures...)
+	}
+}
+
+// impose takes a step that brings its own undo.
+func impose[Ability any](ctx context.Context, s Stage, step func(Ability, context.Context) (Undo, error)) (Undo, error) {
+	undos, failures := together(ctx, s, step)
+	return all(undos...), errors.Join(failures...)
+}
+
+func all(undos ...Undo) Undo {
+	return func(ctx context.Context) (err error) {
+		for _, undo := range undos {
+			if undo != nil {
+				err = errors.Join(err, undo(ctx))
+			}
+		}
+		return err
+	}
+}
+
+// proveEach gathers a piece of evidence from every server.
+func proveEach[Ability any](s Stage, prove func(context.Context, Ability) (string, error)) func(context.Context) (string, error) {
+	return func(ctx context.Context) (string, error) {
+		proofs, failures := together(ctx, s, func(able Ability, ctx context.Context) (string, error) { return prove(ctx, able) })
+		if i := slices.IndexFunc(failures, func(err error) bool { return err != nil }); i >= 0 {
+			return "", fmt.Errorf("%s %w", s.Servers[i].Name(), failures[i])
+		}
+		for i, server := range s.Servers {
+			proofs[i] = server.Name() + " " + proofs[i]
+		}
+		return strings.Join(proofs, "; "), nil
+	}
+}
+
+// silence is how long a server must ignore a ping. A running one answers in about a millisecond.
+const silence = 200 * time.Millisecond
+
+// shortestSilence is the least that is still evidence, when the undo cuts a ping short.
+const shortestSilence = 20 * time.Millisecond
+
+var errTooBrief = errors.New("was due to be restored before it could be tested")
+
+func proveSilent(ctx context.Context, server Link) (string, error) {
+	took, err := timed(ctx, server.Ping, silence)
+	switch {
+	case err == nil:
+		return "", errors.New("still answers")
+	case !errors.Is(err, context.DeadlineExceeded):
+		return "", fmt.Errorf("hung up instead of hanging: %w", err)
+	case took < shortestSilence:
+		return "", errTooBrief
+	}
+	return fmt.Sprintf("ignored a ping for %d ms", took.Milliseconds()), nil
+}
+
+func timed(ctx context.Context, call func(context.Context) error, patience time.Duration) (time.Duration, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	began := time.Now()
+	err := call(ctx)
+	return time.Since(began), err
+}
+
+// wait returns false if the context ends first.
+func wait(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return ctx.Err() == nil
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// regardless is for a short step that must end even if the fault or the trial does first.
+func regardless(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+}

@@ -1,0 +1,88 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cachelab/cachelab/internal/docker"
+	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/suggest"
+	"github.com/cachelab/cachelab/scenarios"
+)
+
+// Runtime is where a run's servers come from.
+type Runtime string
+
+// The runtimes.
+const (
+	Auto   Runtime = "auto"   // local if it can do the job, else Docker
+	Local  Runtime = "local"  // child processes
+	Docker Runtime = "docker" // containers
+)
+
+// Runtimes lists them.
+func Runtimes() []Runtime { return []Runtime{Auto, Local, Docker} }
+
+// ChooseRuntime settles where a scenario will run, and starts nothing. Why is a
+// phrase that explains a choice made for Auto. A runtime that cannot do what the
+// scenario asks gives a *scenarios.Error; any other error is one that is missing.
+func ChooseRuntime(ctx context.Context, s *scenarios.Scenario, wanted Runtime) (chosen Runtime, why string, err error) {
+	if wanted = cmp.Or(wanted, Auto); !slices.Contains(Runtimes(), wanted) {
+		return "", "", &scenarios.Error{Source: s.Name, Cause: suggest.Unknown("runtime", string(wanted), []string{string(Auto), string(Local), string(Docker)}).Error()}
+	}
+	variants, err := variantsOf(s)
+	if err != nil {
+		return "", "", err
+	}
+	onlyDocker := needsDocker(variants)
+	if wanted == Local && onlyDocker != "" {
+		return "", "", &scenarios.Error{Source: s.Name, Cause: "the local runtime cannot " + onlyDocker + "; use --runtime docker"}
+	}
+
+	var noLocal error
+	switch {
+	case wanted == Docker:
+	case onlyDocker != "":
+		why = "the local runtime cannot " + onlyDocker
+		noLocal = errors.New(why)
+	default:
+		if noLocal = stack.FindPrograms().Err(); noLocal == nil || wanted == Local {
+			return Local, "Redis and PostgreSQL are installed", noLocal
+		}
+		why = "Redis or PostgreSQL is not installed"
+	}
+	engine, err := docker.Connect(ctx)
+	if err != nil {
+		return "", "", errors.Join(noLocal, err)
+	}
+	return Docker, why, engine.Close()
+}
+
+// needsDocker names the first thing that local processes cannot do.
+func needsDocker(variants []*scenarios.Scenario) string {
+	for _, s := range variants {
+		if image := cmp.Or(s.Redis.Image, s.Database.Image); image != "" {
+			return "run the image " + image
+		}
+		for _, fault := range s.Faults {
+			layout := s.Layout(fault)
+			switch needs, _ := fault.Plan(layout); {
+			case needs.CPULimit:
+				return fmt.Sprintf("limit a server's CPU, as the %s fault at %v does", fault.Kind().Name, fault.At)
+			case needs.PeerCut && layout.Cluster:
+				return fmt.Sprintf("cut a Cluster node from its peers, as the %s fault at %v does", fault.Kind().Name, fault.At)
+			}
+		}
+	}
+	return ""
+}
+
+func (r Runtime) open(ctx context.Context, say func(string)) (*stack.Lab, error) {
+	if r == Docker {
+		return stack.OpenDocker(ctx, say)
+	}
+	return stack.OpenLocal()
+}

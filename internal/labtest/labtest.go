@@ -1,0 +1,29 @@
+// Package labtest runs the conformance suite, the tests named TestConforms..., on each runtime.
+package labtest
+
+import (
+	"testing"
+
+	"github.com/cachelab/cachelab/internal/docker"
+)
+
+// EachRuntime runs a test as the subtests "local" and "docker".
+func EachRuntime(t *testing.T, test func(t *testing.T, runtime string)) {
+	t.Run("local", func(t *testing.T) { test(t, "local") })
+	OnDocker(t, func(t *testing.T) { test(t, "docker") })
+}
+
+// OnDocker runs a test as the subtest "docker", which is skipped if no engine answers.
+func OnDocker(t *testing.T, test func(t *testing.T)) {
+	t.Run("docker", func(t *testing.T) {
+		engine, err := docker.Connect(t.Context())
+		if err != nil {
+			t.Skip("the Docker half is skipped:", err)
+		}
+		defer engine.Close()
+		if err := engine.EnsureLabImage(t.Context(), func(text string) { t.Log(text) }); err != nil {
+			t.Fatal(err)
+		}
+		test(t)
+	})
+}

@@ -1,0 +1,93 @@
+package stack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// Delete removes those of the keys that this node holds.
+func (n *Node) Delete(ctx context.Context, keys []string) (removed int64, err error) {
+	for batch := range slices.Chunk(keys, 1000) {
+		pipe := n.admin.Pipeline()
+		for _, key := range batch {
+			pipe.Del(ctx, key) // one each, since a Cluster refuses keys of different slots
+		}
+		replies, _ := pipe.Exec(ctx)
+		for _, reply := range replies {
+			if reply.Err() != nil && !IsRedirect(reply.Err()) {
+				return removed, fmt.Errorf("%s: %w", n.name, reply.Err())
+			}
+			removed += reply.(*redis.IntCmd).Val()
+		}
+	}
+	return removed, nil
+}
+
+// IsRedirect says whether a reply is a Cluster's MOVED or ASK.
+func IsRedirect(err error) bool {
+	_, moved := redis.IsMovedError(err)
+	_, ask := redis.IsAskError(err)
+	return moved || ask
+}
+
+// Flush empties the node.
+func (n *Node) Flush(ctx context.Context) (removed int64, err error) {
+	if removed, err = n.admin.DBSize(ctx).Result(); err == nil {
+		err = n.admin.FlushAll(ctx).Err()
+	}
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", n.name, err)
+	}
+	return removed, nil
+}
+
+// DiscardSaved makes the node's next start an empty one.
+func (n *Node) DiscardSaved() { n.discard.Store(true) }
+
+// Loaded waits until the node has read its files, and returns how many keys it then has.
+func (n *Node) Loaded(ctx context.Context) (keys int64, err error) {
+	if slices.Contains(n.topology.sentinels, n) {
+		return 0, nil
+	}
+	err = n.await(ctx, func(ctx context.Context) error {
+		keys, err = n.admin.DBSize(ctx).Result()
+		return err
+	})
+	return keys, err
+}
+
+// Snapshot saves the data of every node that is set to, as one that had been running would have.
+func (r *Redis) Snapshot(ctx context.Context) error {
+	if r.Config["save"] == "" {
+		return nil
+	}
+	return each(r.data, func(n *Node) error {
+		// It is refused while one of the node's own is under way.
+		return n.await(ctx, func(ctx context.Context) error { return n.admin.Save(context.WithoutCancel(ctx)).Err() })
+	})
+}
+
+// ErrNoMaster says that a shard's master is dead or frozen.
+var ErrNoMaster = errors.New("a master is down")
+
+// EachKey visits the keys that match a pattern on the masters, whatever the state of the Cluster.
+func (r *Redis) EachKey(ctx context.Context, pattern string, visit func(key string)) error {
+	for shard := range r.shards {
+		master := r.Master(shard)
+		if !master.running() {
+			return ErrNoMaster
+		}
+		keys := master.admin.Scan(ctx, 0, pattern, 10_000).Iterator()
+		for keys.Next(ctx) {
+			visit(keys.Val())
+		}
+		if err := keys.Err(); err != nil {
+			return fmt.Errorf("%s: %w", master.name, err)
+		}
+	}
+	return nil
+}

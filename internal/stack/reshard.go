@@ -1,0 +1,144 @@
+package stack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// move is a step of a reshard. It returns how many slots and keys it moved, and leaves no slot half moved.
+type move = func(context.Context) (slots, keys int64, err error)
+
+// slotsPerMove keeps a step to a few milliseconds.
+const slotsPerMove = 16
+
+// PlanGrowth gives an even share of the slots to a master that has stood by with none.
+func (n *Node) PlanGrowth(ctx context.Context) (newcomer string, moves []move, err error) {
+	r := n.topology
+	owners, slots, err := r.slotOwners(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	r.mu.Lock()
+	to := r.masters[r.Shards+r.grown]
+	r.grown++
+	r.mu.Unlock()
+	for _, from := range owners {
+		moves = append(moves, r.moves(from, to, slots[from][:len(slots[from])/(len(owners)+1)])...)
+	}
+	return to.name, moves, nil
+}
+
+// PlanDrain shares this master's slots among the others or, if it has none left, those of the first that has.
+func (n *Node) PlanDrain(ctx context.Context) (leaver string, moves []move, err error) {
+	r := n.topology
+	owners, slots, err := r.slotOwners(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	from := owners[max(0, slices.Index(owners, n))]
+	heirs := slices.DeleteFunc(owners, func(owner *Node) bool { return owner == from })
+	for i, to := range heirs {
+		all := slots[from]
+		moves = append(moves, r.moves(from, to, all[i*len(all)/len(heirs):(i+1)*len(all)/len(heirs)])...)
+	}
+	return from.name, moves, nil
+}
+
+// slotOwners lists the masters that have slots, and the slots of each.
+func (r *Redis) slotOwners(ctx context.Context) (owners []*Node, slots map[*Node][]int, err error) {
+	slots = map[*Node][]int{}
+	for shard := range r.shards {
+		master := r.Master(shard)
+		if !master.running() {
+			return nil, nil, fmt.Errorf("%s is down", master.name)
+		}
+		ranges, err := master.admin.ClusterSlots(ctx).Result()
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", master.name, err)
+		}
+		for _, owned := range ranges {
+			for slot := owned.Start; slot <= owned.End && owned.Nodes[0].Addr == master.at.announced.String(); slot++ {
+				slots[master] = append(slots[master], slot)
+			}
+		}
+		if len(slots[master]) > 0 {
+			owners = append(owners, master)
+		}
+	}
+	if len(owners) == 0 {
+		return nil, nil, errors.New("no master has a slot")
+	}
+	return owners, slots, nil
+}
+
+func (r *Redis) moves(from, to *Node, slots []int) (moves []move) {
+	for batch := range slices.Chunk(slots, slotsPerMove) {
+		moves = append(moves, func(ctx context.Context) (int64, int64, error) {
+			keys, err := r.moveSlots(ctx, from, to, batch)
+			if err != nil {
+				return 0, keys, fmt.Errorf("moving slots from %s to %s: %w", from.name, to.name, err)
+			}
+			return int64(len(batch)), keys, nil
+		})
+	}
+	return moves
+}
+
+// moveSlots takes the steps that redis-cli does, for several slots at once.
+func (r *Redis) moveSlots(ctx context.Context, from, to *Node, slots []int) (moved int64, err error) {
+	set := func(n *Node, state string, other *Node) error {
+		_, err := n.admin.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+			for _, slot := range slots {
+				pipe.Do(ctx, "CLUSTER", "SETSLOT", slot, state, other.clusterID)
+			}
+			return nil
+		})
+		return err
+	}
+	if err := set(to, "IMPORTING", from); err != nil {
+		return 0, err
+	}
+	if err := set(from, "MIGRATING", to); err != nil {
+		return 0, err
+	}
+	for {
+		keys, err := r.migrateSome(ctx, from, to, slots)
+		if moved += keys; err != nil {
+			return moved, err
+		} else if keys == 0 {
+			break
+		}
+	}
+	// The new owner comes first, so that no slot is ever without one. The other nodes hear by gossip.
+	if err := set(to, "NODE", to); err != nil {
+		return moved, err
+	}
+	return moved, set(from, "NODE", to)
+}
+
+func (r *Redis) migrateSome(ctx context.Context, from, to *Node, slots []int) (moved int64, err error) {
+	listing, migration := from.admin.Pipeline(), from.admin.Pipeline()
+	for _, slot := range slots {
+		listing.ClusterGetKeysInSlot(ctx, slot, 100)
+	}
+	lists, err := listing.Exec(ctx)
+	if err != nil {
+		return 0, err
+	}
+	for _, list := range lists {
+		command := []any{"MIGRATE", to.at.announced.ip, to.at.announced.port, "", 0, 1000, "REPLACE", "AUTH", r.Password, "KEYS"}
+		keys := list.(*redis.StringSliceCmd).Val()
+		for _, key := range keys {
+			command = append(command, key)
+		}
+		if moved += int64(len(keys)); len(keys) > 0 {
+			migration.Do(ctx, command...)
+		}
+	}
+	_, err = migration.Exec(ctx)
+	return moved, err
+}

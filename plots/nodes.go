@@ -1,0 +1,172 @@
+package plots
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+
+	"github.com/cachelab/cachelab/internal/human"
+	"github.com/cachelab/cachelab/record"
+)
+
+// lane is one Redis node over a trial.
+type lane struct {
+	name   string
+	points []record.NodePoint
+}
+
+// nodeFigure is something that each node says of itself, drawn in a lane per node.
+type nodeFigure struct {
+	name, title, unit, caption string
+	value                      func(record.NodePoint) record.Number
+	format                     func(record.Number) string
+	floor                      record.Number // there is no chart unless some node passes this
+}
+
+// rateOf is unknown for a sample that also covers a silence, since its counts cannot be placed in time.
+func rateOf(count func(record.NodePoint) record.Number) func(record.NodePoint) record.Number {
+	return func(p record.NodePoint) record.Number {
+		if float64(p.Seconds) > p.Width.Seconds()+2*record.BucketWidth.Seconds() {
+			return record.Number(math.NaN())
+		}
+		return count(p) / p.Seconds
+	}
+}
+
+var nodeFigures = []nodeFigure{
+	{
+		name: "node_ops", title: "Operations and roles, by node", unit: "Commands per second", format: withUnit("/s"),
+		caption: "A replica's commands are its master's writes. What the lab, the Sentinels and new connections ask is left out.",
+		value:   rateOf(func(p record.NodePoint) record.Number { return p.Ops }),
+	},
+	{
+		name: "node_memory", title: "Memory, by node", unit: "Data, without buffers", format: human.Bytes[record.Number],
+		caption: "Start-up, connection and replication buffers are left out.",
+		value:   func(p record.NodePoint) record.Number { return p.PeakBytes },
+	},
+	{
+		name: "node_clients", title: "Clients, by node", unit: "Open connections", format: human.Number[record.Number],
+		caption: "A few are the lab's own, and the Sentinels'.",
+		value:   func(p record.NodePoint) record.Number { return p.PeakClients },
+	},
+	{
+		name: "node_evictions", title: "Evictions, by node", unit: "Keys evicted per second", format: withUnit("/s"),
+		caption: "Keys that Redis removed to stay within maxmemory.",
+		value:   rateOf(func(p record.NodePoint) record.Number { return p.Evictions }),
+	},
+	{
+		name: "node_expiries", title: "Expiries, by node", unit: "Keys expired per second", format: withUnit("/s"),
+		caption: "Redis counts a key when it removes it: on a read, or some time after its TTL.",
+		value:   rateOf(func(p record.NodePoint) record.Number { return p.Expiries }),
+	},
+	{
+		name: "node_lag", title: "Replication lag, by node", unit: "Writes that a replica lacks", format: human.Bytes[record.Number],
+		caption: "The master's replication offset less the replica's. The two are read a moment apart, so a few writes are noise.",
+		value:   func(p record.NodePoint) record.Number { return p.PeakLagBytes }, floor: 32 << 10,
+	},
+}
+
+// troubles are the roles in which a node is out of service. They colour its whole lane.
+var troubles = []struct {
+	role, label string
+	color       color.Color
+}{
+	{record.Silent, "not answering", rgb(0xb5b5b5)},
+	{record.Unlinked, "replica with no link", rgb(0xf7ee8a)},
+	{record.Loading, "loading from disk", rgb(0xc9b3e0)},
+}
+
+func nodeViews(rows []row) (views []view) {
+	several := slices.ContainsFunc(rows, func(r row) bool { return len(r.lanes) > 1 })
+	for _, figure := range nodeFigures {
+		var top record.Number
+		for _, r := range rows {
+			for _, l := range r.lanes {
+				top = max(top, figure.peak(l))
+			}
+		}
+		// With one node, its memory is the chart of all Redis's.
+		if top > figure.floor && (several || figure.name != "node_memory") {
+			views = append(views, figure.view(rows, top))
+		}
+	}
+	return views
+}
+
+func (f nodeFigure) peak(l lane) (top record.Number) {
+	for _, p := range l.points {
+		if n := f.value(p); n.Finite() {
+			top = max(top, n)
+		}
+	}
+	return top
+}
+
+func roleAt(p record.NodePoint) string { return p.Roles[len(p.Roles)-1] }
+
+func (f nodeFigure) view(rows []row, top record.Number) view {
+	const masterStrength, replicaStrength = 0.9, 0.4
+	legend := []key{{label: "master", swatch: strategyColors(len(rows), masterStrength)}}
+	if hasRole(rows, record.Replica) {
+		legend = append(legend, key{label: "replica", swatch: strategyColors(len(rows), replicaStrength)})
+	}
+	for _, trouble := range troubles {
+		if hasRole(rows, trouble.role) {
+			legend = append(legend, key{label: trouble.label, swatch: []color.Color{trouble.color}})
+		}
+	}
+	return view{
+		name: f.name, title: f.title, caption: f.caption, legend: legend, lanes: true,
+		unit:  fmt.Sprintf("%s, as each node reports; every lane runs from 0 to %s", f.unit, f.format(top)),
+		notes: func(record.Metrics) []string { return nil },
+		paint: func(p panel, r row) {
+			for i, l := range r.lanes {
+				floor := float64(len(r.lanes) - 1 - i)
+				for _, trouble := range troubles {
+					p.lane(l, floor, trouble.color, func(at record.NodePoint) bool { return roleAt(at) == trouble.role }, func(record.NodePoint) record.Number { return 1 })
+				}
+				share := func(at record.NodePoint) record.Number { return f.value(at) / top }
+				p.lane(l, floor, tint(r.color, masterStrength), func(at record.NodePoint) bool { return roleAt(at) == record.Master }, share)
+				p.lane(l, floor, tint(r.color, replicaStrength), func(at record.NodePoint) bool { return roleAt(at) != record.Master }, share)
+				p.level(floor, solid(muted, 0.4))
+				if peak := f.peak(l); peak > 0 {
+					write(p.Canvas, regular(7.5, muted), p.Max.X+4, p.y(floor+0.5), laneNote-4, "peak "+f.format(peak))
+				}
+			}
+		},
+	}
+}
+
+func hasRole(rows []row, role string) bool {
+	return slices.ContainsFunc(rows, func(r row) bool {
+		return slices.ContainsFunc(r.lanes, func(l lane) bool {
+			return slices.ContainsFunc(l.points, func(p record.NodePoint) bool { return roleAt(p) == role })
+		})
+	})
+}
+
+// lane fills the chosen points, each to a share of the lane's height.
+func (p panel) lane(l lane, floor float64, fill color.Color, chosen func(record.NodePoint) bool, share func(record.NodePoint) record.Number) {
+	const used = 0.88
+	var stairs []stair
+	for _, at := range l.points {
+		height := math.NaN()
+		if chosen(at) {
+			height = floor + used*float64(share(at))
+		}
+		stairs = append(stairs, stair{at.Start, at.Width, record.Number(height)})
+	}
+	p.stairs(stairs, p.y(floor), fill, noLine)
+}
+
+// laneScale names the nodes, from the top.
+func laneScale(lanes []lane) scale {
+	s := scale{max: float64(max(len(lanes), 1))}
+	for i, l := range lanes {
+		s.ticks = append(s.ticks, plot.Tick{Value: s.max - float64(i) - 0.5, Label: l.name})
+	}
+	return s
+}

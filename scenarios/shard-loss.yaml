@@ -1,0 +1,67 @@
+# Shard loss: a third of a Cluster goes. How much of the cache goes with it is a matter of settings.
+#
+# Try:  --set faults.loss.type=pause         a frozen shard costs its timeout before the gutter can help
+#       --set traffic.users.keys.count=10000 more keys than a gutter can learn in time
+version: 1
+name: shard-loss
+title: A Cluster loses a shard
+story: >
+  At 1.5 s one shard of three loses its master and its replica, for good. The
+  database can serve a quarter of the traffic. The controls meet milder faults:
+  only the master dies, with a client that reloads the topology seldom or often,
+  or the whole shard is back after half a second, empty.
+duration: 8s
+
+redis:
+  topology: cluster
+  failure_timeout: 1s
+database:
+  query_time: 40ms
+  connections: 15           # capacity: 375 queries a second
+app:
+  timeout: 300ms
+  redis_timeout: 100ms
+  topology_refresh: 500ms
+
+traffic:
+  - name: users
+    rate: 1500
+    keys: {pattern: zipf, count: 1000, skew: 0.7}
+
+faults:
+  - {name: loss, at: 1.5s, type: kill, target: redis, shard: 0}
+
+windows:
+  - {name: end, start: 7s}
+
+strategies:
+  - name: full_coverage     # Redis's default: with one slot unserved, the Cluster serves none
+  - name: partial_coverage
+    set: {redis.config.cluster-require-full-coverage: no}
+  - name: gutter            # a small spare Redis takes the keys that the Cluster fails
+    set: {redis.config.cluster-require-full-coverage: no}
+    use: [gutter]
+  - name: master_slow_reload  # go-redis's default
+    control: true
+    set: {faults.loss.target: master, app.topology_refresh: 60s}
+  - name: master_fast_reload
+    control: true
+    set: {faults.loss.target: master}
+  - name: returns_empty
+    control: true
+    set: {faults.loss.type: restart, faults.loss.for: 500ms}
+
+slo: {success: 99%}
+
+expect:
+  # Full coverage turns the loss of a third into the loss of all.
+  - full_coverage.windows.end.hit_ratio == 0 and full_coverage.recovery == "collapsed"
+  - partial_coverage.windows.end.hit_ratio > 0.55 and partial_coverage.windows.end.hit_ratio < 0.8
+  # A third of the traffic is still too much for the database. A gutter takes it away.
+  - partial_coverage.windows.end.success_ratio < 0.9
+  - gutter.windows.end.success_ratio > 0.99 and gutter.windows.end.db_demand < 0.2 * partial_coverage.windows.end.db_demand
+  # The Cluster replaces a master in seconds, and a client that does not ask never learns of it.
+  - master_slow_reload.promotion_s < 5 and master_slow_reload.windows.end.hit_ratio < 0.8
+  - master_fast_reload.windows.end.hit_ratio > 0.99
+  # A shard that is back too soon for a failover has lost its keys all the same.
+  - returns_empty.promotion_s > 6.5 and returns_empty.db_demand > 300 and returns_empty.windows.end.hit_ratio > 0.9

@@ -1,0 +1,45 @@
+package strategies
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// Gutter is a small spare cache that stands in for whatever part of Redis is down.
+//
+// The problem: every read of a lost shard becomes a query, for as long as it is lost.
+// The mechanism: a lookup or a fill that Redis fails is tried on a separate
+// Redis, where entries live for TTL only, since nothing invalidates them there.
+// The price: one more server, which starts each outage empty. It does nothing
+// for a shard that answers but has lost its data, and a frozen shard still
+// costs its timeout first, unless a breaker is around Redis.
+type Gutter struct {
+	Size int64         `yaml:"size" unit:"bytes" range:"4mb..16gb"` // its maxmemory
+	TTL  time.Duration `yaml:"ttl" range:"1ms..8760h"`
+}
+
+// SpareBytes implements SpareUser.
+func (g Gutter) SpareBytes() int64 { return g.Size }
+
+// Install implements Layer.
+func (g Gutter) Install(p *Path) { p.Redis = gutteredRedis{p.Redis, p.Spare, g.TTL} }
+
+type gutteredRedis struct {
+	main, spare Redis
+	ttl         time.Duration
+}
+
+func (g gutteredRedis) Do(ctx context.Context, args ...any) *redis.Cmd {
+	reply := g.main.Do(ctx, args...)
+	// Only rows go there: a lock would be granted twice, and a filter would read as empty.
+	if err := reply.Err(); err == nil || errors.Is(err, redis.Nil) || !isRowKey(args[1]) {
+		return reply
+	}
+	if args[0] == "SET" {
+		return g.spare.Do(ctx, "SET", args[1], args[2], "PX", g.ttl.Milliseconds())
+	}
+	return g.spare.Do(ctx, args...)
+}

@@ -1,0 +1,66 @@
+package strategies
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Prewarm refills an emptied cache from a list of hot keys before it lets misses through.
+//
+// The problem: a Redis that returns empty is refilled in no order, by loads that
+// queue until they are too late to fill anything.
+// The mechanism: when Redis is found empty, the instances share out the Hottest
+// keys and load them, hottest first, on Loaders connections. Until an instance
+// has done its part it refuses misses, so the warmer has the database to itself.
+// The price: a list of hot keys to keep, which here is perfect, and the refusals.
+// If the keys beyond the list are still too much for the database, it collapses then.
+type Prewarm struct {
+	Hottest int64 `yaml:"hottest" range:"1..10000000"`
+	// Loaders is for the whole fleet. Zero means the number of database connections.
+	Loaders int `yaml:"loaders,omitempty" range:"1..500"`
+}
+
+var errWarming = fmt.Errorf("%w: the cache is being warmed", ErrShed)
+
+// Install implements Layer.
+func (w Prewarm) Install(p *Path) {
+	var warmers atomic.Int64
+	load := p.Read
+	p.onEmptied(func(time.Time) {
+		warmers.Add(1)
+		p.Go(func(ctx context.Context) {
+			defer warmers.Add(-1)
+			w.warm(ctx, p, p.filling(load))
+		})
+	})
+	p.Read = func(ctx context.Context, req Request) (Answer, error) {
+		if warmers.Load() > 0 {
+			return Answer{}, errWarming
+		}
+		return load(ctx, req)
+	}
+}
+
+func (w Prewarm) warm(ctx context.Context, p *Path, fill Read) {
+	var taken atomic.Int64
+	var loaders sync.WaitGroup
+	for range p.share(cmp.Or(w.Loaders, p.Connections)) {
+		loaders.Go(func() {
+			for ctx.Err() == nil {
+				id := 1 + int64(p.Instance) + int64(p.Instances)*(taken.Add(1)-1)
+				if id > min(w.Hottest, p.Rows) {
+					return
+				}
+				// It has no caller to lose, and so no deadline. A key that fails is left to a later miss.
+				if _, found, err := p.Cached(ctx, Request{ID: id}); !found && err == nil {
+					_, _ = fill(ctx, Request{ID: id})
+				}
+			}
+		})
+	}
+	loaders.Wait()
+}
