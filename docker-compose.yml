@@ -1,6 +1,6 @@
 # The lab:    docker compose run --rm lab run breakdown
 # A topology: docker compose --profile sentinel up -d      (or cluster)
-# See docs/compose.md.
+# See docs/docker.md.
 
 x-build: &build
   context: .

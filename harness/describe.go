@@ -92,13 +92,17 @@ func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record
 			}
 		}
 	}
+	var reliances []string
 	for _, change := range strategy.Set {
 		described.Changes = append(described.Changes, change.String())
-		price := "relying on " + change.String()
 		if spec := redisSpec(s, nil); change.Path == "redis.topology" && s.Redis.Topology != scenarios.Standalone {
-			price = fmt.Sprintf("%d Redis processes to run", spec.Shards*(1+spec.Replicas)+spec.Sentinels)
+			described.Prices = append(described.Prices, fmt.Sprintf("%d Redis processes to run", spec.Shards*(1+spec.Replicas)+spec.Sentinels))
+		} else {
+			reliances = append(reliances, change.String())
 		}
-		described.Prices = append(described.Prices, price)
+	}
+	if len(reliances) > 0 {
+		described.Prices = append(described.Prices, "relying on "+strings.Join(reliances, " with "))
 	}
 	return described
 }

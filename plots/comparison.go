@@ -23,12 +23,11 @@ func withUnit(unit string) func(record.Number) string {
 	return func(n record.Number) string { return human.Number(n) + unit }
 }
 
-// rareColumns come first, where some strategy has more than none.
-var rareColumns = []column{
-	{"Wrong answers", "any is worse than none", "wrong", func(m record.Metrics) record.Number { return m.Wrong }, withUnit(""), false},
-	{"Lost cache writes", "they were acknowledged", "lost_cache_writes", func(m record.Metrics) record.Number { return m.LostCacheWrites }, withUnit(""), false},
-	{"Full resyncs", "lower is better", "full_resyncs", func(m record.Metrics) record.Number { return m.FullResyncs }, withUnit(""), false},
-}
+var (
+	wrongColumn  = column{"Wrong answers", "any is worse than none", "wrong", func(m record.Metrics) record.Number { return m.Wrong }, withUnit(""), false}
+	lostColumn   = column{"Lost cache writes", "they were acknowledged", "lost_cache_writes", func(m record.Metrics) record.Number { return m.LostCacheWrites }, withUnit(""), false}
+	resyncColumn = column{"Full resyncs", "lower is better", "full_resyncs", func(m record.Metrics) record.Number { return m.FullResyncs }, withUnit(""), false}
+)
 
 var usualColumns = []column{
 	{"Success", "higher is better", "success_ratio", func(m record.Metrics) record.Number { return m.SuccessRatio }, human.Percent[record.Number], false},
@@ -51,9 +50,12 @@ func comparison(run *record.Run, summary *record.Summary) Chart {
 		subtitle = fmt.Sprintf("Medians of %d trials per strategy.", run.Repeats)
 		legend = append(legend, key{label: "range of the valid trials; with six or more, 95% interval of the median", line: solid(ink, 1)})
 	}
-	columns := append(slices.DeleteFunc(slices.Clone(rareColumns), func(col column) bool {
+	columns := append(slices.DeleteFunc([]column{wrongColumn, lostColumn}, func(col column) bool {
 		return !slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return col.value(s.Metrics) > 0 })
 	}), usualColumns...)
+	if summary.Verdict.DecidedBy == resyncColumn.metric {
+		columns = append(columns, resyncColumn)
+	}
 	const title = "Strategies compared"
 	return Chart{
 		Name: "comparison", Title: title, Caption: ranking,

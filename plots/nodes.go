@@ -105,11 +105,9 @@ func (f nodeFigure) peak(l lane) (top record.Number) {
 	return top
 }
 
-func roleAt(p record.NodePoint) string { return p.Roles[len(p.Roles)-1] }
-
 func (f nodeFigure) view(rows []row, top record.Number) view {
 	const masterStrength, replicaStrength = 0.9, 0.4
-	legend := []key{{label: "master", swatch: strategyColors(len(rows), masterStrength)}}
+	legend := []key{{label: "master, on a black rule", swatch: strategyColors(len(rows), masterStrength)}}
 	if hasRole(rows, record.Replica) {
 		legend = append(legend, key{label: "replica", swatch: strategyColors(len(rows), replicaStrength)})
 	}
@@ -125,13 +123,17 @@ func (f nodeFigure) view(rows []row, top record.Number) view {
 		paint: func(p panel, r row) {
 			for i, l := range r.lanes {
 				floor := float64(len(r.lanes) - 1 - i)
+				whole := func(record.NodePoint) record.Number { return 1 }
 				for _, trouble := range troubles {
-					p.lane(l, floor, trouble.color, func(at record.NodePoint) bool { return roleAt(at) == trouble.role }, func(record.NodePoint) record.Number { return 1 })
+					p.lane(l.in(trouble.role), floor, floor+laneTop, whole, trouble.color)
 				}
 				share := func(at record.NodePoint) record.Number { return f.value(at) / top }
-				p.lane(l, floor, tint(r.color, masterStrength), func(at record.NodePoint) bool { return roleAt(at) == record.Master }, share)
-				p.lane(l, floor, tint(r.color, replicaStrength), func(at record.NodePoint) bool { return roleAt(at) != record.Master }, share)
-				p.level(floor, solid(muted, 0.4))
+				master, replica := tint(r.color, masterStrength), tint(r.color, replicaStrength)
+				p.lane(l.in(record.Master), floor+laneZero, floor+laneTop, share, master)
+				p.lane(l.in(record.Replica, record.Unlinked, record.Loading), floor+laneZero, floor+laneTop, share, replica)
+				// The rule shows the role of an idle node too.
+				p.lane(l.in(record.Master), floor+laneZero/2, floor+laneZero, whole, ink)
+				p.lane(l.in(record.Replica), floor+laneZero/2, floor+laneZero, whole, replica)
 				if peak := f.peak(l); peak > 0 {
 					write(p.Canvas, regular(7.5, muted), p.Max.X+4, p.y(floor+0.5), laneNote-4, "peak "+f.format(peak))
 				}
@@ -142,22 +144,23 @@ func (f nodeFigure) view(rows []row, top record.Number) view {
 
 func hasRole(rows []row, role string) bool {
 	return slices.ContainsFunc(rows, func(r row) bool {
-		return slices.ContainsFunc(r.lanes, func(l lane) bool {
-			return slices.ContainsFunc(l.points, func(p record.NodePoint) bool { return roleAt(p) == role })
-		})
+		return slices.ContainsFunc(r.lanes, func(l lane) bool { return len(l.in(role)) > 0 })
 	})
 }
 
-// lane fills the chosen points, each to a share of the lane's height.
-func (p panel) lane(l lane, floor float64, fill color.Color, chosen func(record.NodePoint) bool, share func(record.NodePoint) record.Number) {
-	const used = 0.88
-	var stairs []stair
-	for _, at := range l.points {
-		height := math.NaN()
-		if chosen(at) {
-			height = floor + used*float64(share(at))
-		}
-		stairs = append(stairs, stair{at.Start, at.Width, record.Number(height)})
+// A figure runs between these shares of its lane's height.
+const laneZero, laneTop = 0.14, 0.94
+
+// in keeps the points at which the node had one of the roles.
+func (l lane) in(roles ...string) []record.NodePoint {
+	return slices.DeleteFunc(slices.Clone(l.points), func(p record.NodePoint) bool { return !slices.Contains(roles, p.Role()) })
+}
+
+// lane fills each point from floor, by a share of the way to ceiling.
+func (p panel) lane(points []record.NodePoint, floor, ceiling float64, share func(record.NodePoint) record.Number, fill color.Color) {
+	stairs := make([]stair, len(points))
+	for i, at := range points {
+		stairs[i] = stair{at.Start, at.Width, record.Number(floor) + record.Number(ceiling-floor)*share(at)}
 	}
 	p.stairs(stairs, p.y(floor), fill, noLine)
 }

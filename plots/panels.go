@@ -197,9 +197,11 @@ func (p panel) stairs(stairs []stair, floor vg.Length, fill color.Color, line dr
 		}
 		stretch = nil
 	}
-	for _, s := range stairs {
-		if !s.height.Finite() {
+	for i, s := range stairs {
+		if !s.height.Finite() || i > 0 && s.start != stairs[i-1].start+stairs[i-1].width {
 			end()
+		}
+		if !s.height.Finite() {
 			continue
 		}
 		y := p.y(min(max(float64(s.height), p.scale.min), p.scale.max))

@@ -37,10 +37,11 @@ func linearTicks(top, steps float64, label func(record.Number) string) plot.Cons
 	return ticks
 }
 
-// logScale runs from 0.1 to a little above top.
-func logScale(top float64) scale {
-	s := scale{min: 0.1, max: 1.6 * max(top, 1), log: true}
-	for power := -1; math.Pow10(power) <= s.max; power++ {
+// logScale runs from a power of ten below bottom, 0.1 at least, to a little above top.
+func logScale(bottom, top float64) scale {
+	lowest := max(-1, int(math.Floor(math.Log10(max(bottom, 0.1)/2))))
+	s := scale{min: math.Pow10(lowest), max: 1.6 * max(top, 1), log: true}
+	for power := lowest; math.Pow10(power) <= s.max; power++ {
 		s.ticks = append(s.ticks, plot.Tick{Value: math.Pow10(power), Label: human.Number(math.Pow10(power))})
 	}
 	return s

@@ -74,6 +74,14 @@ func latencyView(rows []row) view {
 	for _, r := range rows {
 		top = max(top, timeout(r))
 	}
+	bottom := top
+	for _, r := range rows {
+		for _, p := range r.points {
+			if p.P50Millis.Known() {
+				bottom = min(bottom, float64(p.P50Millis))
+			}
+		}
+	}
 	return view{
 		name: "latency", title: "Latency", unit: "Milliseconds from the scheduled start (log scale)",
 		caption: "A request that was shed or failed counts as the whole timeout, so refusing requests cannot look fast.",
@@ -82,7 +90,7 @@ func latencyView(rows []row) view {
 			{label: "p99", swatch: strategyColors(len(rows), areaStrength)}, {label: "p50", line: solid(ink, 1)},
 			{label: "timeout, at which shed and failed requests are counted", line: limitLine},
 		},
-		scale: logScale(top),
+		scale: logScale(bottom, top),
 		notes: func(m record.Metrics) []string {
 			return []string{"p50 " + human.Number(m.P50Millis) + " ms", "p99 " + human.Number(m.P99Millis) + " ms", "p99.9 " + human.Number(m.P999Millis) + " ms"}
 		},

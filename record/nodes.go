@@ -87,6 +87,14 @@ type NodeMetrics struct {
 	PeakLagBytes Number   `json:"replication_lag_peak_bytes"`
 }
 
+// Role is the latest. It is empty if the lab did not ask.
+func (m NodeMetrics) Role() string {
+	if len(m.Roles) == 0 {
+		return ""
+	}
+	return m.Roles[len(m.Roles)-1]
+}
+
 // NodeResult is one node over a whole trial.
 type NodeResult struct {
 	Name string `json:"name"`
@@ -99,30 +107,21 @@ type NodePoint struct {
 	NodeMetrics
 }
 
-func (b Bucket) node(i int) *NodeSample {
-	if i < len(b.Nodes) {
-		return b.Nodes[i]
-	}
-	return nil
-}
-
-// shortestSilence is in buckets. One without a sample may be the lab's own delay.
-const shortestSilence = 2
-
 func measureNode(buckets []Bucket, node int) NodeMetrics {
 	var sum NodeSample
-	var roles []string
-	var missed int
+	roles := []string{}
 	for _, b := range buckets {
-		if sample := b.node(node); sample != nil {
-			sum.Add(*sample)
-			roles, missed = append(roles, sample.Role), 0
-		} else if missed++; missed == shortestSilence {
+		switch {
+		case len(b.Nodes) == 0: // the lab was late, and asked nobody
+		case b.Nodes[node] == nil:
 			roles = append(roles, Silent)
+		default:
+			sum.Add(*b.Nodes[node])
+			roles = append(roles, sum.Role)
 		}
 	}
 	if sum.Role == "" {
-		return NodeMetrics{[]string{Silent}, unknown, unknown, unknown, unknown, unknown, unknown, unknown, unknown, unknown, unknown}
+		return NodeMetrics{slices.Compact(roles), unknown, unknown, unknown, unknown, unknown, unknown, unknown, unknown, unknown, unknown}
 	}
 	return NodeMetrics{
 		Roles: slices.Compact(roles), Seconds: Number(sum.Span.Seconds()), Ops: Number(sum.Ops), CPUSeconds: Number(sum.CPU.Seconds()),

@@ -91,7 +91,8 @@ func price(winner, rival Standing) string {
 	if behind(byLatency) {
 		parts = append(parts, fmt.Sprintf("a higher p99 (%s ms against %s ms)", human.Number(w.P99Millis), human.Number(r.P99Millis)))
 	}
-	if w.RedisPeakKeys > 1.2*r.RedisPeakKeys+100 {
+	// A writer's keys are no cost: the winner may have more because it lost fewer.
+	if w.RedisPeakKeys > 1.2*r.RedisPeakKeys+100 && !w.CacheWrites.Known() {
 		parts = append(parts, fmt.Sprintf("%s more keys in Redis", human.Number(w.RedisPeakKeys-r.RedisPeakKeys)))
 	}
 	if parts = append(parts, winner.Strategy.Prices...); len(parts) == 0 {

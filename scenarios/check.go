@@ -52,21 +52,11 @@ func (s *Scenario) check(root *node) error {
 		return root.at("database", "max_id").errorf("max_id is below rows, so existing rows would have malformed ids")
 	}
 	return cmp.Or(
-		s.checkCacheWriter(root),
 		checkNames(root, "traffic", s.streamNames()),
 		checkNames(root, "windows", s.windowNames()),
 		checkNames(root, "strategies", names(s.Strategies, strategyName)),
 		s.checkTraffic(root), s.checkWindows(root), s.checkExpect(root),
 	)
-}
-
-// checkCacheWriter bounds what the writer leaves in Redis, since nothing removes it.
-func (s *Scenario) checkCacheWriter(root *node) error {
-	const maxBytes, keyOverhead = 512 << 20, 100
-	if w := s.CacheWriter; w != nil && w.Rate*s.Duration.Seconds()*float64(w.ValueSize+keyOverhead) > maxBytes {
-		return root.at("cache_writer").errorf("rate × duration × (value_size + %d) may be %d MB at most, as each write stays in Redis", keyOverhead, maxBytes>>20)
-	}
-	return nil
 }
 
 func (s *Scenario) streamNames() []string {

@@ -36,8 +36,17 @@ func (s *Scenario) checkSystem(root *node, strategy int) error {
 	}
 	return cmp.Or(
 		checkImage(root.at("redis", "image"), s.Redis.Image), checkImage(root.at("database", "image"), s.Database.Image),
-		s.checkFaults(root), checkNames(root, "faults", s.faultNames()), s.checkLayers(root, strategy),
+		s.checkCacheWriter(root), s.checkFaults(root), checkNames(root, "faults", s.faultNames()), s.checkLayers(root, strategy),
 	)
+}
+
+// checkCacheWriter bounds what the writer leaves in Redis, since nothing removes it.
+func (s *Scenario) checkCacheWriter(root *node) error {
+	const maxBytes, keyOverhead = 512 << 20, 100
+	if w := s.CacheWriter; w != nil && w.Rate*s.Duration.Seconds()*float64(w.ValueSize+keyOverhead) > maxBytes {
+		return root.at("cache_writer").errorf("rate × duration × (value_size + %d) may be %d MB at most, as each write stays in Redis", keyOverhead, maxBytes>>20)
+	}
+	return nil
 }
 
 func checkImage(at place, image string) error {

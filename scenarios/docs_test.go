@@ -21,20 +21,23 @@ func page(t *testing.T, name string) string {
 
 func TestDocsNameEveryKeyAndMetric(t *testing.T) {
 	s, stream := defaultScenario(), defaultStream()
-	sections := []any{s, s.Redis, s.Database, s.App, s.Cache, s.SLO, stream, stream.Keys, faults.Fault{}, Strategy{}}
+	sections := []any{s, s.Redis, s.Database, s.App, s.Cache, s.SLO, stream, stream.Keys, CacheWriter{}, Strategy{}}
 	var words []string
 	for _, kind := range strategies.Kinds() {
 		words, sections = append(words, kind.Name), append(sections, kind.New())
 	}
+	faultWords, faultSections := []string{}, []any{faults.Fault{}}
 	for _, kind := range faults.Kinds() {
-		words, sections = append(words, kind.Name), append(sections, kind.New())
+		faultWords, faultSections = append(faultWords, kind.Name), append(faultSections, kind.New())
 	}
 	for setting := range redisSettings {
 		words = append(words, setting)
 	}
-	words = append(words, names(fieldsOf(sections...), func(f field) string { return f.key })...)
+	keys := func(sections []any) []string { return names(fieldsOf(sections...), func(f field) string { return f.key }) }
 
-	for name, words := range map[string][]string{"scenarios.md": words, "results.md": record.MetricNames()} {
+	for name, words := range map[string][]string{
+"scenarios.md": append(words, keys(sections)...), "faults.md": append(faultWords, keys(faultSections)...), "results.md": record.MetricNames(),
+} {
 		for _, word := range words {
 			if !regexp.MustCompile("`" + word + "[`:]").MatchString(page(t, name)) {
 				t.Errorf("%s does not mention %s", name, word)

@@ -139,7 +139,7 @@ func streamName(i int) string { return fmt.Sprint("stream", i+1) }
 func (s *Scenario) For(i int) (*Scenario, error) { return s.variant(s.tree(), i) }
 
 // variantSections is all that a strategy may change.
-var variantSections = []string{"redis", "database", "app", "cache", "faults"}
+var variantSections = []string{"redis", "database", "app", "cache", "cache_writer", "faults"}
 
 func (s *Scenario) variant(root *node, i int) (*Scenario, error) {
 	strategy := s.Strategies[i]

@@ -45,4 +45,13 @@ strategies:
     set: {faults.cut.for: 500ms}
 
 expect:
-  - small_backlog.full_resyncs == 1
+  # The 4 MB that the replica missed fit one backlog and not the other.
+  - min(small_backlog.replication_lag_peak_bytes, large_backlog.replication_lag_peak_bytes) > 3000000
+  - small_backlog.full_resyncs == 1 and small_backlog.partial_resyncs == 0
+  - large_backlog.full_resyncs == 0 and large_backlog.partial_resyncs == 1
+  # A full resync costs the master a fork and all its data.
+  - small_backlog.redis_forks == 1 and large_backlog.redis_forks == 0
+  - small_backlog.replication_bytes > 3 * large_backlog.replication_bytes
+  - small_backlog.windows.end.replica_unlinked_s + large_backlog.windows.end.replica_unlinked_s == 0
+  # A link that has not timed out needs no resync: TCP delivers what was held up.
+  - brief_cut.full_resyncs + brief_cut.partial_resyncs == 0 and brief_cut.replication_lag_peak_bytes > 200000

@@ -63,5 +63,5 @@ expect:
   # The Cluster replaces a master in seconds, and a client that does not ask never learns of it.
   - master_slow_reload.promotion_s < 5 and master_slow_reload.windows.end.hit_ratio < 0.8
   - master_fast_reload.windows.end.hit_ratio > 0.99
-  # A shard that is back too soon for a failover has lost its keys all the same.
-  - returns_empty.promotion_s > 6.5 and returns_empty.db_demand > 300 and returns_empty.windows.end.hit_ratio > 0.9
+  # A shard that is back empty answers again, and its misses alone keep the database too busy to refill it.
+  - returns_empty.client_recovery_s < 4.5 and returns_empty.windows.end.hit_ratio < 0.9

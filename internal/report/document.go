@@ -68,7 +68,7 @@ func newDocument(run *record.Run, summary *record.Summary) *document {
 		Details: withRows(
 			parts("By stream", "stream", streams, summary, func(s record.Standing) map[string]record.Metrics { return s.Traffic }),
 			parts("By window", "window", windows, summary, func(s record.Standing) map[string]record.Metrics { return s.Windows }),
-			expectations(summary), timeline(summary), nodes(summary), slowLog(summary), checks(summary), contenders(run), settings(run),
+			cacheWritesByWindow(windows, summary), expectations(summary), timeline(summary), nodes(summary), slowLog(summary), checks(summary), contenders(run), settings(run),
 		),
 	}
 }

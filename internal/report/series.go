@@ -79,7 +79,7 @@ func nodeSeries(run *record.Run, summary *record.Summary) ([]byte, error) {
 		for _, trial := range s.Trials {
 			for node, name := range trial.Trial.Nodes {
 				for _, point := range run.NodeSeries(trial.Trial, node, 1) {
-					rows.add(trial, nodeColumns(point), name, point.Roles[0])
+					rows.add(trial, nodeColumns(point), name, point.Role())
 				}
 			}
 		}

@@ -15,33 +15,50 @@ func anyHas(summary *record.Summary, has func(record.Metrics) bool) bool {
 	return slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return has(s.Metrics) })
 }
 
+var writeColumns = []string{"writes acknowledged", "lost", "failed", "write p99 ms", "Redis CPU s", "forks", "longest fork ms"}
+
+func writeCells(m record.Metrics, names ...string) []string {
+	for _, n := range []record.Number{m.CacheWrites, m.LostCacheWrites, m.CacheWriteErrors, m.CacheWriteP99Millis, m.RedisCPUSeconds, m.RedisForks, m.RedisForkPeakMillis} {
+		names = append(names, human.Number(n))
+	}
+	return names
+}
+
 // cacheWrites has rows only for a scenario with a cache writer.
 func cacheWrites(summary *record.Summary) table {
 	t := table{
-		Title: "Numbered cache writes", Words: 1,
-		Header: []string{"strategy", "writes acknowledged", "lost", "failed", "write p99 ms", "Redis CPU s", "forks", "longest fork ms"},
-		Note:   "Lost writes were acknowledged, and no master had them at the end. With a master down then, they cannot be counted.",
+		Title: "Numbered cache writes", Words: 1, Header: append([]string{"strategy"}, writeColumns...),
+		Note: "Lost writes were acknowledged, and no master had them at the end. With a master down then, they cannot be counted.",
 	}
 	for _, s := range summary.Strategies {
-		if m := s.Metrics; m.CacheWrites.Known() {
-			t.add(s.Name, human.Number(m.CacheWrites), human.Number(m.LostCacheWrites), human.Number(m.CacheWriteErrors), human.Number(m.CacheWriteP99Millis),
-				human.Number(m.RedisCPUSeconds), human.Number(m.RedisForks), human.Number(m.RedisForkPeakMillis))
+		if s.Metrics.CacheWrites.Known() {
+			t.add(writeCells(s.Metrics, s.Name)...)
 		}
 	}
 	return t
 }
 
-// replication has rows only if a replica lost its link.
+func cacheWritesByWindow(windows []string, summary *record.Summary) table {
+	t := table{Title: "Numbered cache writes, by window", Words: 2, Header: append([]string{"window", "strategy"}, writeColumns...)}
+	for _, name := range windows {
+		for _, s := range summary.Strategies {
+			if s.Windows[name].CacheWrites.Known() {
+				t.add(writeCells(s.Windows[name], name, s.Name)...)
+			}
+		}
+	}
+	return t
+}
+
+// replication has rows only if a fault struck a replica.
 func replication(summary *record.Summary) table {
 	t := table{
 		Title: "Replication", Words: 1, Header: []string{"strategy", "full resyncs", "partial", "replica unlinked s", "peak lag", "sent to replicas"},
 		Note: "As the masters count them.",
 	}
-	if !anyHas(summary, func(m record.Metrics) bool { return m.FullResyncs+m.PartialResyncs > 0 }) {
-		return t
-	}
 	for _, s := range summary.Strategies {
-		if m := s.Metrics; m.ReplicationLagPeakBytes.Known() {
+		trial, _ := s.Typical()
+		if m := s.Metrics; slices.ContainsFunc(trial.Faults, func(f record.Fault) bool { return f.Target == "replica" }) {
 			t.add(s.Name, human.Number(m.FullResyncs), human.Number(m.PartialResyncs), human.Number(m.UnlinkedSeconds),
 				human.Bytes(m.ReplicationLagPeakBytes), human.Bytes(m.ReplicationBytes))
 		}

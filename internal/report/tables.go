@@ -103,14 +103,17 @@ func recoveryText(s record.Standing) string {
 	return cmp.Or(string(s.Metrics.Recovery), human.NotKnown)
 }
 
-// failovers has rows only if a fault cut the app off from Redis.
+// failovers has rows only if some master was held to be down, or replaced.
 func failovers(summary *record.Summary) table {
 	t := table{
 		Title: "Failover", Words: 1, Header: []string{"strategy", "detected s", "promoted s", "Redis client recovered s"},
 		Note: "From the first fault on a master.",
 	}
+	if !anyHas(summary, func(m record.Metrics) bool { return m.DetectionSeconds.Finite() || m.PromotionSeconds.Finite() }) {
+		return t
+	}
 	for _, s := range summary.Strategies {
-		if m := s.Metrics; m.ClientRecoverySeconds > 0 || m.DetectionSeconds.Finite() {
+		if m := s.Metrics; m.ClientRecoverySeconds > 0 || m.DetectionSeconds.Finite() || m.PromotionSeconds.Finite() {
 			t.add(s.Name, human.Number(m.DetectionSeconds), human.Number(m.PromotionSeconds), human.Number(m.ClientRecoverySeconds))
 		}
 	}

@@ -141,6 +141,7 @@ func (r *Redis) settings(n *Node) []string {
 	settings := []string{
 		"masterauth " + r.Password, `save ""`, "appendonly no",
 		"repl-diskless-sync no", // the diskless kind waits for more replicas, and for an acknowledgement
+		"rdbcompression no",     // the lab's values repeat themselves, so snapshots and resyncs would shrink as no real data does
 		// With any such limit Redis accounts for its clients' buffers at once, not up to a
 		// second late, so that they can be told from its data. This one is never reached.
 		"maxmemory-clients 1000gb", "latency-tracking no",
