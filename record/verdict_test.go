@@ -41,6 +41,27 @@ func TestVerdictNamesThePrice(t *testing.T) {
 	wantVerdict(t, run, "b", "lower success (99% against 100%)")
 }
 
+func TestControlsAreNotRanked(t *testing.T) {
+	run := runOf(demands(1000), demands(100), demands(0))
+	run.Strategies[2].Control = true
+	wantVerdict(t, run, "b")
+	run.Strategies[1].Control = true
+	wantVerdict(t, run, "", "controls are not ranked")
+}
+
+func TestLostCacheWritesAndFullResyncsAreRanked(t *testing.T) {
+	run := runOf(demands(100), demands(900))
+	run.Trials[0].LostCacheWrites, run.Trials[1].LostCacheWrites = []int64{500}, []int64{20}
+	wantVerdict(t, run, "b", "20 acknowledged cache writes lost against 500", "higher peak demand")
+
+	run = runOf(demands(100), demands(100))
+	for i, trial := range run.Trials {
+		trial.Nodes = []string{"redis-0"}
+		trial.Buckets[0].Nodes = []*NodeSample{{Role: Master, NodeCounts: NodeCounts{FullResyncs: int64(1 - i)}}}
+	}
+	wantVerdict(t, run, "b", "0 full resyncs against 1")
+}
+
 func TestDifferencesWithinToleranceAreTies(t *testing.T) {
 	wantVerdict(t, runOf(demands(1000), demands(1150)), "a,b", "No clear difference")
 	wantVerdict(t, runOf(demands(1000), demands(10), demands(40)), "b,c", "no clear difference between them", "for a")

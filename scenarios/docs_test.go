@@ -33,11 +33,13 @@ func TestDocsNameEveryKeyAndMetric(t *testing.T) {
 	for setting := range redisSettings {
 		words = append(words, setting)
 	}
-	keys := func(sections []any) []string { return names(fieldsOf(sections...), func(f field) string { return f.key }) }
+	keys := func(sections []any) []string {
+		return names(fieldsOf(sections...), func(f field) string { return f.key })
+	}
 
 	for name, words := range map[string][]string{
-"scenarios.md": append(words, keys(sections)...), "faults.md": append(faultWords, keys(faultSections)...), "results.md": record.MetricNames(),
-} {
+		"scenarios.md": append(words, keys(sections)...), "faults.md": append(faultWords, keys(faultSections)...), "results.md": record.MetricNames(),
+	} {
 		for _, word := range words {
 			if !regexp.MustCompile("`" + word + "[`:]").MatchString(page(t, name)) {
 				t.Errorf("%s does not mention %s", name, word)

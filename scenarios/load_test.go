@@ -202,6 +202,32 @@ func TestRefusalsNameLineAndCause(t *testing.T) {
 	}
 }
 
+func TestFaultsThatCannotWorkAreRefused(t *testing.T) {
+	const cluster = "\nredis: {topology: cluster}"
+	for fault, want := range map[string]string{
+		"type: reset, times: 3}]":                                 "times needs every",
+		"type: pause, every: 1s}]":                                "needs a for",
+		"type: pause, for: 1s, every: 1s}]":                       "longer than for",
+		"type: reset, every: 100ms}]\nduration: 1h":               "the limit is 1000",
+		"type: restart, from: rdb}]":                              "needs snapshots",
+		"type: restart, from: aof}]":                              "appendonly",
+		"type: partition, from: peers}]":                          "no peers",
+		"type: failover}]":                                        "needs a replica",
+		"type: reshard}]":                                         "only a cluster",
+		"type: reshard, change: drain, every: 1s}]" + cluster:     "one must remain",
+		"type: reshard, every: 1s}]" + cluster:                    "may have 8",
+		"type: bandwidth}]":                                       "rate: 500kb",
+		"type: lock_table, target: master}]":                      "choose from database",
+		"type: restart_app, index: 4}]":                           "no instance 4",
+		"type: kill}]\nredis: {image: 'redis; touch x'}":          "not the name of an image",
+		"type: kill}]\nredis: {config: {save: \"1 1\\nport 1\"}}": "pairs of seconds",
+	} {
+		if _, err := parse(minimal + "faults: [{at: 1s, " + fault); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", fault, err, want)
+		}
+	}
+}
+
 func TestRefusedOverridesAreBlamed(t *testing.T) {
 	for set, want := range map[string]string{
 		"traffic.user.rate=1":                           `did you mean "users"?`,
@@ -210,6 +236,7 @@ func TestRefusedOverridesAreBlamed(t *testing.T) {
 		"traffic.users.writes=5%":                       "reads only",
 		"traffic.users.keys.count=20000":                "above database.rows",
 		"traffic.users.rate.x=1":                        "single value",
+		"strategies.naive.control=maybe":                "true or false",
 		"app.timeout":                                   "path=value",
 		"strategies.naive.name=Naive":                   "must match",
 		"strategies.naive.use=[singleflite]":            `did you mean "singleflight"?`,

@@ -105,6 +105,30 @@ func TestReport(t *testing.T) {
 	})
 }
 
+func TestServersOwnViewIsReported(t *testing.T) {
+	run := sample()
+	for _, trial := range run.Trials {
+		trial.Nodes, trial.LostCacheWrites = []string{"redis-0", "redis-1"}, []int64{77}
+		for i := range trial.Buckets {
+			counts := record.NodeCounts{Span: record.BucketWidth, Ops: 200, Evicted: 5, Expired: 9}
+			master := &record.NodeSample{Role: record.Master, Bytes: 1 << 20, Clients: 12, NodeCounts: counts}
+			if i > 1 {
+				master = nil
+			}
+			trial.Buckets[i].Nodes = []*record.NodeSample{master, {Role: record.Replica, Behind: new(int64(1 << 20)), NodeCounts: counts}}
+			trial.Buckets[i].CacheWrites = &record.CacheWrites{Acknowledged: 100}
+		}
+		trial.Buckets[0].SlowLog = []record.SlowCommand{{Node: "redis-0", Took: 42 * time.Millisecond, Command: "FLUSHALL"}}
+	}
+	file := written(t, run)
+	has(t, file("report.md"), "master → silent", "FLUSHALL", "| 77 |")
+	has(t, file("nodes.csv"), "redis-1", "silent")
+	for _, chart := range []string{"node_ops", "node_memory", "node_clients", "node_evictions", "node_expiries", "node_lag"} {
+		has(t, file("charts/"+chart+".svg"), "redis-1")
+	}
+	has(t, file("charts/cache_writes.svg"), "77")
+}
+
 func wantXML(t *testing.T, text string) {
 	t.Helper()
 	for decoder := xml.NewDecoder(strings.NewReader(text)); ; {
