@@ -15,8 +15,8 @@ type Bandwidth struct {
 	Rate int64 `yaml:"rate" unit:"bytes" range:"1kb..10gb"` // a second, each way
 }
 
-// Line is a link whose capacity can be capped.
-type Line interface {
+// cappable is a link whose capacity can be capped.
+type cappable interface {
 	Cap(ctx context.Context, bytesPerSecond int64) (Undo, error)
 	// Carried counts the bytes of replies that have crossed a cap.
 	Carried() int64
@@ -30,11 +30,11 @@ func (b *Bandwidth) Plan(Layout) (Needs, error) {
 
 // Inject implements Action.
 func (b *Bandwidth) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	undo, err := impose(ctx, stage, func(server Line, ctx context.Context) (Undo, error) { return server.Cap(ctx, b.Rate) })
+	undo, err := impose(ctx, stage, func(server cappable, ctx context.Context) (Undo, error) { return server.Cap(ctx, b.Rate) })
 	return Effect{Prove: proveEach(stage, b.prove), Undo: undo}, err
 }
 
-func (b *Bandwidth) prove(ctx context.Context, server Line) (string, error) {
+func (b *Bandwidth) prove(ctx context.Context, server cappable) (string, error) {
 	const watch, packet = 500 * time.Millisecond, 1500
 	before, began := server.Carried(), time.Now()
 	took, _ := timed(ctx, server.Ping, watch) // so that even an idle line carries something

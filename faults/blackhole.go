@@ -7,13 +7,13 @@ import "context"
 // later, and when it ends, each connection that lost something is reset.
 type Blackhole struct{}
 
-// Sink is a link that can lose its traffic.
-type Sink interface {
+// swallower is a link that can lose its traffic.
+type swallower interface {
 	Swallow(ctx context.Context) (Undo, error)
 }
 
 // Inject implements Action.
 func (*Blackhole) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	undo, err := impose(ctx, stage, Sink.Swallow)
+	undo, err := impose(ctx, stage, swallower.Swallow)
 	return Effect{Prove: proveEach(stage, proveSilent), Undo: undo}, err
 }

@@ -43,7 +43,7 @@ var catalog = []Kind{
 	{"reset", anyServer, Instant, func() Action { return &Reset{} }},
 	{"failover", []string{Master}, Instant, func() Action { return &Failover{} }},
 	{"reshard", []string{Master}, Passing, func() Action { return &Reshard{Change: "add"} }},
-	{"maxmemory", dataNodes, Held, func() Action { return &MaxMemory{} }},
+	{"maxmemory", []string{Master, Redis}, Held, func() Action { return &MaxMemory{} }},
 	{"maxclients", dataNodes, Held, func() Action { return &MaxClients{} }},
 	{"slow_queries", []string{Database}, Held, func() Action { return &SlowQueries{} }},
 	{"lock_table", []string{Database}, Held, func() Action { return &LockTable{} }},

@@ -13,8 +13,8 @@ type CPU struct {
 	Limit float64 `yaml:"limit" unit:"share" range:"1%..100%"` // of one core
 }
 
-// Quota meters a server's processor time.
-type Quota interface {
+// throttleable meters a server's processor time.
+type throttleable interface {
 	LimitCPU(ctx context.Context, share float64) (Undo, error)
 	// Throttling counts the kernel's periods under a limit, and those in which it stopped the server.
 	Throttling(ctx context.Context) (metered, throttled int64, err error)
@@ -27,11 +27,11 @@ func (c *CPU) Plan(Layout) (Needs, error) {
 
 // Inject implements Action.
 func (c *CPU) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	undo, err := impose(ctx, stage, func(server Quota, ctx context.Context) (Undo, error) { return server.LimitCPU(ctx, c.Limit) })
+	undo, err := impose(ctx, stage, func(server throttleable, ctx context.Context) (Undo, error) { return server.LimitCPU(ctx, c.Limit) })
 	return Effect{Prove: proveEach(stage, proveMetered), Undo: undo}, err
 }
 
-func proveMetered(ctx context.Context, server Quota) (string, error) {
+func proveMetered(ctx context.Context, server throttleable) (string, error) {
 	asking, cancel := regardless(ctx)
 	defer cancel()
 	meteredBefore, throttledBefore, errBefore := server.Throttling(asking)
@@ -42,6 +42,9 @@ func proveMetered(ctx context.Context, server Quota) (string, error) {
 	}
 	if metered <= meteredBefore {
 		return "", errors.New("was not metered by the kernel, or not for a whole period")
+	}
+	if throttled == throttledBefore {
+		return fmt.Sprintf("was metered by the kernel, and DID NOT REACH the limit in its first %d periods", metered-meteredBefore), nil
 	}
 	return fmt.Sprintf("was stopped by the kernel in %d of its first %d periods", throttled-throttledBefore, metered-meteredBefore), nil
 }

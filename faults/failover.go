@@ -11,8 +11,8 @@ import (
 // so the old master takes writes that will be lost until its clients hear the news.
 type Failover struct{}
 
-// Leader is a master that can give up its role.
-type Leader interface {
+// abdicator is a master that can give up its role.
+type abdicator interface {
 	// HandOver asks for the failover. Await waits for it, and names the new master.
 	HandOver(ctx context.Context) (await func(context.Context) (string, error), err error)
 }
@@ -25,7 +25,7 @@ func (*Failover) Plan(layout Layout) (Needs, error) {
 // Inject implements Action.
 func (*Failover) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	began := time.Now()
-	awaits, failures := together(ctx, stage, Leader.HandOver)
+	awaits, failures := together(ctx, stage, abdicator.HandOver)
 	return Effect{Prove: func(ctx context.Context) (string, error) {
 		heir, err := awaits[0](ctx)
 		if err != nil {

@@ -69,8 +69,9 @@ type Layout struct {
 	Target         string
 	Strikes        int
 	Cluster        bool
-	Replicas       int  // of each master
-	Snapshots, AOF bool // what Redis is set to save
+	Replicas       int   // of each master
+	Snapshots, AOF bool  // what Redis is set to save
+	MaxMemory      int64 // as configured; 0 for no limit
 }
 
 // Needs is what a fault asks of the runtime and of the topology.
@@ -92,6 +93,8 @@ type Effect struct {
 	// Undo is nil for a fault that leaves nothing to undo. That of a Passing fault
 	// is called only if the trial cuts it short.
 	Undo Undo
+	// Ended, if set, says when a Passing fault was over, which may be before its proof is.
+	Ended func() time.Time
 }
 
 // ErrNothingLeft is a proof's error when the fault found nothing to break. That

@@ -10,19 +10,19 @@ import (
 // PostgreSQL, and keeps its connection, while the server looks healthy.
 type LockTable struct{}
 
-// Table is a database whose table can be locked.
-type Table interface {
+// lockable is a database whose table can be locked.
+type lockable interface {
 	LockTable(ctx context.Context) (Undo, error)
 	TableLocked(ctx context.Context) (bool, error)
 }
 
 // Inject implements Action.
 func (*LockTable) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	undo, err := impose(ctx, stage, Table.LockTable)
+	undo, err := impose(ctx, stage, lockable.LockTable)
 	return Effect{Prove: proveEach(stage, proveLocked), Undo: undo}, err
 }
 
-func proveLocked(ctx context.Context, db Table) (string, error) {
+func proveLocked(ctx context.Context, db lockable) (string, error) {
 	asking, cancel := regardless(ctx)
 	defer cancel()
 	if locked, err := db.TableLocked(asking); err != nil {

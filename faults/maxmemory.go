@@ -1,27 +1,31 @@
 package faults
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 )
 
 // MaxMemory takes memory from a running Redis. By its maxmemory-policy it then
-// evicts keys, or refuses writes and so fills nothing.
+// evicts keys, or refuses writes and so fills nothing. Replicas ignore the limit.
 type MaxMemory struct {
 	Limit int64 `yaml:"limit" unit:"bytes" range:"1mb..1tb"`
 }
 
 // Plan implements Planner.
-func (m *MaxMemory) Plan(Layout) (Needs, error) {
-	return Needs{}, require(m.Limit > 0, "maxmemory needs a size, such as limit: 8mb")
+func (m *MaxMemory) Plan(layout Layout) (Needs, error) {
+	return Needs{}, cmp.Or(
+		require(m.Limit > 0, "maxmemory needs a size, such as limit: 8mb"),
+		require(layout.MaxMemory == 0 || m.Limit < layout.MaxMemory, "the limit must be below redis.config.maxmemory, or it takes nothing away"),
+	)
 }
 
 // Inject implements Action.
 func (m *MaxMemory) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	undo, err := impose(ctx, stage, func(server Settings, ctx context.Context) (Undo, error) {
+	undo, err := impose(ctx, stage, func(server limitable, ctx context.Context) (Undo, error) {
 		return server.Limit(ctx, "maxmemory", m.Limit)
 	})
-	return Effect{Undo: undo, Prove: proveEach(stage, func(ctx context.Context, server Settings) (string, error) {
+	return Effect{Undo: undo, Prove: proveEach(stage, func(ctx context.Context, server limitable) (string, error) {
 		info, err := limitInForce(ctx, server, "maxmemory", m.Limit, "used_memory", "evicted_keys")
 		if err != nil {
 			return "", err
@@ -31,7 +35,7 @@ func (m *MaxMemory) Inject(ctx context.Context, stage Stage) (Effect, error) {
 }
 
 // limitInForce has Redis confirm a limit, and returns the other figures.
-func limitInForce(ctx context.Context, server Settings, setting string, limit int64, others ...string) ([]int64, error) {
+func limitInForce(ctx context.Context, server limitable, setting string, limit int64, others ...string) ([]int64, error) {
 	asking, cancel := regardless(ctx)
 	defer cancel()
 	info, err := server.Info(asking, append(others, setting)...)

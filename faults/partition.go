@@ -14,13 +14,13 @@ type Partition struct {
 	From string `yaml:"from" oneof:"clients peers both"`
 }
 
-// Holder is a link that can stop all traffic without losing any.
-type Holder interface {
+// holdable is a link that can stop all traffic without losing any.
+type holdable interface {
 	Hold(ctx context.Context) (Undo, error)
 }
 
-// Peer is a server that talks to other servers.
-type Peer interface {
+// peerSide is a server that talks to other servers.
+type peerSide interface {
 	CutPeers(ctx context.Context) (Undo, error)
 	// PingAsPeer reaches it as another server would. Silence is context.DeadlineExceeded.
 	PingAsPeer(ctx context.Context) error
@@ -40,17 +40,17 @@ func (p *Partition) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	var failures [2]error
 	fromClients, fromPeers := p.From != "peers", p.From != "clients" && stage.Layout.hasPeers()
 	if fromClients {
-		undos[0], failures[0] = impose(ctx, stage, Holder.Hold)
+		undos[0], failures[0] = impose(ctx, stage, holdable.Hold)
 	}
 	if fromPeers {
-		undos[1], failures[1] = impose(ctx, stage, Peer.CutPeers)
+		undos[1], failures[1] = impose(ctx, stage, peerSide.CutPeers)
 	}
 	prove := proveEach(stage, func(ctx context.Context, server Link) (string, error) {
 		// Both sides are tried at once, so that a brief partition has time for each.
 		var proofs []string
 		peers := make(chan error, 1)
 		if fromPeers {
-			go func() { peers <- proveUnreachable(ctx, server.(Peer)) }()
+			go func() { peers <- proveUnreachable(ctx, server.(peerSide)) }()
 			proofs = append(proofs, "could not be reached by a peer")
 		} else {
 			peers <- nil
@@ -66,7 +66,7 @@ func (p *Partition) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	return Effect{Prove: prove, Undo: all(undos[:]...)}, errors.Join(failures[:]...)
 }
 
-func proveUnreachable(ctx context.Context, server Peer) error {
+func proveUnreachable(ctx context.Context, server peerSide) error {
 	switch _, err := timed(ctx, server.PingAsPeer, silence); {
 	case err == nil:
 		return errors.New("still answers its peers")

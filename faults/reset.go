@@ -10,14 +10,14 @@ import (
 // as a proxy that restarts would. Calls in flight fail, and pools must fill again.
 type Reset struct{}
 
-// Connections is a link whose connections can be broken.
-type Connections interface {
+// resettable is a link whose connections can be broken.
+type resettable interface {
 	ResetConnections() (broken int64)
 }
 
 // Inject implements Action.
 func (*Reset) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	counts, failures := together(ctx, stage, func(server Connections, _ context.Context) (int64, error) { return server.ResetConnections(), nil })
+	counts, failures := together(ctx, stage, func(server resettable, _ context.Context) (int64, error) { return server.ResetConnections(), nil })
 	return Effect{Prove: func(context.Context) (string, error) {
 		var broken int64
 		for _, n := range counts {

@@ -14,13 +14,15 @@ type Reshard struct {
 	Change string `yaml:"change" oneof:"add drain"`
 }
 
-// Move is a step of a reshard. It leaves no slot half moved.
-type Move = func(ctx context.Context) (slots, keys int64, err error)
+// moveStep is a step of a reshard. It leaves no slot half moved.
+type moveStep = func(ctx context.Context) (slots, keys int64, err error)
 
-// Shard is a master of a Cluster. Its plans name the master that joins or leaves.
-type Shard interface {
-	PlanGrowth(ctx context.Context) (newcomer string, moves []Move, err error)
-	PlanDrain(ctx context.Context) (leaver string, moves []Move, err error)
+// slotOwner is a master of a Cluster. Its plans name the master that joins or leaves.
+type slotOwner interface {
+	PlanGrowth(ctx context.Context) (newcomer string, moves []moveStep, err error)
+	PlanDrain(ctx context.Context) (leaver string, moves []moveStep, err error)
+	// Disturbed says whether a fault has ever killed, frozen or cut off a node of its Cluster.
+	Disturbed() bool
 }
 
 // Plan implements Planner.
@@ -34,13 +36,16 @@ func (r *Reshard) Plan(layout Layout) (Needs, error) {
 
 // Inject implements Action.
 func (r *Reshard) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	plan, direction := Shard.PlanGrowth, "to"
+	plan, direction := slotOwner.PlanGrowth, "to"
 	if r.Change == "drain" {
-		plan, direction = Shard.PlanDrain, "from"
+		plan, direction = slotOwner.PlanDrain, "from"
 	}
 	var master string
-	var moves []Move
-	err := each(stage, func(shard Shard, ctx context.Context) (err error) { master, moves, err = plan(shard, ctx); return err })(ctx)
+	var moves []moveStep
+	err := each(stage, func(shard slotOwner, ctx context.Context) (err error) {
+		master, moves, err = plan(shard, ctx)
+		return err
+	})(ctx)
 
 	return Effect{Prove: func(ctx context.Context) (string, error) {
 		var slots, keys int64
@@ -54,8 +59,11 @@ func (r *Reshard) Inject(ctx context.Context, stage Stage) (Effect, error) {
 			moving, cancel := regardless(ctx)
 			movedSlots, movedKeys, err := move(moving)
 			cancel()
-			// Another fault may stop it halfway, which is a finding.
 			if slots, keys = slots+movedSlots, keys+movedKeys; err != nil {
+				// It is a finding only if another fault is the cause.
+				if !stage.Servers[0].(slotOwner).Disturbed() {
+					return "", fmt.Errorf("after %d slots it stuck %w", slots, err)
+				}
 				note = ", and then it stuck " + err.Error()
 				break
 			}

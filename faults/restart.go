@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 )
 
@@ -15,8 +16,8 @@ type Restart struct {
 	From string `yaml:"from,omitempty" oneof:"empty rdb aof"`
 }
 
-// Disk is what a Redis node has saved.
-type Disk interface {
+// saver is what a Redis node has saved.
+type saver interface {
 	// DiscardSaved makes its next start an empty one.
 	DiscardSaved()
 	// Loaded waits until it has read its files, and returns how many keys it then has.
@@ -36,6 +37,8 @@ func (r *Restart) Plan(layout Layout) (Needs, error) {
 // Inject implements Action.
 func (r *Restart) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	began := time.Now()
+	// Reading its files is part of a server's recovery, and not of the fault.
+	var started atomic.Pointer[time.Time]
 	prove := proveEach(stage, func(ctx context.Context, server restartable) (string, error) {
 		asking, cancel := regardless(ctx)
 		defer cancel()
@@ -43,13 +46,13 @@ func (r *Restart) Inject(ctx context.Context, stage Stage) (Effect, error) {
 		if err != nil || !wait(ctx, stage.For-time.Since(began)) {
 			return dead, err
 		}
-		holding, err := r.start(ctx, server)
+		holding, err := r.start(ctx, server, func() { started.Store(new(time.Now())) })
 		if ctx.Err() != nil {
 			return dead, nil
 		}
 		return fmt.Sprintf("exited, and was back %.2f s later%s", time.Since(began).Seconds(), holding), err
 	})
-	return Effect{Prove: prove, Undo: each(stage, Process.Start)}, each(stage, Process.Kill)(ctx)
+	return Effect{Prove: prove, Undo: each(stage, Process.Start), Ended: func() time.Time { return *started.Load() }}, each(stage, Process.Kill)(ctx)
 }
 
 type restartable interface {
@@ -57,12 +60,13 @@ type restartable interface {
 	Link
 }
 
-func (r *Restart) start(ctx context.Context, server Process) (holding string, err error) {
-	disk, isRedis := server.(Disk)
+func (r *Restart) start(ctx context.Context, server Process, started func()) (holding string, err error) {
+	disk, isRedis := server.(saver)
 	if isRedis && r.From == "empty" {
 		disk.DiscardSaved()
 	}
-	if err := server.Start(ctx); err != nil || !isRedis {
+	err = server.Start(ctx)
+	if started(); err != nil || !isRedis {
 		return "", err
 	}
 	keys, err := disk.Loaded(ctx)

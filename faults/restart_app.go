@@ -12,8 +12,8 @@ import (
 // its memory, its connections to Redis and its background work.
 type RestartApp struct{}
 
-// Replaceable is an instance of the app.
-type Replaceable interface {
+// replaceable is an instance of the app.
+type replaceable interface {
 	// Crash ends it, and returns what it lost. The others take its traffic.
 	Crash() (requests, connections int64, err error)
 	// Replace starts a new one in its place.
@@ -23,7 +23,7 @@ type Replaceable interface {
 // Inject implements Action.
 func (*RestartApp) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	began := time.Now()
-	losses, failures := together(ctx, stage, func(instance Replaceable, _ context.Context) ([2]int64, error) {
+	losses, failures := together(ctx, stage, func(instance replaceable, _ context.Context) ([2]int64, error) {
 		requests, connections, err := instance.Crash()
 		return [2]int64{requests, connections}, err
 	})
@@ -31,15 +31,18 @@ func (*RestartApp) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	for i, server := range stage.Servers {
 		lost[server] = losses[i]
 	}
-	return Effect{Prove: proveEach(stage, func(ctx context.Context, instance Replaceable) (string, error) {
+	return Effect{Prove: proveEach(stage, func(ctx context.Context, instance replaceable) (string, error) {
 		loss := lost[instance.(Server)]
 		proof := fmt.Sprintf("lost %d requests in flight and %d connections to Redis", loss[0], loss[1])
 		// An instance that cannot set itself up, with Redis down, is started again and again.
+		var refusal string
 		for pause := stage.For - time.Since(began); wait(ctx, pause); pause = 100 * time.Millisecond {
-			if instance.Replace(ctx) == nil {
+			err := instance.Replace(ctx)
+			if err == nil {
 				return fmt.Sprintf("%s, and was replaced %.2f s later", proof, time.Since(began).Seconds()), nil
 			}
+			refusal = ", and its replacement could not start: " + err.Error()
 		}
-		return proof, nil
+		return proof + refusal, nil
 	})}, errors.Join(failures...)
 }

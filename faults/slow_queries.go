@@ -13,8 +13,8 @@ type SlowQueries struct {
 	Delay time.Duration `yaml:"delay" range:"1ms..1m"` // added to the query time
 }
 
-// Queries is a database whose reads can be slowed.
-type Queries interface {
+// slowable is a database whose reads can be slowed.
+type slowable interface {
 	SlowQueries(ctx context.Context, extra time.Duration) (Undo, error)
 	// TimeRead times one read that is not counted, and gives what it takes with no fault.
 	TimeRead(ctx context.Context) (took, usual time.Duration, err error)
@@ -27,11 +27,11 @@ func (s *SlowQueries) Plan(Layout) (Needs, error) {
 
 // Inject implements Action.
 func (s *SlowQueries) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	undo, err := impose(ctx, stage, func(db Queries, ctx context.Context) (Undo, error) { return db.SlowQueries(ctx, s.Delay) })
+	undo, err := impose(ctx, stage, func(db slowable, ctx context.Context) (Undo, error) { return db.SlowQueries(ctx, s.Delay) })
 	return Effect{Prove: proveEach(stage, s.prove), Undo: undo}, err
 }
 
-func (s *SlowQueries) prove(ctx context.Context, db Queries) (string, error) {
+func (s *SlowQueries) prove(ctx context.Context, db slowable) (string, error) {
 	took, usual, err := db.TimeRead(ctx)
 	switch cutShort := errors.Is(err, context.DeadlineExceeded); {
 	case cutShort && took < usual+shortestSilence:

@@ -46,8 +46,8 @@ type Keyspace interface {
 	Flush(ctx context.Context) (removed int64, err error)
 }
 
-// Settings changes the limits of a running Redis.
-type Settings interface {
+// limitable changes the limits of a running Redis.
+type limitable interface {
 	Limit(ctx context.Context, setting string, value int64) (Undo, error)
 	// Info gives figures from Redis's INFO, in the order of their names.
 	Info(ctx context.Context, names ...string) ([]int64, error)

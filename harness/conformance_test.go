@@ -32,7 +32,8 @@ strategies:
   - {name: empty, set: {faults.f.type: restart, faults.f.from: empty, redis.config.appendonly: yes}}
   - {name: rdb, set: {faults.f.type: restart, faults.f.from: rdb, redis.config.save: "60 1"}}
   - {name: aof, set: {faults.f.type: restart, faults.f.from: aof, redis.config.appendonly: yes}}
-  - {name: bandwidth, set: {faults.f.type: bandwidth, faults.f.rate: 100kb, database.value_size: 2kb}}
+  # It lasts until the window's last request has timed out.
+  - {name: bandwidth, set: {faults.f.type: bandwidth, faults.f.for: 1s, faults.f.rate: 100kb, database.value_size: 2kb}}
   - name: reset
     set: {faults: [{at: 0.2s, for: 0.8s, type: latency, delay: 50ms}, {at: 0.5s, type: reset}]}
   - name: maxclients

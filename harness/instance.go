@@ -63,7 +63,7 @@ func (i *instance) boot(ctx context.Context, settled bool) (_ *life, err error) 
 	return l, nil
 }
 
-// Crash implements faults.Replaceable.
+// Crash ends the instance for the restart_app fault, and returns what it lost.
 func (i *instance) Crash() (requests, connections int64, err error) {
 	l := i.life.Swap(nil)
 	if l == nil {
@@ -79,7 +79,7 @@ func (i *instance) Crash() (requests, connections int64, err error) {
 	return requests, connections, nil
 }
 
-// Replace implements faults.Replaceable.
+// Replace starts a new one in its place.
 func (i *instance) Replace(ctx context.Context) error {
 	l, err := i.boot(ctx, false)
 	if err == nil {

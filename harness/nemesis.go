@@ -83,11 +83,14 @@ func (n *nemesis) strike(fault faults.Fault, happened record.Fault, struck func(
 	proving, cancel := context.WithTimeout(n.run, patience)
 	defer cancel()
 	happened.At = t.recorder.Now()
-	effect, err := fault.Action.Inject(proving, stage)
+	effect, err := faults.Effect{}, errors.New("no such "+fault.Target+" was running")
+	if len(stage.Servers) > 0 {
+		effect, err = fault.Action.Inject(proving, stage)
+	}
 	struck()
 
-	// The time in Docker's hands does not count, or a brief fault could be over before it began.
-	undoAt := t.recorder.Now() + fault.For
+	// Docker can take longer to inject a brief fault than it is meant to last, and the proof needs time too.
+	undoAt := max(happened.At+fault.For, t.recorder.Now()+min(fault.For, 250*time.Millisecond))
 	if kind.Course == faults.Passing {
 		proving = n.playing
 	} else if fault.For > 0 {
@@ -112,7 +115,9 @@ func (n *nemesis) strike(fault faults.Fault, happened record.Fault, struck func(
 	switch now := t.recorder.Now(); {
 	case ended && now < t.Duration:
 		// An end after the last arrival comes only if a request is still waiting, so recovery must not be timed from it.
-		happened.Undone = now
+		if happened.Undone = now; effect.Ended != nil {
+			happened.Undone = effect.Ended().Sub(t.recorder.Zero())
+		}
 	case !ended && effect.Undo != nil && fault.Target == faults.Database:
 		// Redis ends with the trial, but the database must drain and serve the next.
 		n.locked(func() { n.cleanups = append(n.cleanups, effect.Undo) })

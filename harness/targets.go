@@ -21,7 +21,10 @@ func (t *trial) targets(fault faults.Fault) []faults.Server {
 	case faults.Master:
 		return servers(t.redis.Master(shard))
 	case faults.Replica:
-		return servers(t.redis.ReplicasOf(shard)[index])
+		if following := t.redis.Following(shard); index < len(following) {
+			return servers(following[index])
+		}
+		return nil
 	case faults.Sentinel:
 		return servers(t.redis.Sentinel(index))
 	}

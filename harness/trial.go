@@ -19,6 +19,7 @@ import (
 type trial struct {
 	*scenarios.Scenario // as this strategy meets it
 	layers              []strategies.Layer
+	cuttable            bool
 	lab                 *stack.Lab
 	postgres            *stack.Postgres
 	options             Options
@@ -58,7 +59,9 @@ func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 	// The last trial's garbage should not be collected on this one's time.
 	debug.FreeOSMemory()
 
-	if t.redis, err = t.lab.StartRedis(ctx, redisSpec(t.Scenario, t.layers)); err != nil {
+	spec := redisSpec(t.Scenario, t.layers)
+	spec.Cuttable = spec.Cuttable || t.cuttable && t.lab.Engine != "" && (spec.Shards > 1 || spec.Replicas > 0)
+	if t.redis, err = t.lab.StartRedis(ctx, spec); err != nil {
 		return nil, err
 	}
 	defer t.redis.Close()

@@ -115,12 +115,20 @@ func (r *Run) Timeline(t *Trial) []Event {
 	return events
 }
 
+// unseating lists the faults that a master's peers can notice.
+var unseating = []string{"kill", "restart", "pause", "cpu", "partition", "failover"}
+
 // timeTo is the seconds to the first event of a kind, from the first fault that could cause a failover.
 func (t *Trial) timeTo(kind string, events []Event) Number {
 	if len(t.Faults) == 0 {
 		return unknown
 	}
-	first := t.Faults[max(0, slices.IndexFunc(t.Faults, func(f Fault) bool { return f.Lasting && (f.Target == "master" || f.Target == "redis") }))]
+	onMaster := func(f Fault) bool { return f.Target == "master" || f.Target == "redis" }
+	i := slices.IndexFunc(t.Faults, func(f Fault) bool { return onMaster(f) && slices.Contains(unseating, f.Type) })
+	if i < 0 {
+		i = slices.IndexFunc(t.Faults, func(f Fault) bool { return onMaster(f) && f.Lasting })
+	}
+	first := t.Faults[max(0, i)]
 	for _, e := range events {
 		if e.Kind == kind && e.At >= first.At {
 			return Number((e.At - first.At).Seconds())

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cachelab/cachelab/faults"
@@ -17,9 +18,10 @@ const (
 // Layout is what a fault of the scenario can know of its servers before the run.
 func (s *Scenario) Layout(f faults.Fault) faults.Layout {
 	_, replicas, _ := s.Redis.Size()
+	maxMemory, _ := strconv.ParseInt(s.Redis.Config["maxmemory"], 10, 64)
 	return faults.Layout{
 		Target: f.Target, Strikes: f.Strikes(s.Duration), Cluster: s.Redis.Topology == Cluster, Replicas: replicas,
-		Snapshots: s.Redis.Config["save"] != "", AOF: s.Redis.Config["appendonly"] == "yes",
+		Snapshots: s.Redis.Config["save"] != "", AOF: s.Redis.Config["appendonly"] == "yes", MaxMemory: maxMemory,
 	}
 }
 

@@ -191,7 +191,8 @@ func killAndClean(t *testing.T, l lab) {
 		t.Fatal(err)
 	}
 	_ = run.Wait()
-	if folders, others := l.remains(); folders != 1 || others < 15 {
+	const servers = 7 // PostgreSQL's own children may have ended with their connections
+	if folders, others := l.remains(); folders != 1 || others < servers {
 		t.Fatalf("the killed run left %d folders and %d other things", folders, others)
 	}
 	if out, err := l.command("clean").CombinedOutput(); err != nil {

@@ -26,18 +26,22 @@ type Leftover struct {
 }
 
 // Leftovers lists what this user's runs have made and no living run holds. With
-// no Docker engine in reach, it looks at local servers only.
+// no Docker engine in reach, it goes by the folders alone.
 func Leftovers(ctx context.Context) []Leftover {
 	found := map[string]Leftover{}
 	entries, _ := os.ReadDir(tempDir())
 	for _, entry := range entries {
 		dir := filepath.Join(tempDir(), entry.Name())
 		if strings.HasPrefix(entry.Name(), folderPrefix) && abandoned(dir) {
-			found[dir] = Leftover{Dir: dir, Servers: len(serversIn(dir))}
+			engine, _ := os.ReadFile(filepath.Join(dir, markerFile))
+			found[dir] = Leftover{Dir: dir, Servers: len(serversIn(dir)), inDocker: len(engine) > 0}
 		}
 	}
 	for _, thing := range inDocker(ctx) {
 		dir := thing.Labels[labLabel]
+		if !filepath.IsAbs(dir) || !strings.HasPrefix(filepath.Base(dir), folderPrefix) {
+			continue
+		}
 		if _, err := os.Lstat(dir); errors.Is(err, os.ErrNotExist) || abandoned(dir) {
 			leftover := Leftover{dir, found[dir].Servers, true}
 			if thing.Container {
@@ -78,9 +82,10 @@ func (l Leftover) Remove(ctx context.Context) error {
 	if l.inDocker {
 		engine, err := docker.Connect(ctx)
 		if err != nil {
-			return err
+			return fmt.Errorf("%s may have left containers: %w", l.Dir, err)
 		}
-		if err := errors.Join(engine.Sweep(ctx, labelsOf(l.Dir)), engine.Close()); err != nil {
+		// Not by its owner too, since a laptop's name can change.
+		if err := errors.Join(engine.Sweep(ctx, map[string]string{labLabel: l.Dir}), engine.Close()); err != nil {
 			return err
 		}
 	}

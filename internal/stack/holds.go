@@ -2,8 +2,6 @@ package stack
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"sync"
 )
@@ -49,27 +47,6 @@ func lowest(limits []float64) float64 {
 		return 0
 	}
 	return slices.Min(limits)
-}
-
-// LimitCPU allows the server a share of one core.
-func (s *server) LimitCPU(ctx context.Context, share float64) (undo, error) {
-	host, able := s.host.(throttler)
-	if !able {
-		return nil, fmt.Errorf("%s is no container", s.name)
-	}
-	return s.shares.add(ctx, share, func(ctx context.Context, shares []float64) error {
-		s.control.Lock()
-		defer s.control.Unlock()
-		return host.LimitCPU(ctx, lowest(shares))
-	})
-}
-
-// Throttling counts the kernel's periods under a CPU limit, and those in which it stopped the server.
-func (s *server) Throttling(ctx context.Context) (metered, throttled int64, err error) {
-	if host, able := s.host.(throttler); able {
-		return host.Throttling(ctx)
-	}
-	return 0, 0, errors.ErrUnsupported
 }
 
 // whileRunning changes a setting of a server that may be dead or frozen, or

@@ -20,7 +20,8 @@ import (
 const (
 	folderPrefix = "cachelab-"
 	// markerFile says that a folder is the lab's. It is written after lockFile is
-	// locked, so a marked folder with a free lock belongs to no living run.
+	// locked, so a marked folder with a free lock belongs to no living run. It holds
+	// the version of the Docker engine, if the run used one.
 	markerFile = "made-by-cachelab"
 	lockFile   = "lock"
 )
@@ -50,7 +51,7 @@ func open(engine string, start func(dir string) (runtime, error)) (*Lab, error) 
 	}
 	lab := &Lab{Engine: engine, dir: dir, lock: flock.New(filepath.Join(dir, lockFile)), password: rand.Text(), programs: map[programKey]Program{}}
 	// Others may pass through but not list it: under root, PostgreSQL runs as another user.
-	if err = errors.Join(lab.lock.Lock(), os.WriteFile(filepath.Join(dir, markerFile), nil, 0o600), os.Chmod(dir, 0o711)); err == nil {
+	if err = errors.Join(lab.lock.Lock(), os.WriteFile(filepath.Join(dir, markerFile), []byte(engine), 0o600), os.Chmod(dir, 0o711)); err == nil {
 		lab.servers, err = start(dir)
 	}
 	if err != nil {

@@ -29,6 +29,7 @@ type Node struct {
 	cuts     holds
 	limits   map[string]*limit
 	seen     tally
+	nextSlow int64 // the id of the first entry of the slow log that has not been seen
 
 	clusterID string
 }
@@ -105,6 +106,7 @@ func (n *Node) Ping(ctx context.Context) error { return exchange(ctx, n.Addr(), 
 
 // CutPeers stops all traffic between the node and the other servers.
 func (n *Node) CutPeers(ctx context.Context) (undo, error) {
+	n.struck.Store(true)
 	return n.cuts.add(ctx, 1, func(_ context.Context, cuts []float64) error { return n.host.cutPeers(len(cuts) > 0) })
 }
 

@@ -54,13 +54,15 @@ func (n *Node) view(ctx context.Context) *NodeView {
 	_, err := n.admin.Pipelined(ctx, func(pipe redis.Pipeliner) error {
 		reply = pipe.Info(ctx, "default", "commandstats")
 		slowLog = pipe.SlowLogGet(ctx, 128)
-		pipe.SlowLogReset(ctx)
 		return nil
 	})
 	if err != nil {
 		return nil
 	}
 	info := parseFields(reply.Val())
+	if info["run_id"] != n.seen.runID {
+		n.nextSlow = 0
+	}
 	view := &NodeView{
 		Master: info["role"] == "master", Loading: info["loading"] == "1", Unlinked: info["master_link_status"] == "down",
 		Bytes: dataBytes(info), Keys: firstOf(info["db0"]), Clients: number(info["connected_clients"]),
@@ -69,7 +71,15 @@ func (n *Node) view(ctx context.Context) *NodeView {
 	if view.Counts.Forks > 0 {
 		view.Fork = time.Duration(number(info["latest_fork_usec"])) * time.Microsecond
 	}
-	for _, entry := range slowLog.Val() {
+	// A reset in the same pipeline would run even when a slow command has made the reply too late.
+	if len(slowLog.Val()) >= 32 {
+		n.admin.SlowLogReset(ctx)
+	}
+	for _, entry := range slices.Backward(slowLog.Val()) {
+		if entry.ID < n.nextSlow {
+			continue
+		}
+		n.nextSlow = entry.ID + 1
 		// The command and its key are enough, and hold no value or password.
 		words := strings.Join(entry.Args[:min(2, len(entry.Args))], " ")
 		view.Slow = append(view.Slow, SlowCommand{entry.Duration, fmt.Sprintf("%.60s", strings.ToValidUTF8(words, "?"))})

@@ -200,6 +200,14 @@ func (r *Redis) ReplicasOf(shard int) []*Node {
 	return slices.DeleteFunc(slices.Clone(r.shards[shard]), func(n *Node) bool { return n == master })
 }
 
+// Following lists those of them that are up, and were replicas when last seen.
+func (r *Redis) Following(shard int) []*Node {
+	others := slices.DeleteFunc(r.ReplicasOf(shard), (*Node).Down)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.DeleteFunc(others, func(n *Node) bool { return !r.follows[n] })
+}
+
 // Sentinel returns one of the Sentinels.
 func (r *Redis) Sentinel(index int) *Node { return r.sentinels[index] }
 

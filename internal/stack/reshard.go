@@ -48,6 +48,11 @@ func (n *Node) PlanDrain(ctx context.Context) (leaver string, moves []move, err 
 	return from.name, moves, nil
 }
 
+// Disturbed says whether a fault has ever killed, frozen or cut off a node of the Cluster.
+func (n *Node) Disturbed() bool {
+	return slices.ContainsFunc(n.topology.data, func(other *Node) bool { return other.struck.Load() })
+}
+
 // slotOwners lists the masters that have slots, and the slots of each.
 func (r *Redis) slotOwners(ctx context.Context) (owners []*Node, slots map[*Node][]int, err error) {
 	slots = map[*Node][]int{}

@@ -7,6 +7,7 @@ import (
 	"net"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -18,8 +19,9 @@ type server struct {
 	name string
 	at   place
 
-	control sync.Mutex // over calls to the host, which can be slow
-	shares  holds      // of a core
+	control sync.Mutex  // over calls to the host, which can be slow
+	shares  holds       // of a core
+	struck  atomic.Bool // it has been killed, frozen or cut off
 
 	mu     sync.Mutex
 	exited <-chan struct{}
@@ -98,6 +100,7 @@ func (s *server) Kill(ctx context.Context) error {
 	if s.Down() {
 		return fmt.Errorf("%s is already down", s.name)
 	}
+	s.struck.Store(true)
 	s.locked(func() { s.wanted, s.pauses, s.queued = false, 0, 0 })
 	s.breakSilence()
 	return s.host.crash(ctx)
@@ -110,6 +113,7 @@ func (s *server) Pause(ctx context.Context) error {
 	if s.Down() {
 		return fmt.Errorf("%s is already down", s.name)
 	}
+	s.struck.Store(true)
 	if s.locked(func() { s.pauses++ }); s.pauses > 1 {
 		return nil
 	}

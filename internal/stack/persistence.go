@@ -1,0 +1,32 @@
+package stack
+
+import (
+	"context"
+	"slices"
+)
+
+// DiscardSaved makes the node's next start an empty one.
+func (n *Node) DiscardSaved() { n.discard.Store(true) }
+
+// Loaded waits until the node has read its files, and returns how many keys it then has.
+func (n *Node) Loaded(ctx context.Context) (keys int64, err error) {
+	if slices.Contains(n.topology.sentinels, n) {
+		return 0, nil
+	}
+	err = n.await(ctx, func(ctx context.Context) error {
+		keys, err = n.admin.DBSize(ctx).Result()
+		return err
+	})
+	return keys, err
+}
+
+// Snapshot saves the data of every node that is set to, as one that had been running would have.
+func (r *Redis) Snapshot(ctx context.Context) error {
+	if r.Config["save"] == "" {
+		return nil
+	}
+	return each(r.data, func(n *Node) error {
+		// It is refused while one of the node's own is under way.
+		return n.await(ctx, func(ctx context.Context) error { return n.admin.Save(context.WithoutCancel(ctx)).Err() })
+	})
+}
