@@ -24,7 +24,7 @@ type Kind struct {
 }
 
 var (
-	anyServer = []string{Master, Replica, Sentinel, Redis, Database}
+	anyServer = []string{Master, Replica, Sentinel, Redis, Lock, Database}
 	dataNodes = []string{Master, Replica, Redis}
 	masters   = []string{Redis, Master}
 )
@@ -47,6 +47,7 @@ var catalog = []Kind{
 	{"maxclients", dataNodes, Held, func() Action { return &MaxClients{} }},
 	{"slow_queries", []string{Database}, Held, func() Action { return &SlowQueries{} }},
 	{"lock_table", []string{Database}, Held, func() Action { return &LockTable{} }},
+	{"disconnect", []string{Instance, App}, Held, func() Action { return &Disconnect{} }},
 	{"restart_app", []string{Instance, App}, Passing, func() Action { return &RestartApp{} }},
 }
 

@@ -16,6 +16,7 @@ const (
 	Replica  = "replica"  // one replica of one shard
 	Sentinel = "sentinel" // one Sentinel
 	Redis    = "redis"    // every data node
+	Lock     = "lock"     // every independent master of a Redlock, or with an index one
 	Database = "database"
 	Instance = "instance" // one instance of the app
 	App      = "app"      // every instance
@@ -28,7 +29,7 @@ type Fault struct {
 	For    time.Duration `yaml:"for,omitempty" range:"50ms..1h"` // its meaning goes by the kind's Course
 	Every  time.Duration `yaml:"every,omitempty" range:"100ms..1h"`
 	Times  int           `yaml:"times,omitempty" range:"1..1000"` // with Every; zero: until the run ends
-	Target string        `yaml:"target" oneof:"master replica sentinel redis database instance app"`
+	Target string        `yaml:"target" oneof:"master replica sentinel redis lock database instance app"`
 	Shard  *int          `yaml:"shard,omitempty" range:"0..15"`
 	Index  *int          `yaml:"index,omitempty" range:"0..63"`
 	Action Action        `yaml:"-"`

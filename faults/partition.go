@@ -32,7 +32,9 @@ func (p *Partition) Plan(layout Layout) (Needs, error) {
 		require(p.From != "peers" || layout.hasPeers(), "this target has no peers; use from: clients")
 }
 
-func (l Layout) hasPeers() bool { return l.Target != Database && (l.Cluster || l.Replicas > 0) }
+func (l Layout) hasPeers() bool {
+	return l.Target != Database && l.Target != Lock && (l.Cluster || l.Replicas > 0)
+}
 
 // Inject implements Action.
 func (p *Partition) Inject(ctx context.Context, stage Stage) (Effect, error) {

@@ -43,6 +43,7 @@ strategies:
   - name: restart_app
     use: [{local_cache: {ttl: 1h}}]
     set: {faults.f.type: restart_app, faults.f.target: app}
+  - {name: disconnect, set: {faults.f.type: disconnect, faults.f.target: instance}}
   - name: flush
     set: {faults: [{at: 0.2s, type: flush}]}
   - name: delete
@@ -52,6 +53,7 @@ expect:
   - empty.windows.during.ok + rdb.windows.during.ok + aof.windows.during.ok + restart_app.windows.during.ok == 0
   - min(kill.db_demand, empty.db_demand, flush.db_demand) > 80
   - rdb.db_demand + aof.db_demand + pause.db_demand + partition.db_demand + blackhole.db_demand == 0
+  - disconnect.windows.during.success_ratio > 0.55 and disconnect.windows.during.success_ratio < 0.92
   - delete.db_demand >= 15 and delete.db_demand <= 23
   # 100 KB a second is a sixth of these replies, however many connections carry them.
   - bandwidth.windows.during.success_ratio < 0.3

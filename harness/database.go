@@ -13,8 +13,8 @@ import (
 
 	"github.com/cachelab/cachelab/internal/engine"
 	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
-	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
 )
 
@@ -22,8 +22,12 @@ import (
 // keeps PostgreSQL's own count across crashes so that the two can be compared.
 type database struct {
 	*stack.Postgres
-	pool     *pgxpool.Pool
-	recorder *engine.Recorder
+	pool      *pgxpool.Pool
+	recorder  *engine.Recorder
+	ledger    *truth.Ledger
+	valueSize int64
+	loading   keyLoads
+	writing   keyLocks
 
 	queries     sync.WaitGroup
 	abandon     context.CancelFunc // ends the queries in flight
@@ -36,8 +40,10 @@ type database struct {
 	countLost     bool
 }
 
-func openDatabase(ctx context.Context, server *stack.Postgres, spec scenarios.Database, recorder *engine.Recorder) (*database, error) {
-	if err := server.Reset(ctx, stack.Table{Rows: spec.Rows, ValueSize: spec.ValueSize}, spec.QueryTime); err != nil {
+func (t *trial) openDatabase(ctx context.Context) (*database, error) {
+	server, spec := t.postgres, t.Database
+	use := stack.Use{QueryTime: spec.QueryTime, WriteTime: spec.WriteTime, Writes: t.Workload().Writes()}
+	if err := server.Reset(ctx, stack.Table{Rows: spec.Rows, ValueSize: spec.ValueSize}, use); err != nil {
 		return nil, err
 	}
 	config, err := pgxpool.ParseConfig(server.URL())
@@ -50,20 +56,21 @@ func openDatabase(ctx context.Context, server *stack.Postgres, spec scenarios.Da
 	// By default pgx pings a connection that has been idle for a second: just as a stampede begins.
 	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
 
-	db := &database{Postgres: server, recorder: recorder}
+	db := &database{Postgres: server, recorder: t.recorder, ledger: t.ledger, valueSize: spec.ValueSize}
+	db.loading.report = t.recorder.KeyLoads
 	db.querying, db.abandon = context.WithCancel(context.Background())
 	if db.pool, err = pgxpool.NewWithConfig(db.querying, config); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(db.fillPool(ctx, spec.Connections), server.ResetReads(ctx)); err != nil {
+	if err := errors.Join(db.fillPool(ctx, spec.Connections, use.Writes), server.ResetReads(ctx)); err != nil {
 		db.close()
 		return nil, fmt.Errorf("connecting to PostgreSQL: %w", err)
 	}
 	return db, nil
 }
 
-// fillPool opens every connection and prepares the query on it.
-func (db *database) fillPool(ctx context.Context, size int) error {
+// fillPool opens every connection and prepares the statements on it.
+func (db *database) fillPool(ctx context.Context, size int, writes bool) error {
 	for range size {
 		conn, err := db.pool.Acquire(ctx)
 		if err != nil {
@@ -73,27 +80,46 @@ func (db *database) fillPool(ctx context.Context, size int) error {
 		if _, err := conn.Exec(ctx, stack.ReadQuery, nil); err != nil {
 			return err
 		}
+		if writes {
+			if _, err := conn.Exec(ctx, stack.WriteQuery, nil, nil, nil); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
-// Load implements strategies.Database. A caller that gives up leaves its query
-// running, with its connection: cancelling would relieve the database, and
-// destroy the connection, as few real services do.
-func (db *database) Load(ctx context.Context, id int64) (strategies.Row, error) {
-	db.recorder.Load(ctx, record.Loads{Demand: 1})
+// query runs a statement on a connection of the pool, and then calls ended, also if
+// it got none. A caller that gives up leaves its query running, with its connection:
+// cancelling would relieve the database, and destroy the connection, as few real services do.
+func (db *database) query(ctx context.Context, run func(*pgxpool.Conn) error, ended func()) error {
 	conn, err := db.pool.Acquire(ctx)
 	if err != nil {
-		return strategies.Row{}, err
+		ended()
+		return err
 	}
-
-	var row strategies.Row
 	done := make(chan error, 1)
-	db.sent.Add(1)
 	db.queries.Go(func() {
+		err := run(conn)
+		conn.Release()
+		ended()
+		done <- err
+	})
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (db *database) load(ctx context.Context, id int64) (strategies.Row, error) {
+	db.recorder.Load(ctx, record.Loads{Demand: 1})
+	var row strategies.Row
+	err := db.query(ctx, func(conn *pgxpool.Conn) error {
+		db.sent.Add(1)
 		defer db.ended.Add(1)
 		err := conn.QueryRow(db.querying, stack.ReadQuery, id).Scan(&row.ID, &row.Version, &row.Value)
-		conn.Release()
 		if errors.Is(err, pgx.ErrNoRows) {
 			row, err = strategies.Row{ID: id, Absent: true}, nil
 		}
@@ -102,14 +128,20 @@ func (db *database) Load(ctx context.Context, id int64) (strategies.Row, error) 
 		} else {
 			db.recorder.Load(ctx, record.Loads{Lost: 1})
 		}
-		done <- err
-	})
-	select {
-	case err := <-done:
-		return row, err
-	case <-ctx.Done():
-		return strategies.Row{}, ctx.Err()
+		return err
+	}, db.loading.begin(id))
+	if err != nil {
+		return strategies.Row{}, err
 	}
+	return row, nil
+}
+
+// eachID is not counted as a read, and takes only the time of the scan itself.
+func (db *database) eachID(ctx context.Context, visit func(id int64)) error {
+	var id int64
+	rows, _ := db.pool.Query(ctx, stack.IDsQuery)
+	_, err := pgx.ForEachRow(rows, []any{&id}, func() error { visit(id); return nil })
+	return err
 }
 
 // Kill reads PostgreSQL's count first, since a crash erases it.

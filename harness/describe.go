@@ -95,7 +95,7 @@ func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record
 	var reliances []string
 	for _, change := range strategy.Set {
 		described.Changes = append(described.Changes, change.String())
-		if spec := redisSpec(s, nil); change.Path == "redis.topology" && s.Redis.Topology != scenarios.Standalone {
+		if spec := redisSpec(s, scenarios.Strategy{}); change.Path == "redis.topology" && s.Redis.Topology != scenarios.Standalone {
 			described.Prices = append(described.Prices, fmt.Sprintf("%d Redis processes to run", spec.Shards*(1+spec.Replicas)+spec.Sentinels))
 		} else {
 			reliances = append(reliances, change.String())
@@ -108,7 +108,7 @@ func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record
 }
 
 func settings(s *scenarios.Scenario) []record.Setting {
-	spec := redisSpec(s, nil)
+	spec := redisSpec(s, scenarios.Strategy{})
 	servers, client := s.Redis.Topology, ""
 	switch s.Redis.Topology {
 	case scenarios.Sentinel:
@@ -141,6 +141,9 @@ func settings(s *scenarios.Scenario) []record.Setting {
 			s.Database.Rows, s.Database.ValueSize, s.Database.QueryTime, s.Database.Connections)},
 		{Name: "App", Value: fmt.Sprintf("instances %d, timeout %v, retries %d, on a cache error: %s",
 			s.App.Instances, s.App.Timeout, s.App.Retries, s.App.OnCacheError)},
+	}
+	if s.Workload().Writes() {
+		all = append(all, record.Setting{Name: "Database writes", Value: fmt.Sprintf("%v a statement, on the same pool, one at a time for each id, never retried", s.Database.WriteTime)})
 	}
 	if w := s.CacheWriter; w != nil {
 		all = append(all, record.Setting{Name: "Cache writer", Value: fmt.Sprintf("%v numbered keys a second, of %d bytes, on a client like the app's", w.Rate, w.ValueSize)})

@@ -3,23 +3,19 @@ package harness
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/cachelab/cachelab/internal/engine"
 	"github.com/cachelab/cachelab/record"
-	"github.com/cachelab/cachelab/strategies"
 	"github.com/cachelab/cachelab/workloads"
 )
 
 // fleet is the app: instances behind a load balancer that knows at once which are up.
 type fleet struct {
 	instances []*instance
-	retries   int
-	rows      int64
 }
 
 func (t *trial) newFleet(ctx context.Context) (*fleet, error) {
-	f := &fleet{retries: t.App.Retries, rows: t.Database.Rows}
+	f := &fleet{}
 	for number := range t.App.Instances {
 		i := &instance{trial: t, number: number}
 		l, err := i.boot(ctx, true)
@@ -54,7 +50,7 @@ func (f *fleet) route(draw uint32) *life {
 	return nil
 }
 
-// Serve implements engine.Target. A retry follows at once, within the same deadline.
+// Serve implements engine.Target.
 func (f *fleet) Serve(ctx context.Context, arrival workloads.Arrival) engine.Result {
 	l := f.route(arrival.Route)
 	if l == nil {
@@ -62,34 +58,10 @@ func (f *fleet) Serve(ctx context.Context, arrival workloads.Arrival) engine.Res
 	}
 	l.inFlight.Add(1)
 	defer l.inFlight.Add(-1)
-	began := time.Now()
-	for attempt := 0; ; attempt++ {
-		answer, err := l.path.Read(ctx, strategies.Request{ID: arrival.ID})
-		switch {
-		case l.over.Err() != nil:
-			return engine.Result{Outcome: record.Failed}
-		case err == nil:
-			cached := answer.Source == strategies.FromRedis || answer.Source == strategies.FromLocalCache
-			return engine.Result{
-				Outcome: f.judge(arrival.ID, answer.Row),
-				Hit:     cached && attempt == 0,
-				// Redis keeps a key through the millisecond of its expiry.
-				Expired: cached && began.Sub(answer.Expires) > 2*time.Millisecond,
-			}
-		case errors.Is(err, strategies.ErrShed):
-			return engine.Result{Outcome: record.Shed}
-		case attempt == f.retries || ctx.Err() != nil:
-			return engine.Result{Outcome: record.Failed}
-		}
+	if arrival.Op == workloads.Read {
+		return l.read(ctx, arrival.ID)
 	}
-}
-
-// judge holds an answer to the table, in which ids 1..rows exist and never change.
-func (f *fleet) judge(id int64, row strategies.Row) record.Outcome {
-	if exists := id <= f.rows; row.ID != id || row.Absent == exists {
-		return record.Wrong
-	}
-	return record.OK
+	return engine.Result{Outcome: l.write(ctx, arrival)}
 }
 
 func (f *fleet) startBackground() {
@@ -102,6 +74,14 @@ func (f *fleet) stopBackground() {
 	for _, l := range f.lives() {
 		l.path.Close()
 	}
+}
+
+// shutDown ends the instances in good order, so that only a crash loses a buffered write.
+func (f *fleet) shutDown(ctx context.Context) (err error) {
+	for _, l := range f.lives() {
+		err = errors.Join(err, l.path.Shutdown(ctx))
+	}
+	return err
 }
 
 func (f *fleet) disconnect() {

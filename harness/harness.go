@@ -97,7 +97,7 @@ func playAll(ctx context.Context, run *record.Run, variants []*scenarios.Scenari
 		connections[variant.Database.Image] = max(connections[variant.Database.Image], variant.Database.Connections)
 	}
 	// A gate changes how a dead container looks to its peers, so all strategies have them or none.
-	cuttable := slices.ContainsFunc(variants, func(s *scenarios.Scenario) bool { return redisSpec(s, nil).Cuttable })
+	cuttable := slices.ContainsFunc(variants, func(s *scenarios.Scenario) bool { return redisSpec(s, scenarios.Strategy{}).Cuttable })
 	databases := map[string]*stack.Postgres{}
 	for image, most := range connections {
 		postgres, err := lab.StartPostgres(ctx, image, most)
@@ -118,7 +118,10 @@ func playAll(ctx context.Context, run *record.Run, variants []*scenarios.Scenari
 					Strategy: variant.Strategies[i].Name, Repeat: repeat, Attempt: attempt,
 					Seed: run.Seed + int64(repeat), Cores: run.Environment.Cores,
 				}
-				t := trial{Scenario: variant, layers: variant.Strategies[i].Use, cuttable: cuttable, lab: lab, postgres: databases[variant.Database.Image], options: options, progress: progress}
+				t := trial{
+					Scenario: variant, strategy: variant.Strategies[i], cuttable: cuttable,
+					lab: lab, postgres: databases[variant.Database.Image], options: options, progress: progress,
+				}
 				played, err := t.run(ctx)
 				if err != nil {
 					return err

@@ -12,6 +12,8 @@ import (
 
 	"github.com/cachelab/cachelab/internal/engine"
 	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/truth"
+	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
 
@@ -20,8 +22,13 @@ const maxRedirects = 3
 // connect makes a go-redis client with every default that could help a strategy
 // switched off or spelled out. It connects through the links.
 func connect(servers stack.Entrance, app scenarios.App) redis.UniversalClient {
+	return connectGreeting(servers, app, nil)
+}
+
+func connectGreeting(servers stack.Entrance, app scenarios.App, greeting func(context.Context, *redis.Conn) error) redis.UniversalClient {
 	options := &redis.UniversalOptions{
-		Addrs: servers.Addrs, Dialer: servers.Dial, Password: servers.Password, Protocol: 2,
+		OnConnect: greeting,
+		Addrs:     servers.Addrs, Dialer: servers.Dial, Password: servers.Password, Protocol: 2,
 		MaxRetries: -1, MinRetryBackoff: -1, MaxRetryBackoff: -1, DialerRetries: 1, MaxRedirects: maxRedirects,
 		// Each step has the whole timeout. Under one deadline for them all, a caller
 		// would reach the head of the pool's queue with no time left and break the
@@ -111,13 +118,24 @@ func (c *redisClient) Do(ctx context.Context, args ...any) *redis.Cmd {
 		defer cancel()
 		err = c.pipeliner.Submit(waiting, once{cmd}).WaitContext(waiting)
 	}
+	failed := err != nil && !errors.Is(err, redis.Nil)
 	if !c.closed.Load() { // nor does a client that was closed under its caller
-		c.recorder.RedisCall(err != nil && !errors.Is(err, redis.Nil))
+		c.recorder.RedisCall(failed)
+	}
+	if trace := truth.TraceOf(ctx); trace != nil {
+		trace.Add(record.Step{At: c.recorder.Now(), Kind: record.WriteCalledRedis, Command: commandAndKey(args), Failed: failed})
 	}
 	if err != nil {
 		return redis.NewCmdResult(nil, err) // a pipeline may still be writing to cmd
 	}
 	return cmd
+}
+
+func commandAndKey(args []any) string {
+	if args[0] == "EVAL" {
+		return fmt.Sprint("EVAL on ", args[3])
+	}
+	return fmt.Sprint(args[0], " ", args[1])
 }
 
 // once is a command that the Cluster client may redirect, but not retry. Its

@@ -25,6 +25,11 @@ func (t *trial) targets(fault faults.Fault) []faults.Server {
 			return servers(following[index])
 		}
 		return nil
+	case faults.Lock:
+		if fault.Index == nil {
+			return servers(t.redis.Locks()...)
+		}
+		return servers(t.redis.Locks()[index])
 	case faults.Sentinel:
 		return servers(t.redis.Sentinel(index))
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cachelab/cachelab/internal/engine"
 	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
@@ -18,27 +19,28 @@ import (
 // connections are new for each, so that none inherits another's state.
 type trial struct {
 	*scenarios.Scenario // as this strategy meets it
-	layers              []strategies.Layer
-	cuttable            bool
+	strategy            scenarios.Strategy
+	cuttable            bool // some strategy of the run cuts a node from its peers
 	lab                 *stack.Lab
 	postgres            *stack.Postgres
 	options             Options
 	progress            Progress
 
 	recorder *engine.Recorder
+	ledger   *truth.Ledger
 	redis    *stack.Redis
 	database *database
 	fleet    *fleet
 }
 
-func redisSpec(s *scenarios.Scenario, layers []strategies.Layer) stack.RedisSpec {
-	spec := stack.RedisSpec{FailureTimeout: s.Redis.FailureTimeout, Config: s.Redis.Config, Image: s.Redis.Image}
+func redisSpec(s *scenarios.Scenario, strategy scenarios.Strategy) stack.RedisSpec {
+	spec := stack.RedisSpec{FailureTimeout: s.Redis.FailureTimeout, Config: s.Redis.Config, Image: s.Redis.Image, LockMasters: strategy.LockMasters()}
 	spec.Shards, spec.Replicas, spec.Sentinels = s.Redis.Size()
 	for _, fault := range s.Faults {
 		needs, _ := fault.Plan(s.Layout(fault)) // the scenario has been checked
 		spec.Cuttable, spec.Standbys = spec.Cuttable || needs.PeerCut, spec.Standbys+max(needs.Masters, 0)
 	}
-	for _, layer := range layers {
+	for _, layer := range strategy.Use {
 		if user, ok := layer.(strategies.SpareUser); ok {
 			spec.SpareBytes += user.SpareBytes()
 		}
@@ -46,20 +48,12 @@ func redisSpec(s *scenarios.Scenario, layers []strategies.Layer) stack.RedisSpec
 	return spec
 }
 
-// entrances lead to Redis, and then to the spare cache if there is one.
-func (t *trial) entrances() []stack.Entrance {
-	if t.redis.SpareBytes > 0 {
-		return []stack.Entrance{t.redis.Entrance(), t.redis.SpareEntrance()}
-	}
-	return []stack.Entrance{t.redis.Entrance()}
-}
-
 func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 	t.options.Progress(t.progress)
 	// The last trial's garbage should not be collected on this one's time.
 	debug.FreeOSMemory()
 
-	spec := redisSpec(t.Scenario, t.layers)
+	spec := redisSpec(t.Scenario, t.strategy)
 	spec.Cuttable = spec.Cuttable || t.cuttable && t.lab.Engine != "" && (spec.Shards > 1 || spec.Replicas > 0)
 	if t.redis, err = t.lab.StartRedis(ctx, spec); err != nil {
 		return nil, err
@@ -72,8 +66,9 @@ func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 	}
 	defer writer.Discard()
 	t.recorder = engine.NewRecorder(len(t.Traffic), writer.Add, t.reportBucket)
+	t.ledger = truth.New(t.Database.Rows)
 
-	if t.database, err = openDatabase(ctx, t.postgres, t.Database, t.recorder); err != nil {
+	if t.database, err = t.openDatabase(ctx); err != nil {
 		return nil, err
 	}
 	defer t.database.close()
@@ -141,7 +136,9 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	// before the queries that they hold up can end and be counted.
 	t.fleet.stopBackground()
 	closing.Faults, err = nemesis.finish()
-	t.fleet.stopBackground() // of an instance that a fault has only just replaced
+	if err == nil {
+		err = t.fleet.shutDown(ctx)
+	}
 	if err == nil {
 		closing.ServerQueries, closing.Unseen, err = t.database.drain(ctx)
 	}
@@ -149,6 +146,9 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	if err == nil {
 		t.recorder.Close()
 		closing.LostCacheWrites, err = writer.lost(ctx)
+	}
+	if err == nil {
+		err = t.audit(ctx, &closing)
 	}
 	return closing, err
 }

@@ -21,7 +21,7 @@ func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
 	if err := t.settleBuffers(ctx); err != nil {
 		return zero, err
 	}
-	if t.Cache.Warm == scenarios.Cold {
+	if t.Cache.Warm == scenarios.Cold || t.fleet.lives()[0].path.Uncached {
 		return time.Now().Add(margin), t.redis.AwaitReplicas(ctx)
 	}
 	patient := t.App
@@ -54,7 +54,7 @@ func (t *trial) settleBuffers(ctx context.Context) error {
 	for range 14 {
 		// Idle connections would give up their query buffers too, and take them back at 0s.
 		for _, l := range t.fleet.lives() {
-			if err := fillPools(ctx, l.clients[0].client, t.App.RedisConnections); err != nil {
+			if err := fillPools(ctx, l.redis.client, t.App.RedisConnections); err != nil {
 				return err
 			}
 		}
@@ -66,7 +66,7 @@ func (t *trial) settleBuffers(ctx context.Context) error {
 // store writes the coldest rows first, so that a full Redis evicts those.
 func (t *trial) store(ctx context.Context, client redis.UniversalClient, zero time.Time) error {
 	path := t.fleet.lives()[0].path
-	ageOf := t.ages(path.KeepExpired)
+	ageOf := t.ages(path.KeepExpired || path.Grace > 0)
 	pipe := client.Pipeline()
 	batch := int(min(1000, 1+(1<<20)/t.Database.ValueSize))
 	send := func() error { _, err := pipe.Exec(ctx); return err }
@@ -74,7 +74,7 @@ func (t *trial) store(ctx context.Context, client redis.UniversalClient, zero ti
 	err := t.postgres.EachRow(ctx, t.Workload().Reach(), func(id, version int64, value string) error {
 		row := strategies.Row{ID: id, Version: version, Value: value}
 		lifetime := path.Lifetime(row)
-		if age, loaded := ageOf(id, lifetime); loaded && (age < lifetime || path.KeepExpired) {
+		if age, loaded := ageOf(id, lifetime); loaded && (age < lifetime+path.Grace || path.KeepExpired) {
 			filled := zero.Add(-age)
 			entry := strategies.Entry{Row: row, Filled: filled, Expires: filled.Add(lifetime), RebuildTime: t.Database.QueryTime}
 			pipe.Do(ctx, path.SetCommand(entry)...)

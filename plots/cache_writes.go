@@ -2,7 +2,6 @@ package plots
 
 import (
 	"image/color"
-	"math"
 
 	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/record"
@@ -14,15 +13,6 @@ func cacheWritesViews(rows []row) []view {
 	all := func(p record.Point) record.Number { return perSecond(p.CacheWrites+p.CacheWriteErrors, p) }
 	acknowledged := func(p record.Point) record.Number { return perSecond(p.CacheWrites, p) }
 	kept := func(p record.Point) record.Number { return perSecond(p.CacheWrites-p.LostCacheWrites, p) }
-	// A band is drawn only where it occurs, or its edge would show along the whole stack.
-	where := func(count, top func(record.Point) record.Number) func(record.Point) record.Number {
-		return func(p record.Point) record.Number {
-			if count(p) > 0 {
-				return top(p)
-			}
-			return record.Number(math.NaN())
-		}
-	}
 	if highest(rows, all) == 0 {
 		return nil
 	}
@@ -49,11 +39,11 @@ func cacheWritesViews(rows []row) []view {
 			return []string{lost, human.Number(m.CacheWriteErrors) + " failed", "p99 " + human.Number(m.CacheWriteP99Millis) + " ms"}
 		},
 		paint: func(p panel, r row) {
-			p.steps(r.points, where(func(p record.Point) record.Number { return p.CacheWriteErrors }, all), ink, noLine)
+			p.steps(r.points, whereAny(func(p record.Point) record.Number { return p.CacheWriteErrors }, all), ink, noLine)
 			if !r.trial.Metrics.LostCacheWrites.Known() {
 				p.steps(r.points, acknowledged, unchecked, noLine)
 			}
-			p.steps(r.points, where(func(p record.Point) record.Number { return p.LostCacheWrites }, acknowledged), alarm, noLine)
+			p.steps(r.points, whereAny(func(p record.Point) record.Number { return p.LostCacheWrites }, acknowledged), alarm, noLine)
 			p.steps(r.points, kept, tint(r.color, strength), noLine)
 		},
 	}}

@@ -24,9 +24,11 @@ func withUnit(unit string) func(record.Number) string {
 }
 
 var (
-	wrongColumn  = column{"Wrong answers", "any is worse than none", "wrong", func(m record.Metrics) record.Number { return m.Wrong }, withUnit(""), false}
-	lostColumn   = column{"Lost cache writes", "they were acknowledged", "lost_cache_writes", func(m record.Metrics) record.Number { return m.LostCacheWrites }, withUnit(""), false}
-	resyncColumn = column{"Full resyncs", "lower is better", "full_resyncs", func(m record.Metrics) record.Number { return m.FullResyncs }, withUnit(""), false}
+	wrongColumn      = column{"Wrong answers", "any is worse than none", "wrong", func(m record.Metrics) record.Number { return m.Wrong }, withUnit(""), false}
+	lostWritesColumn = column{"Lost writes", "they were acknowledged", "lost_writes", func(m record.Metrics) record.Number { return m.LostWrites }, withUnit(""), false}
+	staleColumn      = column{"Stale answers", "lower is better", "stale", func(m record.Metrics) record.Number { return m.Stale }, withUnit(""), false}
+	lostColumn       = column{"Lost cache writes", "they were acknowledged", "lost_cache_writes", func(m record.Metrics) record.Number { return m.LostCacheWrites }, withUnit(""), false}
+	resyncColumn     = column{"Full resyncs", "lower is better", "full_resyncs", func(m record.Metrics) record.Number { return m.FullResyncs }, withUnit(""), false}
 )
 
 var usualColumns = []column{
@@ -41,8 +43,8 @@ const (
 	columnHeader vg.Length = 32
 )
 
-const ranking = "Strategies are ranked by fewest wrong answers, then the SLO, success, lost cache writes, peak database demand, p99 and full resyncs. " +
-	"A tie is 0.1 points of success or 5% of the failures, 20% or 10 lost writes, 20% or 30/s of demand, 20% or 5 ms of p99, or any overlap between repeats."
+const ranking = "Strategies are ranked by fewest wrong answers, then lost writes, the SLO, success, stale answers (unless the SLO allows them), lost cache writes, peak database demand, p99 and full resyncs. " +
+	"A tie is 0.1 points of success or 5% of the failures, 20% or 3 stale answers, 20% or 10 lost cache writes, 20% or 30/s of demand, 20% or 5 ms of p99, or any overlap between repeats."
 
 func comparison(run *record.Run, summary *record.Summary) Chart {
 	subtitle, legend := "One trial per strategy, so the spread is unknown.", []key{{label: "database capacity", line: limitLine}}
@@ -50,9 +52,12 @@ func comparison(run *record.Run, summary *record.Summary) Chart {
 		subtitle = fmt.Sprintf("Medians of %d trials per strategy.", run.Repeats)
 		legend = append(legend, key{label: "range of the valid trials; with six or more, 95% interval of the median", line: solid(ink, 1)})
 	}
-	columns := append(slices.DeleteFunc([]column{wrongColumn, lostColumn}, func(col column) bool {
+	columns := append(slices.DeleteFunc([]column{wrongColumn, lostWritesColumn, staleColumn, lostColumn}, func(col column) bool {
 		return !slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return col.value(s.Metrics) > 0 })
 	}), usualColumns...)
+	if len(columns) > 5 { // room for the values
+		columns = slices.DeleteFunc(columns, func(col column) bool { return col.metric == "db_demand" })
+	}
 	if summary.Verdict.DecidedBy == resyncColumn.metric {
 		columns = append(columns, resyncColumn)
 	}

@@ -61,7 +61,8 @@ type view struct {
 	name, title, unit, caption string
 	legend                     []key
 	scale                      scale
-	lanes                      bool // one for each Redis node, in place of the scale
+	lanes                      bool          // one for each Redis node, in place of the scale
+	of                         func(row) row // if set, the part of a row to draw
 	notes                      func(record.Metrics) []string
 	paint                      func(panel, row)
 }
@@ -114,6 +115,9 @@ func (v view) chart(run *record.Run, summary *record.Summary, rows []row) Chart 
 }
 
 func (v view) drawRow(c draw.Canvas, run *record.Run, r row, position int) panel {
+	if v.of != nil {
+		r = v.of(r)
+	}
 	area, grid := draw.Crop(c, nameColumn, 0, 0, 0), v.scale.ticks
 	if v.lanes {
 		area, v.scale = draw.Crop(area, 0, -laneNote, 0, 0), laneScale(r.lanes)

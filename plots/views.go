@@ -2,7 +2,6 @@ package plots
 
 import (
 	"image/color"
-	"math"
 	"slices"
 	"time"
 
@@ -30,6 +29,12 @@ func databaseView(run *record.Run, rows []row) view {
 	legend := []key{
 		{label: "demand: loads that asked for a connection", swatch: strategyColors(len(rows), areaStrength)},
 		{label: "completed queries", line: solid(ink, 1)},
+	}
+	written := func(p record.Point) record.Number { return perSecond(p.DBWrites, p) }
+	writes, writeLine := highest(rows, written), dashed(ink, 1, 1, 1.5)
+	if top = max(top, writes); writes > 0 {
+		legend[0].label, legend[1].label = "demand for reads", "completed reads"
+		legend = append(legend, key{label: "writes", line: writeLine})
 	}
 	// A long run has several buckets to a step, and its peaks must not be averaged away.
 	if bucketsPerPoint(run) > 1 {
@@ -61,6 +66,9 @@ func databaseView(run *record.Run, rows []row) view {
 			p.steps(r.points, peak, tint(r.color, faintStrength), noLine)
 			p.steps(r.points, demand, tint(r.color, areaStrength), solid(r.color, 1))
 			p.steps(r.points, completed, nil, solid(ink, 1))
+			if writes > 0 {
+				p.steps(r.points, written, nil, writeLine)
+			}
 			if r.Capacity > 0 {
 				p.level(r.Capacity, limitLine)
 			}
@@ -141,13 +149,7 @@ func outcomesView(rows []row) view {
 		paint: func(p panel, r row) {
 			for _, o := range slices.Backward(record.Outcomes()[1:]) {
 				if r.trial.Metrics.Count(o) > 0 {
-					// Drawn only where it occurs, or its edge would show along the whole stack.
-					p.steps(r.points, func(p record.Point) record.Number {
-						if p.Count(o) == 0 {
-							return record.Number(math.NaN())
-						}
-						return upTo(o)(p)
-					}, outcomeColors[o], noLine)
+					p.steps(r.points, whereAny(func(p record.Point) record.Number { return p.Count(o) }, upTo(o)), outcomeColors[o], noLine)
 				}
 			}
 			p.steps(r.points, upTo(record.OK), tint(r.color, strength), noLine)

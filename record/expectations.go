@@ -81,6 +81,8 @@ func (s Scopes) within(ref expect.Reference) Metrics {
 	switch ref.Scope {
 	case "reads":
 		return s.Reads
+	case "writes":
+		return s.Writes
 	case "traffic":
 		return s.Traffic[ref.Name]
 	case "windows":

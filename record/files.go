@@ -166,7 +166,9 @@ func (r *Run) windowsFit() bool {
 
 func (r *Run) fits(t *Trial) bool {
 	return len(t.Buckets) >= r.buckets() &&
-		!slices.ContainsFunc(t.Buckets, func(b Bucket) bool { return len(b.Streams) != len(r.Streams) })
+		!slices.ContainsFunc(t.Buckets, func(b Bucket) bool {
+			return len(b.Streams) != len(r.Streams) || b.Writes != nil && len(b.Writes) != len(r.Streams)
+		})
 }
 
 func (r *Run) buckets() int { return int(r.Duration / BucketWidth) }

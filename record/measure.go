@@ -8,58 +8,84 @@ import (
 	"github.com/cachelab/cachelab/internal/timing"
 )
 
-const allStreams = -1
-
-// tallies is the part of a bucket that belongs to one stream, or to all.
-func (b Bucket) tallies(stream int) []Tally {
-	if stream == allStreams {
-		return b.Streams
-	}
-	return b.Streams[stream : stream+1]
+// part picks requests out of a bucket: by stream, by operation, or all of them.
+type part struct {
+	stream        int // or everyStream
+	reads, writes bool
 }
 
-func (b Bucket) loads(stream int) (sum Loads) {
-	if stream == allStreams {
+const everyStream = -1
+
+var (
+	everything = part{everyStream, true, true}
+	allReads   = part{everyStream, true, false}
+	allWrites  = part{everyStream, false, true}
+)
+
+func (p part) of(tallies []Tally, wanted bool) []Tally {
+	switch {
+	case !wanted || tallies == nil:
+		return nil
+	case p.stream == everyStream:
+		return tallies
+	}
+	return tallies[p.stream : p.stream+1]
+}
+
+func (b Bucket) tallies(p part) []Tally {
+	return slices.Concat(p.of(b.Streams, p.reads), p.of(b.Writes, p.writes))
+}
+
+func (b Bucket) loads(p part) (sum Loads) {
+	if p.stream == everyStream && p.reads {
 		sum = b.Background
 	}
-	for _, t := range b.tallies(stream) {
+	for _, t := range p.of(b.Streams, p.reads) {
 		sum.Add(t.Loads)
 	}
 	return sum
 }
 
+func (t Tally) requests() (all int64) {
+	for _, n := range t.Outcomes {
+		all += n
+	}
+	return all
+}
+
 // success is the share of requests that got a right answer in time.
-func success(buckets []Bucket, stream int) Number {
+func success(buckets []Bucket, p part) Number {
 	var good, all int64
 	for _, b := range buckets {
-		for _, t := range b.tallies(stream) {
-			good += t.Outcomes[OK] + t.Outcomes[Stale]
-			for _, n := range t.Outcomes {
-				all += n
-			}
+		for _, t := range b.tallies(p) {
+			good, all = good+t.Outcomes[OK]+t.Outcomes[Stale], all+t.requests()
 		}
 	}
 	return ratio(good, all)
 }
 
 // measure computes the metrics that any stretch of buckets has.
-func (s Strategy) measure(buckets []Bucket, stream int) Metrics {
+func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 	var (
-		sum     Tally
-		peak    int64
-		latency timing.Counter
+		sum         Tally
+		peak, reads int64
+		latency     timing.Counter
 	)
 	for _, b := range buckets {
-		for _, t := range b.tallies(stream) {
+		for _, t := range b.tallies(p) {
 			for outcome, n := range t.Outcomes {
 				sum.Outcomes[outcome] += n
 			}
 			sum.Hits += t.Hits
 			sum.ExpiredHits += t.ExpiredHits
+			sum.Staleness = max(sum.Staleness, t.Staleness)
 			latency.Merge(t.Latency)
 		}
-		sum.Loads.Add(b.loads(stream))
-		peak = max(peak, b.loads(stream).Demand)
+		for _, t := range p.of(b.Streams, p.reads) {
+			reads += t.requests()
+		}
+		sum.Loads.Add(b.loads(p))
+		peak = max(peak, b.loads(p).Demand)
 	}
 	count := func(o Outcome) Number { return Number(sum.Outcomes[o]) }
 	unanswered := sum.Outcomes[Shed] + sum.Outcomes[Failed] + sum.Outcomes[Dropped]
@@ -68,13 +94,13 @@ func (s Strategy) measure(buckets []Bucket, stream int) Metrics {
 	m.OK, m.Stale, m.Wrong = count(OK), count(Stale), count(Wrong)
 	m.Shed, m.Failed, m.Dropped = count(Shed), count(Failed), count(Dropped)
 	m.Requests = m.OK + m.Stale + m.Wrong + Number(unanswered)
-	m.SuccessRatio = success(buckets, stream)
+	m.SuccessRatio = success(buckets, p)
 	for second := range slices.Chunk(buckets, bucketsPerSecond) {
-		if share := success(second, stream); share < m.WorstSecondSuccess || !m.WorstSecondSuccess.Known() {
+		if share := success(second, p); share < m.WorstSecondSuccess || !m.WorstSecondSuccess.Known() {
 			m.WorstSecondSuccess = share
 		}
 	}
-	m.HitRatio, m.ExpiredHits = ratio(Number(sum.Hits), m.Requests), Number(sum.ExpiredHits)
+	m.HitRatio, m.ExpiredHits = ratio(sum.Hits, reads), Number(sum.ExpiredHits)
 
 	m.DBDemand, m.DBQueries = Number(sum.Loads.Demand), Number(sum.Loads.Completed)
 	m.DBPeakQPS = Number(peak) * Number(bucketsPerSecond)
@@ -84,14 +110,13 @@ func (s Strategy) measure(buckets []Bucket, stream int) Metrics {
 		m.Waited = Number(latency.AtLeast(s.QueryTime / 2))
 	}
 
-	percentile := func(p float64) Number { return Number(latency.PercentileWith(p, unanswered, s.Timeout)) }
+	percentile := func(rank float64) Number { return Number(latency.PercentileWith(rank, unanswered, s.Timeout)) }
 	m.P50Millis, m.P75Millis, m.P99Millis, m.P999Millis = percentile(50), percentile(75), percentile(99), percentile(99.9)
 	m.AnsweredP99Millis = Number(latency.Percentile(99))
 
-	// Traffic has no writes, so nothing can be out of date or lost.
-	m.MaxStalenessMillis, m.LostWrites = 0, 0
+	m.MaxStalenessMillis = milliseconds(sum.Staleness)
 
-	if stream == allStreams {
+	if p == everything {
 		m.addGauges(buckets)
 		m.addNodes(buckets)
 		m.addCacheWrites(buckets)
@@ -102,11 +127,13 @@ func (s Strategy) measure(buckets []Bucket, stream int) Metrics {
 // addGauges fills in what no single stream has.
 func (m *Metrics) addGauges(buckets []Bucket) {
 	var lag timing.Counter
-	m.RedisErrors, m.RedisRedirects = 0, 0
+	m.RedisErrors, m.RedisRedirects, m.DBWrites, m.KeyLoadsPeak = 0, 0, 0, 0
 	for _, b := range buckets {
 		lag.Merge(b.Lag)
 		m.RedisErrors += Number(b.RedisErrors)
 		m.RedisRedirects += Number(b.Redirects)
+		m.DBWrites += Number(b.DBWrites)
+		m.KeyLoadsPeak = max(m.KeyLoadsPeak, Number(b.KeyLoads))
 		if b.Cache != nil {
 			m.RedisPeakBytes = higher(m.RedisPeakBytes, Number(b.Cache.Bytes))
 			m.RedisPeakKeys = higher(m.RedisPeakKeys, Number(b.Cache.Keys))
@@ -124,22 +151,26 @@ func higher(soFar, n Number) Number {
 
 // Measure computes a trial's metrics.
 func (r *Run) Measure(s Strategy, t *Trial) Scopes {
-	overRun := func(stream int) Metrics {
-		m := s.measure(t.Buckets, stream)
-		m.OutageSeconds = Number(len(dips(t.Buckets[:r.buckets()], stream))) / Number(bucketsPerSecond)
-		m.Recovery, m.RecoverySeconds = recovery(t.Buckets[:r.buckets()], stream, t.Faults)
+	overRun := func(p part) Metrics {
+		m := s.measure(t.Buckets, p)
+		m.OutageSeconds = Number(len(dips(t.Buckets[:r.buckets()], p))) / Number(bucketsPerSecond)
+		m.Recovery, m.RecoverySeconds = recovery(t.Buckets[:r.buckets()], p, t.Faults)
 		return m
 	}
-	whole := overRun(allStreams)
+	whole := overRun(everything)
 	whole.DBQueriesServer, whole.LostCacheWrites = optional(t.ServerQueries), t.lostBetween(0, len(t.Buckets))
+	if whole.LostWrites = Number(t.LostWrites); !t.Unaudited {
+		whole.StaleEntries = Number(t.StaleEntries)
+	}
 	events := r.Timeline(t)
 	whole.DetectionSeconds = t.timeTo(Detected, events)
 	whole.PromotionSeconds = t.timeTo(Promoted, events)
 	whole.ClientRecoverySeconds = t.timeTo(ClientRecovered, events)
 
-	scopes := Scopes{Metrics: whole, Reads: whole, Traffic: map[string]Metrics{}, Windows: map[string]Metrics{}}
+	scopes := Scopes{Metrics: whole, Reads: overRun(allReads), Writes: overRun(allWrites), Traffic: map[string]Metrics{}, Windows: map[string]Metrics{}}
+	scopes.Writes.LostWrites, scopes.Writes.DBWrites = whole.LostWrites, whole.DBWrites
 	for i, name := range r.Streams {
-		scopes.Traffic[name] = overRun(i)
+		scopes.Traffic[name] = overRun(part{i, true, true})
 	}
 	for _, w := range r.Windows {
 		scopes.Windows[w.Name] = s.measureSpan(t, w.Start, w.Stop)
@@ -149,7 +180,7 @@ func (r *Run) Measure(s Strategy, t *Trial) Scopes {
 
 func (s Strategy) measureSpan(t *Trial, start, stop time.Duration) Metrics {
 	from, to := int(start/BucketWidth), int(stop/BucketWidth)
-	m := s.measure(t.Buckets[from:to], allStreams)
+	m := s.measure(t.Buckets[from:to], everything)
 	m.LostCacheWrites = t.lostBetween(from, to)
 	return m
 }
@@ -158,6 +189,7 @@ func (s Strategy) measureSpan(t *Trial, start, stop time.Duration) Metrics {
 type Point struct {
 	Start, Width time.Duration
 	Metrics
+	Writes Metrics
 }
 
 // Series cuts a trial into points of the given number of buckets. With tail, it
@@ -171,7 +203,7 @@ func (r *Run) Series(s Strategy, t *Trial, bucketsPerPoint int, tail bool) []Poi
 	var start time.Duration
 	for chunk := range slices.Chunk(buckets, bucketsPerPoint) {
 		width := time.Duration(len(chunk)) * BucketWidth
-		points = append(points, Point{start, width, s.measureSpan(t, start, start+width)})
+		points = append(points, Point{start, width, s.measureSpan(t, start, start+width), s.measure(chunk, allWrites)})
 		start += width
 	}
 	return points

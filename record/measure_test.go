@@ -49,7 +49,7 @@ func TestRecovery(t *testing.T) {
 		"flat":                           {[]second{good, bad, bad, bad}, nil, Collapsed, never},
 		"no time left to tell":           {[]second{good, bad, bad}, undone, "", never},
 	} {
-		got, after := recovery(trialOf(tc.seconds...).Buckets, allStreams, tc.faults)
+		got, after := recovery(trialOf(tc.seconds...).Buckets, everything, tc.faults)
 		if got != tc.want || after.exact() != tc.after.exact() {
 			t.Errorf("%s: %q after %v, want %q after %v", name, got, float64(after), tc.want, float64(tc.after))
 		}

@@ -117,6 +117,9 @@ type Metrics struct {
 
 	MaxStalenessMillis Number `json:"max_staleness_ms"`
 	LostWrites         Number `json:"lost_writes"`
+	StaleEntries       Number `json:"stale_entries"`
+	KeyLoadsPeak       Number `json:"key_loads_peak"`
+	DBWrites           Number `json:"db_writes"`
 	LagP99Millis       Number `json:"lag_p99_ms"`
 }
 
@@ -165,6 +168,7 @@ func (m Metrics) Count(o Outcome) Number {
 type Scopes struct {
 	Metrics Metrics            `json:"metrics"`
 	Reads   Metrics            `json:"reads"`
+	Writes  Metrics            `json:"writes"`
 	Traffic map[string]Metrics `json:"traffic"`
 	Windows map[string]Metrics `json:"windows"`
 }

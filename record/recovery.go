@@ -35,31 +35,31 @@ const (
 	improvement = 0.05
 )
 
-func unhealthy(stretch []Bucket, stream int) bool { return success(stretch, stream) < healthySuccess }
+func unhealthy(stretch []Bucket, p part) bool { return success(stretch, p) < healthySuccess }
 
 // dips lists the unhealthy buckets of the unhealthy seconds: whole seconds
 // decide whether there was harm, and their buckets say when.
-func dips(buckets []Bucket, stream int) (found []int) {
+func dips(buckets []Bucket, p part) (found []int) {
 	for i := range buckets {
 		start := i - i%bucketsPerSecond
-		if unhealthy(buckets[i:i+1], stream) && unhealthy(buckets[start:min(start+bucketsPerSecond, len(buckets))], stream) {
+		if unhealthy(buckets[i:i+1], p) && unhealthy(buckets[start:min(start+bucketsPerSecond, len(buckets))], p) {
 			found = append(found, i)
 		}
 	}
 	return found
 }
 
-func recovery(buckets []Bucket, stream int, faults []Fault) (Recovery, Number) {
-	if !success(buckets, stream).Known() {
+func recovery(buckets []Bucket, p part, faults []Fault) (Recovery, Number) {
+	if !success(buckets, p).Known() {
 		return "", unknown
 	}
-	found := dips(buckets, stream)
+	found := dips(buckets, p)
 	if len(found) == 0 {
 		return Unharmed, 0
 	}
 	firstDip, lastDip, goodSeconds := found[0], found[len(found)-1], 0
 	for start := (lastDip/bucketsPerSecond + 1) * bucketsPerSecond; start+bucketsPerSecond <= len(buckets); start += bucketsPerSecond {
-		if success(buckets[start:start+bucketsPerSecond], stream).Known() {
+		if success(buckets[start:start+bucketsPerSecond], p).Known() {
 			goodSeconds++
 		}
 	}
@@ -76,18 +76,18 @@ func recovery(buckets []Bucket, stream int, faults []Fault) (Recovery, Number) {
 	}
 
 	// A stream that stops early is judged by its own last seconds.
-	for !success(buckets[len(buckets)-1:], stream).Known() {
+	for !success(buckets[len(buckets)-1:], p).Known() {
 		buckets = buckets[:len(buckets)-1]
 	}
 	last := len(buckets) - bucketsPerSecond
-	if !unhealthy(buckets[max(0, len(buckets)-bucketsPerSecond/2):], stream) {
+	if !unhealthy(buckets[max(0, len(buckets)-bucketsPerSecond/2):], p) {
 		return Recovering, never
 	}
 	if time.Duration(last)*BucketWidth < origin {
 		return "", never // not one whole second in which to recover
 	}
 	before := buckets[min(last, max(firstDip, last-2*bucketsPerSecond)):last]
-	if success(buckets[last:], stream) > success(before, stream)+improvement {
+	if success(buckets[last:], p) > success(before, p)+improvement {
 		return Recovering, never
 	}
 	return Collapsed, never

@@ -44,6 +44,8 @@ type Window struct {
 type SLO struct {
 	Success float64       `json:"success"`
 	P99     time.Duration `json:"p99_ns"`
+	// Staleness is the longest for which an answer may have been out of date.
+	Staleness time.Duration `json:"staleness_ns,omitempty"`
 }
 
 // Strategy describes a contender.

@@ -38,6 +38,12 @@ func margins(winner, rival Standing, decidedBy string) string {
 	if ahead(byWrong) {
 		parts = append(parts, fmt.Sprintf("%s wrong answers against %s", human.Number(w.Wrong), human.Number(r.Wrong)))
 	}
+	if ahead(byLostWrites) {
+		parts = append(parts, fmt.Sprintf("%s acknowledged writes lost against %s", human.Number(w.LostWrites), human.Number(r.LostWrites)))
+	}
+	if ahead(byStale) {
+		parts = append(parts, fmt.Sprintf("%s stale answers against %s", human.Number(w.Stale), human.Number(r.Stale)))
+	}
 	if ahead(bySuccess) {
 		parts = append(parts, fmt.Sprintf("%s success against %s", human.Percent(w.SuccessRatio), human.Percent(r.SuccessRatio)))
 	}
@@ -71,10 +77,16 @@ func price(winner, rival Standing) string {
 	for _, count := range []struct {
 		n    Number
 		what string
-	}{{w.Wrong, "answered wrongly"}, {w.Shed, "shed"}, {w.Stale, "stale"}, {w.ExpiredHits, "served past the TTL"}} {
+	}{{w.Wrong, "answered wrongly"}, {w.Shed, "shed"}, {w.Stale, "stale, by up to " + human.Number(w.MaxStalenessMillis) + " ms"}, {w.ExpiredHits, "served past the TTL"}} {
 		if count.n > 0 {
 			parts = append(parts, fmt.Sprintf("%s of requests %s", human.Percent(ratio(count.n, w.Requests)), count.what))
 		}
+	}
+	if w.LostWrites > 0 {
+		parts = append(parts, human.Number(w.LostWrites)+" acknowledged writes lost")
+	}
+	if slow, quick := winner.Writes.P50Millis, rival.Writes.P50Millis; slow > 1.2*quick+2 {
+		parts = append(parts, fmt.Sprintf("slower writes (p50 of %s ms against %s ms)", human.Number(slow), human.Number(quick)))
 	}
 	if w.LostCacheWrites > 0 && !byLoss.clearlyAhead(winner, rival) {
 		parts = append(parts, human.Number(w.LostCacheWrites)+" acknowledged cache writes lost")
@@ -92,7 +104,7 @@ func price(winner, rival Standing) string {
 		parts = append(parts, fmt.Sprintf("a higher p99 (%s ms against %s ms)", human.Number(w.P99Millis), human.Number(r.P99Millis)))
 	}
 	// A writer's keys are no cost: the winner may have more because it lost fewer.
-	if w.RedisPeakKeys > 1.2*r.RedisPeakKeys+100 && !w.CacheWrites.Known() {
+	if w.RedisPeakKeys > 1.2*r.RedisPeakKeys+100 && r.RedisPeakKeys > 0 && !w.CacheWrites.Known() {
 		parts = append(parts, fmt.Sprintf("%s more keys in Redis", human.Number(w.RedisPeakKeys-r.RedisPeakKeys)))
 	}
 	if parts = append(parts, winner.Strategy.Prices...); len(parts) == 0 {

@@ -48,6 +48,8 @@ type TrialResult struct {
 	Scopes
 	Faults []Fault `json:"faults"`
 	Events []Event `json:"events"`
+	// Anomalies are the first few stale and wrong answers.
+	Anomalies []Anomaly `json:"anomalies"`
 	// Nodes and SlowLog are the Redis servers' own view.
 	Nodes   []NodeResult  `json:"nodes"`
 	SlowLog []SlowCommand `json:"slow_log"`
@@ -99,6 +101,7 @@ func (r *Run) standing(strategy Strategy) Standing {
 	standing.ValidTrials, standing.Spread = len(valid), spreads(whole)
 	standing.Scopes = Scopes{
 		Metrics: medians(whole), Reads: medians(scope(func(s Scopes) Metrics { return s.Reads })),
+		Writes:  medians(scope(func(s Scopes) Metrics { return s.Writes })),
 		Traffic: map[string]Metrics{}, Windows: map[string]Metrics{},
 	}
 	for _, name := range r.Streams {
@@ -115,7 +118,7 @@ func (r *Run) standing(strategy Strategy) Standing {
 
 func (r *Run) result(strategy Strategy, t *Trial) TrialResult {
 	result := TrialResult{
-		Repeat: t.Repeat, Seed: t.Seed, Scopes: r.Measure(strategy, t), Trial: t, Discarded: []Flaw{},
+		Repeat: t.Repeat, Seed: t.Seed, Scopes: r.Measure(strategy, t), Trial: t, Discarded: []Flaw{}, Anomalies: append([]Anomaly{}, t.Anomalies...),
 		Flaws: append([]Flaw{}, t.Flaws()...), Faults: append([]Fault{}, t.Faults...), Events: append([]Event{}, r.Timeline(t)...),
 	}
 	result.Nodes, result.SlowLog = t.nodeResults()

@@ -38,13 +38,23 @@ type Closing struct {
 	// LostCacheWrites counts, for each bucket, the acknowledged writes that the masters
 	// lacked at the end. It is nil with no writer, or if a master could not be asked.
 	LostCacheWrites []int64 `json:"lost_cache_writes,omitempty"`
+
+	// LostWrites counts the acknowledged writes that the database lacked at the end.
+	LostWrites int64 `json:"lost_writes,omitempty"`
+	// StaleEntries counts the cached copies that were out of date then, unless a master could not be asked.
+	StaleEntries int64     `json:"stale_entries,omitempty"`
+	Unaudited    bool      `json:"unaudited,omitempty"`
+	Anomalies    []Anomaly `json:"anomalies,omitempty"`
 }
 
 // Bucket is 100 ms of a trial. Requests fall in the bucket of their scheduled
 // start, and everything else in that of its own moment.
 type Bucket struct {
-	Streams     []Tally   `json:"streams"`
-	Background  Loads     `json:"background"` // loads that belong to no request
+	Streams     []Tally   `json:"streams"`             // their reads
+	Writes      []Tally   `json:"writes,omitempty"`    // their writes, if the bucket has any
+	DBWrites    int64     `json:"db_writes,omitempty"` // statements that asked for a connection
+	KeyLoads    int64     `json:"key_loads,omitempty"` // the most loads in flight for one key
+	Background  Loads     `json:"background"`          // loads that belong to no request
 	RedisCalls  int64     `json:"redis_calls"`
 	RedisErrors int64     `json:"redis_errors"`
 	Redirects   int64     `json:"redirects,omitempty"` // by a Cluster, of the app's calls
@@ -89,16 +99,17 @@ func (o Outcome) String() string {
 	return [...]string{"ok", "stale", "wrong", "shed", "failed", "dropped"}[o]
 }
 
-// Answered says whether the caller got a row, or "not found", in time.
+// Answered says whether the caller got a row, "not found" or an acknowledgement in time.
 func (o Outcome) Answered() bool { return o <= Wrong }
 
-// Tally counts one stream's requests.
+// Tally counts one stream's reads, or its writes.
 type Tally struct {
 	Outcomes    [Dropped + 1]int64 `json:"outcomes"`
 	Hits        int64              `json:"hits"`
 	ExpiredHits int64              `json:"expired_hits"` // served past their TTL
 	Latency     Histogram          `json:"latency"`      // of the answered ones
 	Loads       Loads              `json:"loads"`
+	Staleness   time.Duration      `json:"staleness_ns,omitempty"` // of the stalest answer
 }
 
 // Loads counts reads of the database.

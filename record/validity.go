@@ -43,7 +43,7 @@ func (t *Trial) Flaws() []Flaw {
 }
 
 func (t *Trial) bottlenecks() (flaws []Flaw) {
-	whole := Strategy{}.measure(t.Buckets, allStreams)
+	whole := Strategy{}.measure(t.Buckets, everything)
 	if whole.Requests == 0 {
 		flaws = append(flaws, Flaw{"requests", "no request was scheduled", "raise traffic.<stream>.rate or duration"})
 	}
@@ -95,7 +95,7 @@ func (t *Trial) bottlenecks() (flaws []Flaw) {
 func (t *Trial) miscounts() []Flaw {
 	var lab Loads
 	for _, b := range t.Buckets {
-		lab.Add(b.loads(allStreams))
+		lab.Add(b.loads(everything))
 	}
 	server := t.ServerQueries
 	if server == nil || (lab.Completed-t.Unseen <= *server && *server <= lab.Completed+lab.Lost) {

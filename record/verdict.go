@@ -25,12 +25,14 @@ type criterion struct {
 
 // Low database load comes late in the ranking, because refusing every request achieves it.
 var (
-	byWrong   = criterion{"wrong", func(m Metrics) Number { return m.Wrong }, 0, 0}
-	bySuccess = criterion{"success_ratio", func(m Metrics) Number { return 1 - m.SuccessRatio }, 0.05, 0.001}
-	byLoss    = criterion{"lost_cache_writes", func(m Metrics) Number { return m.LostCacheWrites }, 0.2, 10}
-	byResyncs = criterion{"full_resyncs", func(m Metrics) Number { return m.FullResyncs }, 0, 0}
-	byDemand  = criterion{"db_peak_qps", func(m Metrics) Number { return m.DBPeakQPS }, 0.2, 30} // three loads in one bucket
-	byLatency = criterion{"p99_ms", func(m Metrics) Number { return m.P99Millis }, 0.2, 5}
+	byWrong      = criterion{"wrong", func(m Metrics) Number { return m.Wrong }, 0, 0}
+	byLostWrites = criterion{"lost_writes", func(m Metrics) Number { return m.LostWrites }, 0, 0}
+	byStale      = criterion{"stale", func(m Metrics) Number { return m.Stale }, 0.2, 3}
+	bySuccess    = criterion{"success_ratio", func(m Metrics) Number { return 1 - m.SuccessRatio }, 0.05, 0.001}
+	byLoss       = criterion{"lost_cache_writes", func(m Metrics) Number { return m.LostCacheWrites }, 0.2, 10}
+	byResyncs    = criterion{"full_resyncs", func(m Metrics) Number { return m.FullResyncs }, 0, 0}
+	byDemand     = criterion{"db_peak_qps", func(m Metrics) Number { return m.DBPeakQPS }, 0.2, 30} // three loads in one bucket
+	byLatency    = criterion{"p99_ms", func(m Metrics) Number { return m.P99Millis }, 0.2, 5}
 )
 
 const sloStep = "slo"
@@ -47,7 +49,16 @@ func bySLO(slo SLO) criterion {
 // metBy does not let a short timeout meet a p99: that needs 99% to be answered at all.
 func (s SLO) metBy(m Metrics) bool {
 	quick := m.P99Millis <= milliseconds(s.P99) && m.Shed+m.Failed+m.Dropped <= m.Requests/100
-	return m.SuccessRatio >= Number(s.Success) && (s.P99 == 0 || quick)
+	return m.SuccessRatio >= Number(s.Success) && (s.P99 == 0 || quick) && (s.Staleness == 0 || m.MaxStalenessMillis <= milliseconds(s.Staleness))
+}
+
+// ranking does not hold stale answers against a strategy if the SLO says how stale they may be.
+func (r *Run) ranking() []criterion {
+	steps := []criterion{byWrong, byLostWrites, bySLO(r.SLO), bySuccess}
+	if r.SLO.Staleness == 0 {
+		steps = append(steps, byStale)
+	}
+	return append(steps, byLoss, byDemand, byLatency, byResyncs)
 }
 
 func (r *Run) verdict(s *Summary) Verdict {
@@ -64,7 +75,7 @@ func (r *Run) verdict(s *Summary) Verdict {
 	v := Verdict{}
 	leaders, field := slices.Clone(contenders), slices.Clone(contenders)
 	var runnerUp Standing
-	for _, c := range []criterion{byWrong, bySLO(r.SLO), bySuccess, byLoss, byDemand, byLatency, byResyncs} {
+	for _, c := range r.ranking() {
 		best := c.best(leaders)
 		beaten := func(s Standing) bool { return c.clearlyAhead(best, s) }
 		if losers := slices.DeleteFunc(slices.Clone(field), func(s Standing) bool { return !beaten(s) }); len(losers) > 0 {

@@ -101,13 +101,17 @@ func (s *Scenario) checkTraffic(root *node) error {
 			return at("start").errorf("stream %s starts at %v, and the run ends at %v", stream.Name, stream.Start, s.Duration)
 		case stream.Stop != 0 && stream.Stop <= stream.Start:
 			return at("stop").errorf("stream %s must stop after it starts", stream.Name)
-		case stream.Writes > 0:
-			return at("writes").errorf("this release sends reads only, so writes must be 0%%")
+		case stream.Changes() > 1+1e-9:
+			return at("writes").errorf("writes, inserts and deletes are shares of the stream's requests, and add up to more than 100%%")
+		case keys.Pattern == workloads.Absent && stream.Writes > 0:
+			return at("writes").errorf("writes updates rows, and absent ids have none; use inserts")
+		case keys.IDs == workloads.Malformed && stream.Changes() > 0:
+			return at("keys", "ids").errorf("a malformed id cannot be inserted or deleted")
 		case keys.Pattern != workloads.Absent && keys.IDs == workloads.Malformed:
 			return at("keys", "ids").errorf("ids: malformed needs pattern: absent")
 		case keys.Pattern != workloads.Absent && keys.Count > s.Database.Rows:
 			return at("keys", "count").errorf("count %d is above database.rows, %d; use pattern: absent for ids with no row", keys.Count, s.Database.Rows)
-		case keys.Pattern == workloads.Absent && s.Workload().AbsentRoom() < absentIDs(stream, s.Duration):
+		case s.Workload().AbsentRoom() < absentIDs(stream, s.Duration):
 			return root.at("database", "max_id").errorf("max_id leaves too few absent ids above rows for stream %s", stream.Name)
 		}
 		for j := 1; j < len(stream.Rate); j++ {
@@ -124,7 +128,14 @@ func (s *Scenario) checkTraffic(root *node) error {
 
 // absentIDs is the most that a stream will ask for, with room for chance.
 func absentIDs(stream workloads.Stream, run time.Duration) int64 {
-	return cmp.Or(stream.Keys.Count, int64(1.5*stream.Rate.Peak()*run.Seconds())+100)
+	requests := 1.5*stream.Rate.Peak()*run.Seconds() + 100
+	switch {
+	case stream.Keys.Pattern == workloads.Absent:
+		return cmp.Or(stream.Keys.Count, int64(requests))
+	case stream.Inserts > 0:
+		return int64(stream.Inserts*requests) + 100
+	}
+	return 0
 }
 
 func (s *Scenario) checkWindows(root *node) error {

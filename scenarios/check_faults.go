@@ -25,11 +25,11 @@ func (s *Scenario) Layout(f faults.Fault) faults.Layout {
 	}
 }
 
-func (s *Scenario) checkFaults(root *node) error {
+func (s *Scenario) checkFaults(root *node, locks int) error {
 	shards, _, _ := s.Redis.Size()
 	var added, drained int
 	for i, fault := range s.Faults {
-		if key, err := s.checkFault(fault); err != nil {
+		if key, err := s.checkFault(fault, locks); err != nil {
 			return root.at("faults", i, key).errorf("%v", err)
 		}
 		needs, err := fault.Plan(s.Layout(fault))
@@ -47,10 +47,10 @@ func (s *Scenario) checkFaults(root *node) error {
 }
 
 // checkFault returns the key that is to blame, if one is.
-func (s *Scenario) checkFault(f faults.Fault) (key string, err error) {
+func (s *Scenario) checkFault(f faults.Fault, locks int) (key string, err error) {
 	kind := f.Kind()
 	shards, replicas, sentinels := s.Redis.Size()
-	indexes := map[string]int{faults.Replica: replicas, faults.Sentinel: sentinels, faults.Instance: s.App.Instances}[f.Target]
+	indexes := map[string]int{faults.Replica: replicas, faults.Sentinel: sentinels, faults.Instance: s.App.Instances, faults.Lock: locks}[f.Target]
 	switch {
 	case f.At >= s.Duration:
 		return "at", fmt.Errorf("the %s fault is due at %v, and the run ends at %v", kind.Name, f.At, s.Duration)
@@ -68,12 +68,14 @@ func (s *Scenario) checkFault(f faults.Fault) (key string, err error) {
 		return "target", fmt.Errorf("%s cannot target %s; choose from %s", kind.Name, f.Target, strings.Join(kind.Targets, ", "))
 	case f.Target == faults.Sentinel && s.Redis.Topology != Sentinel, f.Target == faults.Replica && replicas == 0:
 		return "target", fmt.Errorf("this %s topology has no %s", s.Redis.Topology, f.Target)
+	case f.Target == faults.Lock && locks == 0:
+		return "target", errors.New("only a strategy that uses redlock has lock masters; give it this fault under its own set")
 	case f.Shard != nil && !slices.Contains([]string{faults.Master, faults.Replica, faults.Redis}, f.Target):
 		return "shard", fmt.Errorf("the target %s is in no shard", f.Target)
 	case f.Shard != nil && *f.Shard >= shards:
 		return "shard", fmt.Errorf("there is no shard %d: they count from 0, and this topology has %d", *f.Shard, shards)
 	case f.Index != nil && indexes == 0:
-		return "index", errors.New("index picks a replica, a sentinel or an instance; use shard to pick a master")
+		return "index", errors.New("index picks a replica, a sentinel, a lock master or an instance; use shard to pick a master")
 	case f.Index != nil && *f.Index >= indexes:
 		return "index", fmt.Errorf("there is no %s %d: they count from 0, and there are %d", f.Target, *f.Index, indexes)
 	}

@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/distribution/reference"
@@ -18,6 +17,7 @@ const (
 // checkSystem checks the servers, faults and layers that one strategy gets.
 func (s *Scenario) checkSystem(root *node, strategy int) error {
 	shards, replicas, _ := s.Redis.Size()
+	locks := s.Strategies[strategy].LockMasters()
 	switch topology := s.Redis.Topology; {
 	case topology != Cluster && shards != 1:
 		return root.at("redis", "shards").errorf("only a cluster has shards, and the topology is %s", topology)
@@ -29,14 +29,16 @@ func (s *Scenario) checkSystem(root *node, strategy int) error {
 		return root.at("redis", "replicas").errorf("Sentinel needs a replica to promote")
 	case s.Database.QueryTime%time.Millisecond != 0:
 		return root.at("database", "query_time").errorf("query_time must be whole milliseconds, as PostgreSQL sleeps no finer")
+	case s.Database.WriteTime%time.Millisecond != 0:
+		return root.at("database", "write_time").errorf("write_time must be whole milliseconds, as PostgreSQL sleeps no finer")
 	case s.Database.Rows*s.Database.ValueSize > maxTableBytes:
 		return root.at("database", "value_size").errorf("rows × value_size may be %d GB at most", maxTableBytes>>30)
-	case shards*s.App.Instances*s.App.RedisConnections > maxRedisConnections:
-		return root.at("app", "instances").errorf("shards × instances × redis_connections may be %d at most", maxRedisConnections)
+	case (shards+locks)*s.App.Instances*s.App.RedisConnections > maxRedisConnections:
+		return root.at("app", "instances").errorf("masters × instances × redis_connections may be %d at most", maxRedisConnections)
 	}
 	return cmp.Or(
 		checkImage(root.at("redis", "image"), s.Redis.Image), checkImage(root.at("database", "image"), s.Database.Image),
-		s.checkCacheWriter(root), s.checkFaults(root), checkNames(root, "faults", s.faultNames()), s.checkLayers(root, strategy),
+		s.checkCacheWriter(root), s.checkInserts(root), s.checkFaults(root, locks), checkNames(root, "faults", s.faultNames()), s.checkLayers(root, strategy),
 	)
 }
 
@@ -49,6 +51,19 @@ func (s *Scenario) checkCacheWriter(root *node) error {
 	return nil
 }
 
+// checkInserts bounds the rows that the traffic adds, since the lab remembers each.
+func (s *Scenario) checkInserts(root *node) error {
+	const maxInserts = 1_000_000
+	var inserts float64
+	for i, stream := range s.Traffic {
+		inserts += stream.Inserts * stream.Rate.Peak() * (cmp.Or(stream.Stop, s.Duration) - stream.Start).Seconds()
+		if inserts > maxInserts || (float64(s.Database.Rows)+inserts)*float64(s.Database.ValueSize) > maxTableBytes {
+			return root.at("traffic", i, "inserts").errorf("a run may insert %d rows at most, and the table may grow to %d GB", maxInserts, maxTableBytes>>30)
+		}
+	}
+	return nil
+}
+
 func checkImage(at place, image string) error {
 	if _, err := reference.ParseNormalizedNamed(image); image != "" && err != nil {
 		return at.errorf("%.80q is not the name of an image, such as redis:7.4", image)
@@ -57,14 +72,12 @@ func checkImage(at place, image string) error {
 }
 
 func (s *Scenario) checkLayers(root *node, strategy int) error {
-	var seen []string
 	for i, layer := range s.Strategies[strategy].Use {
 		at := root.at("strategies", strategy, "use", i)
 		kind, _ := strategies.KindOf(layer)
-		if slices.Contains(seen, kind.Name) {
-			return at.errorf("%s is listed twice", kind.Name)
+		if err := strategies.Fits(layer, s.Strategies[strategy].Use[:i]); err != nil {
+			return at.errorf("%v", err)
 		}
-		seen = append(seen, kind.Name)
 		if checker, ok := layer.(strategies.Checker); ok {
 			if err := checker.Check(s.Env()); err != nil {
 				return at.errorf("%s: %v", kind.Name, err)

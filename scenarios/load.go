@@ -29,7 +29,11 @@ const maxFileSize = 64 << 10
 
 // Lessons names the built-in scenarios, in teaching order.
 func Lessons() []string {
-	return []string{"penetration", "breakdown", "avalanche", "failover", "slow-redis", "split-brain", "shard-loss", "reshard", "cold-restart", "replica-resync"}
+	return []string{
+		"penetration", "breakdown", "avalanche", "failover",
+		"slow-redis", "split-brain", "shard-loss", "reshard", "cold-restart", "replica-resync",
+		"stale-write", "lost-invalidation", "write-behind-crash", "invalidation-herd", "lock-expiry", "lock-failover", "hidden-rows", "cancelled-leader",
+	}
 }
 
 // Source returns the text of a built-in lesson or, for any other name, of that file.

@@ -80,7 +80,7 @@ func TestUnitsAndDefaults(t *testing.T) {
 	same(t, 4096, s.Database.ValueSize)
 	same(t, 1000, s.Database.Capacity())
 	same(t, "67108864", s.Redis.Config["maxmemory"])
-	same(t, SLO{0.999, 250 * time.Millisecond}, s.SLO)
+	same(t, SLO{Success: 0.999, P99: 250 * time.Millisecond}, s.SLO)
 	same(t, 3000, s.Traffic[1].Keys.Count)
 	same(t, 0, s.Traffic[0].Keys.Skew)
 	same(t, "mine", mustParse(t, minimal).Name)

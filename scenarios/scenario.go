@@ -67,12 +67,13 @@ type Redis struct {
 	Image    string            `yaml:"image,omitempty"` // for Docker; unset, the lab's own
 }
 
-// Database is the table, and what a read of it costs.
+// Database is the table, and what a read or a write of it costs.
 type Database struct {
 	Rows        int64         `yaml:"rows" range:"1..10000000"`
 	MaxID       int64         `yaml:"max_id" range:"1..1000000000000000"`
 	ValueSize   int64         `yaml:"value_size" unit:"bytes" range:"1..1mb"`
 	QueryTime   time.Duration `yaml:"query_time" range:"0s..1m"`
+	WriteTime   time.Duration `yaml:"write_time" range:"0s..1m"`
 	Connections int           `yaml:"connections" range:"1..500"`
 	Image       string        `yaml:"image,omitempty"` // for Docker; unset, the lab's own
 }
@@ -119,17 +120,28 @@ type Strategy struct {
 	Control bool `yaml:"control,omitempty"`
 }
 
+// LockMasters is how many independent masters its layers need.
+func (s Strategy) LockMasters() (masters int) {
+	for _, layer := range s.Use {
+		if user, ok := layer.(strategies.LockUser); ok {
+			masters = max(masters, user.LockMasters())
+		}
+	}
+	return masters
+}
+
 // SLO is what a strategy should achieve. A zero field asks nothing.
 type SLO struct {
-	Success float64       `yaml:"success,omitempty" unit:"share" range:"0.0001%..100%"`
-	P99     time.Duration `yaml:"p99,omitempty" range:"100us..10m"`
+	Success   float64       `yaml:"success,omitempty" unit:"share" range:"0.0001%..100%"`
+	P99       time.Duration `yaml:"p99,omitempty" range:"100us..10m"`
+	Staleness time.Duration `yaml:"staleness,omitempty" range:"1ms..8760h"`
 }
 
 func defaultScenario() Scenario {
 	return Scenario{
 		Version: Version, Duration: 10 * time.Second, Seed: 1, Repeats: 1,
 		Redis:    Redis{Topology: Standalone, FailureTimeout: time.Second},
-		Database: Database{Rows: 10_000, MaxID: 1e12, ValueSize: 200, QueryTime: 20 * time.Millisecond, Connections: 20},
+		Database: Database{Rows: 10_000, MaxID: 1e12, ValueSize: 200, QueryTime: 20 * time.Millisecond, WriteTime: 5 * time.Millisecond, Connections: 20},
 		App: App{
 			Instances: 4, Timeout: time.Second, RedisTimeout: 250 * time.Millisecond, RedisConnections: 32,
 			TopologyRefresh: time.Second, OnCacheError: "database", Client: "pooled",
@@ -178,7 +190,8 @@ func (s *Scenario) Env() strategies.Env {
 	return strategies.Env{
 		Instances: s.App.Instances, Seed: s.Seed,
 		TTL: s.Cache.TTL, Warm: s.Cache.Warm != Cold, Timeout: s.App.Timeout, FailOnCacheError: s.App.OnCacheError == "fail",
-		Rows: s.Database.Rows, MaxID: s.Database.MaxID,
+		Writes: s.Workload().Writes(), RedisTimeout: s.App.RedisTimeout, Cluster: s.Redis.Topology == Cluster,
+		Rows: s.Database.Rows, MaxID: s.Database.MaxID, QueryTime: s.Database.QueryTime,
 		Connections: s.Database.Connections, Capacity: s.Database.Capacity(),
 	}
 }

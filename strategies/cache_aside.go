@@ -2,91 +2,49 @@ package strategies
 
 import (
 	"context"
-	"errors"
+	"sync"
 	"time"
-
-	"github.com/redis/go-redis/v9"
 )
 
-// Cache-aside is the read path with no layer: look in Redis, and on a miss load
-// the row and store it. Every miss is a database query, so the database sees
-// whatever the cache lets through, all at once.
-
-func (p *Path) lookUp(ctx context.Context, req Request) (Answer, error) {
-	entry, found, err := p.Cached(ctx, req)
-	switch {
-	case found:
-		return Answer{entry, FromRedis}, nil
-	case err != nil:
-		return p.withoutCache(ctx, req, err, p.Rebuild)
-	}
-	return p.Rebuild(ctx, req)
+// CacheAside updates the database, then deletes the cached row. It is the default write path.
+//
+// The problem: a cached row must not outlive its update.
+// The mechanism: delete it, and let the next reader load the new one.
+// The price: a miss after every write, and two ways to keep the old row until
+// its TTL. The delete can fail, or it can come before a slow reader's fill:
+//
+//	reader: miss, load v1 ...................... SET v1
+//	writer:               store v2, DEL, done
+type CacheAside struct {
+	// Retry tries failed deletes again in the background, at intervals of Every.
+	// They wait in the instance's memory, so a crash forgets them.
+	Retry bool          `yaml:"retry"`
+	Every time.Duration `yaml:"every" range:"1ms..1m"`
 }
 
-// Cached looks in Redis for an entry that satisfies the request.
-func (p *Path) Cached(ctx context.Context, req Request) (entry Entry, found bool, err error) {
-	if req.CacheDown {
-		return Entry{}, false, nil
-	}
-	data, err := p.Redis.Do(ctx, "GET", p.Key(req.ID)).Text()
-	if errors.Is(err, redis.Nil) {
-		return Entry{}, false, nil
-	}
-	if err == nil {
-		entry, err = decodeEntry(data)
-	}
-	return entry, err == nil && entry.Filled.After(req.Replacing), err
-}
-
-// withoutCache decides the fate of a request that Redis has failed.
-func (p *Path) withoutCache(ctx context.Context, req Request, cause error, next Read) (Answer, error) {
-	if p.FailOnCacheError || errors.Is(cause, ErrShed) || ctx.Err() != nil {
-		return Answer{}, cause
-	}
-	req.CacheDown = true
-	return next(ctx, req)
-}
-
-func (p *Path) load(ctx context.Context, req Request) (Answer, error) {
-	row, err := p.Database.Load(ctx, req.ID)
-	if err == nil {
-		// The caller has gone, so the row fills nothing. This is what lets an
-		// overload feed itself: the database works flat out and the cache stays empty.
-		err = ctx.Err()
-	}
-	return Answer{Entry{Row: row}, FromDatabase}, err
-}
-
-func (p *Path) filling(load Read) Read {
-	return func(ctx context.Context, req Request) (Answer, error) {
-		began := time.Now()
-		answer, err := load(ctx, req)
-		lifetime := p.Lifetime(answer.Row)
-		if err != nil || lifetime == 0 {
-			return answer, err
+// Install implements Layer.
+func (c CacheAside) Install(p *Path) {
+	var owed sync.Map // of ids
+	p.Write = func(ctx context.Context, change Change) (Stored, error) {
+		stored, err := p.Database.Store(ctx, change)
+		if err != nil {
+			return stored, err
 		}
-		answer.Filled = time.Now()
-		answer.Expires = answer.Filled.Add(lifetime)
-		answer.RebuildTime = answer.Filled.Sub(began)
-		if !req.CacheDown {
-			// A failed fill costs a later miss; this caller has its row.
-			p.Redis.Do(ctx, p.SetCommand(answer.Entry)...)
+		if err = p.Invalidate(ctx, change.ID); err != nil && c.Retry {
+			owed.Store(change.ID, true)
 		}
-		return answer, nil
+		return stored, p.tolerate(err)
 	}
-}
-
-func (p *Path) rowLifetime(row Row) time.Duration {
-	if row.Absent {
-		return 0
+	if !c.Retry {
+		return
 	}
-	return p.TTL
-}
-
-// SetCommand is the Redis command with which this path stores an entry.
-func (p *Path) SetCommand(e Entry) []any {
-	if p.KeepExpired && !e.Absent {
-		return []any{"SET", p.Key(e.ID), e.encode()}
-	}
-	return []any{"SET", p.Key(e.ID), e.encode(), "PXAT", e.Expires.UnixMilli()}
+	p.every(c.Every, func(ctx context.Context) {
+		for id := range owed.Range {
+			// Struck off first, so that a delete that fails during this one stays owed.
+			if owed.Delete(id); p.Invalidate(ctx, id.(int64)) != nil {
+				owed.Store(id, true)
+				return
+			}
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package strategies
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"time"
@@ -22,27 +23,66 @@ const (
 	coordination
 	fill
 	guard
+	writing
 )
 
 // catalog lists the layers, outermost first. This order decides how layers
 // nest; the order in a scenario does not.
 var catalog = []Kind{
 	{"validate", "a rule for legal ids to maintain", with(Validate{}), front},
-	{"local_cache", "a copy in each instance that can lag Redis", with(LocalCache{Size: 10_000, TTL: time.Second}), front},
-	{"bloom", "a filter that must learn of every new row", with(Bloom{ErrorRate: 0.01, Store: "local"}), front},
+	{"local_cache", "a copy in each instance that can lag Redis", with(LocalCache{Size: 10_000, TTL: time.Second, Invalidation: "none"}), front},
+	{"bloom", "a filter that must learn of every new row", with(Bloom{ErrorRate: 0.01, Store: "local", Learn: true}), front},
+	{"cuckoo", "a filter that must learn of every insert and delete", with(Cuckoo{}), front},
 	{"refresh_ahead", "background loads that nobody asked for", with(RefreshAhead{Hottest: 100, Ahead: Span{Share: 0.2}}), lookup},
 	{"xfetch", "a few requests that wait to refresh early", with(XFetch{Beta: 1}), lookup},
+	{"stale_if_error", "entries that stay in Redis past their TTL", with(StaleIfError{Grace: time.Hour}), lookup},
 	{"logical_expiry", "entries that never leave Redis", with(LogicalExpiry{}), lookup},
-	{"singleflight", "waiters that share one load's fate", with(Singleflight{}), coordination},
-	{"mutex", "waiters that poll a lock in Redis", with(Mutex{Lease: 2 * time.Second, Poll: 50 * time.Millisecond}), coordination},
+	{"singleflight", "waiters that share one load's fate", with(Singleflight{Context: "caller"}), coordination},
+	{"mutex", "waiters on a lock in Redis", with(Mutex{Lease: 2 * time.Second, Poll: 50 * time.Millisecond, Release: "owner", Wait: "poll", OnTimeout: "fail"}), coordination},
+	{"redlock", "more Redis masters to run and to ask", with(Redlock{Masters: 3, Lease: 2 * time.Second, Poll: 50 * time.Millisecond}), coordination},
+	{"lease", "waiters that poll, and fills that are thrown away", with(Lease{TTL: 2 * time.Second, Poll: 10 * time.Millisecond}), coordination},
 	{"jitter", "entries that outlive their TTL by up to the spread", with(Jitter{Spread: Span{Share: 0.1}}), fill},
-	{"null_cache", "a Redis key for every absent id", with(NullCache{TTL: time.Minute}), fill},
+	{"null_cache", "a Redis key for every absent id", with(NullCache{TTL: time.Minute, Learn: true}), fill},
 	{"gutter", "a spare Redis to run", with(Gutter{Size: 16 << 20, TTL: 10 * time.Second}), fill},
 	{"prewarm", "a list of hot keys to keep", with(Prewarm{Hottest: 1000}), guard},
 	{"admission", "a slow return even when a quick one was safe", with(Admission{Over: 5 * time.Second}), guard},
 	{"breaker", "a recovered server that is shunned until the next test", with(Breaker{Around: "database", Failures: 5, Open: time.Second, Fallback: "answer"}), guard},
 	{"rate_limit", "a rate to keep in step with the database", with(RateLimit{}), guard},
 	{"bulkhead", "refusals in harmless bursts too", with(Bulkhead{}), guard},
+	{"cache_aside", "a miss after every write", with(CacheAside{Every: 100 * time.Millisecond}), writing},
+	{"delete_first", "a window in which any reader puts the old row back", with(DeleteFirst{}), writing},
+	{"update_cache", "cache writes that can land out of order", with(UpdateCache{}), writing},
+	{"double_delete", "a delay to keep above the slowest read", with(DoubleDelete{Delay: 500 * time.Millisecond, First: "before"}), writing},
+	{"write_through", "writes that need Redis and queue for their key", with(WriteThrough{}), writing},
+	{"write_behind", "writes that a crash can lose", with(WriteBehind{Interval: time.Second}), writing},
+	{"cdc", "a replication slot, a relay and consumers to run", with(CDC{}), writing},
+	{"no_cache", "a database that must carry every read", with(NoCache{}), writing},
+}
+
+// alternatives are layers that do one job in different ways. So are all the write paths.
+var alternatives = [][]string{{"mutex", "redlock"}, {"stale_if_error", "logical_expiry"}}
+
+// Fits says why a layer cannot join others, if it cannot.
+func Fits(layer Layer, others []Layer) error {
+	kind, ok := KindOf(layer)
+	if !ok {
+		return fmt.Errorf("layer %T is not in the catalog", layer)
+	}
+	for _, other := range others {
+		rival, _ := KindOf(other)
+		both := func(names []string) bool {
+			return slices.Contains(names, kind.Name) && slices.Contains(names, rival.Name)
+		}
+		switch {
+		case kind.Name == rival.Name:
+			return fmt.Errorf("%s is listed twice", kind.Name)
+		case kind.slot == writing && rival.slot == writing:
+			return fmt.Errorf("%s and %s are both write paths, and a strategy has one", rival.Name, kind.Name)
+		case slices.ContainsFunc(alternatives, both):
+			return fmt.Errorf("%s and %s do the same job, so use one of them", rival.Name, kind.Name)
+		}
+	}
+	return nil
 }
 
 func with[L Layer, Pointer interface {
@@ -80,4 +120,9 @@ type Checker interface {
 // SpareUser is a layer that needs Env.Spare.
 type SpareUser interface {
 	SpareBytes() int64
+}
+
+// LockUser is a layer that needs Env.Locks.
+type LockUser interface {
+	LockMasters() int
 }

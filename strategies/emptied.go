@@ -38,9 +38,7 @@ func (p *Path) onEmptied(notice func(at time.Time)) {
 	p.OnStart(func(ctx context.Context) {
 		for {
 			_ = look(ctx, time.Now().UnixNano()) // while Redis is down there is nothing to learn
-			select {
-			case <-time.After(emptiedPoll):
-			case <-ctx.Done():
+			if !sleep(ctx, emptiedPoll) {
 				return
 			}
 		}

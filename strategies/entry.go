@@ -2,7 +2,6 @@ package strategies
 
 import (
 	"encoding/binary"
-	"errors"
 	"strconv"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ type Entry struct {
 	Filled      time.Time
 	Expires     time.Time     // zero for a row that is not cached
 	RebuildTime time.Duration // how long its load took
+	Written     bool          // a write put it there, and not a load
 }
 
 // Key is the Redis key of an id.
@@ -29,27 +29,37 @@ func isRowKey(arg any) bool {
 // An encoded entry is five 64-bit numbers, a flag byte and the value.
 const headerSize = 5*8 + 1
 
+const (
+	absentFlag = 1 << iota
+	writtenFlag
+)
+
 func (e Entry) encode() []byte {
 	data := make([]byte, 0, headerSize+len(e.Value))
 	for _, n := range [...]int64{e.ID, e.Version, e.Filled.UnixNano(), e.Expires.UnixNano(), int64(e.RebuildTime)} {
 		data = binary.BigEndian.AppendUint64(data, uint64(n))
 	}
-	var absent byte
+	var flags byte
 	if e.Absent {
-		absent = 1
+		flags |= absentFlag
 	}
-	return append(append(data, absent), e.Value...)
+	if e.Written {
+		flags |= writtenFlag
+	}
+	return append(append(data, flags), e.Value...)
 }
 
-func decodeEntry(data string) (Entry, error) {
+// ParseEntry reads the value of a row's key. It is false for a lease, which is shorter than any entry.
+func ParseEntry(data string) (Entry, bool) {
 	if len(data) < headerSize {
-		return Entry{}, errors.New("cached entry is truncated")
+		return Entry{}, false
 	}
 	number := func(i int) int64 { return int64(binary.BigEndian.Uint64([]byte(data[8*i : 8*i+8]))) }
 	return Entry{
-		Row:         Row{ID: number(0), Version: number(1), Absent: data[headerSize-1] == 1, Value: data[headerSize:]},
+		Row:         Row{ID: number(0), Version: number(1), Absent: data[headerSize-1]&absentFlag != 0, Value: data[headerSize:]},
 		Filled:      time.Unix(0, number(2)),
 		Expires:     time.Unix(0, number(3)),
 		RebuildTime: time.Duration(number(4)),
-	}, nil
+		Written:     data[headerSize-1]&writtenFlag != 0,
+	}, true
 }

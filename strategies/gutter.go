@@ -12,7 +12,7 @@ import (
 //
 // The problem: every read of a lost shard becomes a query, for as long as it is lost.
 // The mechanism: a lookup or a fill that Redis fails is tried on a separate
-// Redis, where entries live for TTL only, since nothing invalidates them there.
+// Redis, where entries live for TTL only, since writes reach it only during an outage.
 // The price: one more server, which starts each outage empty. It does nothing
 // for a shard that answers but has lost its data, and a frozen shard still
 // costs its timeout first, unless a breaker is around Redis.
@@ -38,8 +38,14 @@ func (g gutteredRedis) Do(ctx context.Context, args ...any) *redis.Cmd {
 	if err := reply.Err(); err == nil || errors.Is(err, redis.Nil) || !isRowKey(args[1]) {
 		return reply
 	}
-	if args[0] == "SET" {
-		return g.spare.Do(ctx, "SET", args[1], args[2], "PX", g.ttl.Milliseconds())
+	switch {
+	case args[0] == "GET":
+		return g.spare.Do(ctx, args...)
+	case args[0] == "DEL":
+		g.spare.Do(ctx, args...)
+	case args[0] == "SET" && args[len(args)-1] != "GET": // that one asks for a lease
+		g.spare.Do(ctx, "SET", args[1], args[2], "PX", g.ttl.Milliseconds())
 	}
-	return g.spare.Do(ctx, args...)
+	// A change is still a failure: Redis may come back with the old row.
+	return reply
 }

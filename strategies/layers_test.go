@@ -1,6 +1,8 @@
 package strategies
 
 import (
+	"context"
+	"slices"
 	"testing"
 	"time"
 )
@@ -12,6 +14,11 @@ func defaults(name string) Layer {
 		}
 	}
 	panic("no layer " + name)
+}
+
+// simulated leaves out the layers that need the rig's real Redis, or its writes.
+func simulated() []Kind {
+	return slices.DeleteFunc(Kinds(), func(k Kind) bool { return k.slot == writing || k.Name == "lease" || k.Name == "redlock" })
 }
 
 func hotKey(int64) int64 { return 1 }
@@ -60,6 +67,12 @@ func databaseBreaks(w *world) outcomes {
 	return w.read(500, 900*time.Millisecond, hotKey)
 }
 
+func expiresWithNoDatabase(w *world) outcomes {
+	w.warm(1)
+	time.Sleep(11 * time.Second)
+	return databaseBreaks(w)
+}
+
 func TestEachLayerCuresItsFailure(t *testing.T) {
 	type check = func(outcomes) bool
 	allLoad := func(o outcomes) bool { return o.loads == 2000 }
@@ -88,13 +101,15 @@ func TestEachLayerCuresItsFailure(t *testing.T) {
 			databaseBreaks, nil,
 			func(o outcomes) bool { return o.loads == 450 && o.failed == 450 }, func(o outcomes) bool { return o.loads == 10 && o.shed == 440 },
 		},
-		"gutter":     {redisDies, nil, func(o outcomes) bool { return o.loads == 40 }, func(o outcomes) bool { return o.loads == 5 && o.ok == 40 }},
-		"prewarm":    {coldCache, Prewarm{Hottest: 400}, collapsed, refilled},
-		"admission":  {coldCache, nil, collapsed, refilled},
-		"rate_limit": {coldCache, nil, collapsed, refilled},
-		"bulkhead":   {coldCache, nil, collapsed, refilled},
+		"gutter":         {redisDies, nil, func(o outcomes) bool { return o.loads == 40 }, func(o outcomes) bool { return o.loads == 5 && o.ok == 40 }},
+		"prewarm":        {coldCache, Prewarm{Hottest: 400}, collapsed, refilled},
+		"admission":      {coldCache, nil, collapsed, refilled},
+		"rate_limit":     {coldCache, nil, collapsed, refilled},
+		"bulkhead":       {coldCache, nil, collapsed, refilled},
+		"cuckoo":         {uniqueAbsent, nil, allLoad, func(o outcomes) bool { return o.loads < 70 }},
+		"stale_if_error": {expiresWithNoDatabase, nil, func(o outcomes) bool { return o.failed == 450 }, func(o outcomes) bool { return o.ok == 450 && o.loads == 450 }},
 	}
-	for _, kind := range Kinds() {
+	for _, kind := range simulated() {
 		t.Run(kind.Name, func(t *testing.T) {
 			tc, ok := cases[kind.Name]
 			if !ok {
@@ -129,10 +144,11 @@ func TestWhereLayersFail(t *testing.T) {
 		"a list of hot keys that is too short":      {coldCache, Prewarm{Hottest: 10}, func(o outcomes) bool { return o.failed > 300 }},
 		"admission quicker than the database":       {coldCache, Admission{Over: 200 * time.Millisecond}, func(o outcomes) bool { return o.failed > 300 }},
 		"a gutter and a Redis that is up but empty": {coldCache, defaults("gutter"), func(o outcomes) bool { return o.failed > 300 }},
+		"stale_if_error and a key that is gone":     {databaseBreaks, defaults("stale_if_error"), func(o outcomes) bool { return o.failed == 450 }},
 		"a Bloom filter that Redis has lost": {func(w *world) outcomes {
 			clear(w.keys)
 			return hotKeyMissing(w)
-		}, Bloom{0.01, "redis"}, func(o outcomes) bool { return o.wrong == 500 && o.loads == 0 }},
+		}, Bloom{ErrorRate: 0.01, Store: "redis"}, func(o outcomes) bool { return o.wrong == 500 && o.loads == 0 }},
 	} {
 		if got := simulate(t, tc.script, tc.layer); !tc.want(got) {
 			t.Errorf("%s: %+v", name, got)
@@ -143,7 +159,7 @@ func TestWhereLayersFail(t *testing.T) {
 func TestBloomPassesEveryRowInBothStores(t *testing.T) {
 	everyRow := func(w *world) outcomes { return w.read(50, 20*time.Second, func(i int64) int64 { return 1 + i }) }
 	for _, store := range []string{"local", "redis"} {
-		if got := simulate(t, everyRow, Bloom{0.01, store}); got.ok != 1000 {
+		if got := simulate(t, everyRow, Bloom{ErrorRate: 0.01, Store: store}); got.ok != 1000 {
 			t.Errorf("%s: %+v", store, got)
 		}
 	}
@@ -159,6 +175,21 @@ func TestCoordinationLooksAgainBeforeLoading(t *testing.T) {
 			}
 			return outcomes{}
 		}, defaults(name))
+	}
+}
+
+func TestALeaderThatGivesUp(t *testing.T) {
+	for whose, followerFails := range map[string]bool{"caller": true, "detached": false} {
+		simulate(t, func(w *world) outcomes {
+			impatient, cancel := context.WithTimeout(w.t.Context(), w.queryTime/2)
+			defer cancel()
+			go func() { _, _ = w.paths[0].Read(impatient, Request{ID: 1}) }()
+			time.Sleep(time.Millisecond)
+			if _, err := w.paths[0].Read(w.t.Context(), Request{ID: 1}); (err != nil) != followerFails || len(w.loads) != 1 {
+				t.Errorf("%s: the follower's error is %v, after %d loads", whose, err, len(w.loads))
+			}
+			return outcomes{}
+		}, Singleflight{Context: whose})
 	}
 }
 
@@ -184,9 +215,14 @@ func TestEveryPairOfLayersAnswersRightly(t *testing.T) {
 		return w.read(8, 15*time.Second, func(i int64) int64 { return []int64{1, 2, 1500, 2_000_000}[i%4] })
 	}
 	var all []Layer
-	for i, first := range Kinds() {
-		all = append(all, first.New())
-		for _, second := range Kinds()[:i] {
+	for i, first := range simulated() {
+		if Fits(first.New(), all) == nil {
+			all = append(all, first.New())
+		}
+		for _, second := range simulated()[:i] {
+			if Fits(first.New(), []Layer{second.New()}) != nil {
+				continue
+			}
 			if got := simulate(t, mixed, first.New(), second.New()); got.ok != 120 {
 				t.Errorf("%s with %s: %+v", first.Name, second.Name, got)
 			}

@@ -2,44 +2,98 @@ package strategies
 
 import (
 	"context"
+	"errors"
+	"strconv"
+	"strings"
 	"time"
 
-	"github.com/maypok86/otter/v2"
+	"github.com/redis/go-redis/v9"
 )
 
 // LocalCache keeps popular entries in the instance's own memory.
 //
 // The problem: when Redis is slow or gone, every read is.
 // The mechanism: look in memory first, and copy there whatever comes back.
-// The price: each instance has its own copy, which nothing invalidates, so
-// answers can lag Redis by TTL. It starts empty, and it covers an outage only
-// for the keys it holds and only until they expire.
+// The price: each instance has its own copy, and a writer drops only that of its
+// own instance. The others lag by TTL, or until word reaches them, which is
+// always after the write. It starts empty, and it covers an outage only for the
+// keys it holds and only until they expire.
 type LocalCache struct {
 	Size int           `yaml:"size" range:"1..10000000"` // entries in each instance
 	TTL  time.Duration `yaml:"ttl" range:"1ms..8760h"`
+	// Invalidation is how other instances learn of a write: not at all, from the
+	// writer by Pub/Sub or a Stream, or from Redis itself when the key changes.
+	Invalidation string `yaml:"invalidation" oneof:"none pubsub stream tracking"`
+}
+
+const invalidations = "invalidations" // a channel or a Stream
+
+// Check implements Checker.
+func (l LocalCache) Check(env Env) error {
+	if l.Invalidation == "tracking" && env.Cluster {
+		return errors.New("tracking listens to one master, so it cannot be used with a cluster; use pubsub or stream")
+	}
+	return nil
 }
 
 // Install implements Layer.
 func (l LocalCache) Install(p *Path) {
-	local := otter.Must(&otter.Options[int64, Entry]{
-		MaximumSize:      l.Size,
-		ExpiryCalculator: otter.ExpiryWriting[int64, Entry](l.TTL),
-	})
-	p.Go(func(ctx context.Context) {
-		<-ctx.Done()
-		local.StopAllGoroutines()
-	})
+	local := newCopies(p, l.Size, l.TTL)
+	p.Local = local.peek
 
 	next := p.Read
 	p.Read = func(ctx context.Context, req Request) (Answer, error) {
-		// Otter's loading Get would merge concurrent misses, and so hide a singleflight in here.
-		if entry, ok := local.GetIfPresent(req.ID); ok {
+		if entry, ok := local.get(req.ID); ok {
 			return Answer{entry, FromLocalCache}, nil
 		}
+		keep := local.expect(req.ID)
 		answer, err := next(ctx, req)
-		if cacheable := !answer.Expires.IsZero(); err == nil && cacheable {
-			local.Set(req.ID, answer.Entry)
-		}
+		keep(answer.Entry, err == nil && !answer.Expires.IsZero())
 		return answer, err
 	}
+
+	// Redis changes first, or an instance that had dropped its copy would fetch the old row again.
+	announce := l.connect(p, local)
+	changed := func(ctx context.Context, id int64, inRedis error) error {
+		local.drop(id)
+		return errors.Join(inRedis, announce(ctx, id))
+	}
+	invalidate, put := p.Invalidate, p.Put
+	p.Invalidate = func(ctx context.Context, id int64) error { return changed(ctx, id, invalidate(ctx, id)) }
+	p.Put = func(ctx context.Context, row Row) error { return changed(ctx, row.ID, put(ctx, row)) }
+}
+
+// connect listens for the other instances' writes, and returns the way to tell them of this one's.
+func (l LocalCache) connect(p *Path, local *copies) func(ctx context.Context, id int64) error {
+	switch l.Invalidation {
+	case "pubsub":
+		p.hearIDs(invalidations, local.drop)
+		return func(ctx context.Context, id int64) error { return p.publishID(ctx, invalidations, id) }
+	case "stream":
+		p.followIDs(invalidations, local.drop)
+		return func(ctx context.Context, id int64) error { return p.appendID(ctx, invalidations, id) }
+	case "tracking":
+		track(p, local)
+	}
+	return func(context.Context, int64) error { return nil }
+}
+
+// track has Redis name each row key that changes, in its broadcast mode. What
+// changed while the connection was down cannot be known, so the copies go with it.
+// Redis says nothing of a key that it does not hold.
+func track(p *Path, local *copies) {
+	client := p.Connect(func(ctx context.Context, conn *redis.Conn) error {
+		self, err := conn.ClientID(ctx).Result()
+		if err != nil {
+			return err
+		}
+		return conn.Do(ctx, "CLIENT", "TRACKING", "ON", "REDIRECT", self, "BCAST", "PREFIX", rowPrefix).Err()
+	})
+	p.subscribe(subscription{client: client, channel: "__redis__:invalidate", connected: local.trust, hear: func(message *redis.Message) {
+		for _, key := range message.PayloadSlice {
+			if id, err := strconv.ParseInt(strings.TrimPrefix(key, rowPrefix), 10, 64); err == nil {
+				local.drop(id)
+			}
+		}
+	}})
 }

@@ -2,14 +2,14 @@ package strategies
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
 )
 
-// Path is the read path of one app instance. It is built from the database
+// Path is the read and write path of one app instance. It is built from the database
 // outwards: each layer replaces Read, or another part, with a wrapper of it.
 type Path struct {
 	Env
@@ -22,9 +22,22 @@ type Path struct {
 	Lifetime func(Row) time.Duration
 	// KeepExpired leaves rows in Redis after their lifetime.
 	KeepExpired bool
+	// Grace leaves them there for so much longer.
+	Grace time.Duration
+	// Uncached keeps rows out of Redis altogether.
+	Uncached bool
+	// Fill stores what a request has loaded. One that fails costs a later miss.
+	Fill func(ctx context.Context, req Request, entry Entry)
 
-	setups []func(context.Context) error
-	starts []func(context.Context)
+	// Write is the write path. Invalidate and Put are its steps in the cache.
+	Write      Write
+	Invalidate func(ctx context.Context, id int64) error
+	Put        func(ctx context.Context, row Row) error
+	// Local finds the instance's own copy of a row, and counts as no use of it.
+	Local func(id int64) (Entry, bool)
+
+	setups, shutdowns []func(context.Context) error
+	starts            []func(context.Context)
 
 	randomMu sync.Mutex
 	random   *rand.Rand
@@ -38,17 +51,19 @@ type Path struct {
 // Build nests the layers around cache-aside and runs their set-up. Start the
 // path when its traffic does, and close it when it is no longer needed.
 func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
-	for _, layer := range layers {
-		if _, ok := KindOf(layer); !ok {
-			return nil, fmt.Errorf("layer %T is not in the catalog", layer)
+	for i, layer := range layers {
+		if err := Fits(layer, layers[:i]); err != nil {
+			return nil, err
 		}
 	}
 	p := &Path{Env: env, random: rand.New(rand.NewPCG(uint64(env.Seed), uint64(env.Instance)))}
 	p.background, p.stop = context.WithCancel(context.Background())
-	p.Lifetime = p.rowLifetime
-	p.Read = p.load
+	p.Lifetime, p.Read, p.Fill = p.rowLifetime, p.load, p.set
+	p.Invalidate, p.Put = p.invalidate, p.put
+	p.Local = func(int64) (Entry, bool) { return Entry{}, false }
+	CacheAside{}.Install(p)
 
-	p.install(layers, guard, fill)
+	p.install(layers, writing, guard, fill)
 	p.Read = p.filling(p.Read)
 	p.install(layers, coordination)
 	p.Rebuild = p.Read
@@ -92,6 +107,51 @@ func (p *Path) Go(job func(ctx context.Context)) {
 	if p.background.Err() == nil {
 		p.jobs.Go(func() { job(p.background) })
 	}
+}
+
+// every runs a job in the background at an interval, from the instance's start.
+func (p *Path) every(interval time.Duration, job func(context.Context)) {
+	p.OnStart(func(ctx context.Context) {
+		for sleep(ctx, interval) {
+			job(ctx)
+		}
+	})
+}
+
+// detach gives work that a request began a life of its own, which ends with the path's.
+func (p *Path) detach(request context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(request), timeout)
+	p.jobsMu.Lock()
+	defer p.jobsMu.Unlock()
+	if p.background.Err() != nil {
+		cancel()
+		return ctx, cancel
+	}
+	p.jobs.Add(1)
+	forget := context.AfterFunc(p.background, cancel)
+	return ctx, func() { forget(); cancel(); p.jobs.Done() }
+}
+
+// sleep returns false if the context ends first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return ctx.Err() == nil
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// OnShutdown adds work for an orderly end, which an instance that crashes never does.
+func (p *Path) OnShutdown(work func(context.Context) error) { p.shutdowns = append(p.shutdowns, work) }
+
+// Shutdown closes the path, and then does that work.
+func (p *Path) Shutdown(ctx context.Context) (err error) {
+	p.Close()
+	for _, work := range p.shutdowns {
+		err = errors.Join(err, work(ctx))
+	}
+	return err
 }
 
 // Close stops the background work and waits for it.

@@ -47,8 +47,8 @@ func (r *refresher) start(old Entry) {
 		defer cancel()
 
 		// On any failure the old entry stays, and a later read asks again.
-		if release, _ := p.tryLock(ctx, "refresh:"+p.Key(old.ID), p.Timeout); release != nil {
-			defer release()
+		if held, _ := p.tryLock(ctx, "refresh:"+p.Key(old.ID), p.Timeout); held != nil {
+			defer held.release(ctx)
 			_, _ = p.unlessFilled(ctx, Request{ID: old.ID, Replacing: old.Filled}, p.Rebuild)
 		}
 	})

@@ -12,25 +12,44 @@ import (
 // and starts a rebuild of its own.
 // The mechanism: the first miss leads and the others wait for its result.
 // The price: still one load per instance, everyone waits, and when the leader
-// fails or runs out of time so do all its followers. Misses of different keys
-// share nothing.
-type Singleflight struct{}
+// fails or runs out of time so do all its followers. One who joins after a write
+// gets the row from before it. Misses of different keys share nothing.
+type Singleflight struct {
+	// Context is whose deadline the load has: its leading caller's, or a whole
+	// timeout of its own, so that it goes on for the others when that caller leaves.
+	Context string `yaml:"context" oneof:"caller detached"`
+}
 
 // Install implements Layer.
-func (Singleflight) Install(p *Path) {
+func (s Singleflight) Install(p *Path) {
 	var flights singleflight.Group
 	next := p.Read
 	p.Read = func(ctx context.Context, req Request) (Answer, error) {
 		led := false
-		result, err, _ := flights.Do(p.Key(req.ID), func() (any, error) {
+		flight := flights.DoChan(p.Key(req.ID), func() (any, error) {
 			led = true
+			ctx := ctx
+			if s.Context == "detached" {
+				var done context.CancelFunc
+				ctx, done = p.detach(ctx, p.Timeout)
+				defer done()
+			}
 			return p.unlessFilled(ctx, req, next)
 		})
-		answer, _ := result.(Answer)
-		if !led {
-			answer.Source = FromOtherLoad
+		var leave <-chan struct{} // on the caller's context, everyone stays as long as the leader
+		if s.Context == "detached" {
+			leave = ctx.Done()
 		}
-		return answer, err
+		select {
+		case <-leave:
+			return Answer{}, ctx.Err()
+		case result := <-flight:
+			answer, _ := result.Val.(Answer)
+			if !led {
+				answer.Source = FromOtherLoad
+			}
+			return answer, result.Err
+		}
 	}
 }
 

@@ -1,12 +1,15 @@
 // Package strategies holds cache-aside and the mitigations that wrap it, one to
 // a file. A read passes through fixed slots, outermost first:
 //
-//	front         validate, local_cache, bloom
-//	lookup        refresh_ahead, xfetch, logical_expiry, then the GET itself
-//	coordination  singleflight, mutex
+//	front         validate, local_cache, bloom, cuckoo
+//	lookup        refresh_ahead, xfetch, stale_if_error, logical_expiry, then the GET itself
+//	coordination  singleflight, mutex, redlock, lease
 //	fill          jitter, null_cache, gutter, then the load and the SET
 //	origin guard  prewarm, admission, breaker, rate_limit, bulkhead
 //	database
+//
+// A write takes one write path, by default cache_aside, which orders its steps
+// in the database and in the cache. Other layers may wrap the write or its steps.
 //
 // Layers measure nothing. The lab watches the answers that come out and the
 // calls that reach Redis and the database.
@@ -16,8 +19,6 @@ import (
 	"context"
 	"errors"
 	"time"
-
-	"github.com/redis/go-redis/v9"
 )
 
 // ErrShed marks a request that was refused, or given a fallback answer, on purpose.
@@ -40,6 +41,9 @@ type Request struct {
 	Replacing time.Time
 	// CacheDown says that Redis has just failed this request, so later steps do not wait on it again.
 	CacheDown bool
+
+	lease string // what the key must still hold for the fill to count
+	fence int64  // the fencing token of the lock that the request holds
 }
 
 // Row is what the database knows of an id.
@@ -68,42 +72,27 @@ const (
 	FromFilter                   // declared absent without a lookup
 )
 
-// Redis is the part of a go-redis client that the layers use.
-type Redis interface {
-	Do(ctx context.Context, args ...any) *redis.Cmd
+// Write is the write path, or a wrapper of it. With no error, the write is acknowledged.
+type Write func(ctx context.Context, change Change) (Stored, error)
+
+// Change asks for a row to be written.
+type Change struct {
+	ID int64
+	Op Op
 }
 
-// Database loads rows. A row that does not exist is no error.
-type Database interface {
-	Load(ctx context.Context, id int64) (Row, error)
-}
+// Op is a kind of change.
+type Op int
 
-// Env is what one app instance knows of its surroundings.
-type Env struct {
-	Redis    Redis
-	Spare    Redis // a separate small cache, if a layer is a SpareUser
-	Database Database
+// The kinds of change. Update and Insert both leave a row, whether or not there was one.
+const (
+	Update Op = iota
+	Insert    // as far as the caller knows, there is no such row
+	Delete
+)
 
-	Instance  int // from 0
-	Instances int
-	Seed      int64
-
-	TTL              time.Duration
-	Warm             bool          // the cache holds the rows when the instance starts
-	Timeout          time.Duration // of a request, and of a load in the background
-	FailOnCacheError bool          // otherwise a Redis error sends the read to the database
-
-	Rows        int64   // ids 1..Rows exist
-	MaxID       int64   // ids 1..MaxID are well formed
-	Connections int     // to the database, for all instances
-	Capacity    float64 // of the database, in reads per second; 0 if queries take no set time
-}
-
-// share is this instance's part of a limit set for the whole fleet.
-func (e Env) share(total int) int {
-	part := total / e.Instances
-	if e.Instance < total%e.Instances {
-		part++
-	}
-	return max(part, 1)
+// Stored is the row that a change made. After a delete it is absent, and has a version too.
+type Stored struct {
+	Row
+	Existed bool // before the change
 }

@@ -135,6 +135,10 @@ func (w *world) Load(ctx context.Context, id int64) (Row, error) {
 	return Row{ID: id, Absent: id > w.env.Rows}, nil
 }
 
+func (w *world) Store(context.Context, Change) (Stored, error) {
+	return Stored{}, errors.New("writes are tested on the rig")
+}
+
 func (w *world) Do(_ context.Context, args ...any) *redis.Cmd {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -164,7 +168,10 @@ func (w *world) Do(_ context.Context, args ...any) *redis.Cmd {
 			return redis.NewCmdResult(entry.value, nil)
 		}
 	case "EVAL":
-		if entry.value == args[4] {
+		if args[1] == mergeScript {
+			w.keys[key] = stored{value: string(args[5].([]byte))}
+			return redis.NewCmdResult(int64(1), nil)
+		} else if entry.value == args[4] {
 			delete(w.keys, key)
 		}
 	case "BITFIELD_RO":

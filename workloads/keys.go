@@ -18,8 +18,7 @@ func (t Traffic) picker(stream int, random *rand.Rand) func() int64 {
 	case Scan:
 		return func() int64 { asked++; return 1 + (asked-1)%rows }
 	case Absent:
-		// Each stream has its own range, so that one stream's cached nulls never help another.
-		first := t.Rows + 1 + int64(stream)*t.AbsentRoom()
+		first := t.firstAbsent(stream)
 		if keys.IDs == Malformed {
 			first += t.MaxID
 		}
@@ -30,6 +29,9 @@ func (t Traffic) picker(stream int, random *rand.Rand) func() int64 {
 	}
 	return func() int64 { return 1 + random.Int64N(rows) }
 }
+
+// firstAbsent gives each stream its own range, so that one stream's cached nulls never help another.
+func (t Traffic) firstAbsent(stream int) int64 { return t.Rows + 1 + int64(stream)*t.AbsentRoom() }
 
 // zipf holds cumulative weights. The standard library's Zipf needs a skew above
 // 1, and most cache traffic lies below it.

@@ -12,8 +12,19 @@ type Arrival struct {
 	At     time.Duration // since the trial's 0s
 	Stream int           // position in Traffic.Streams
 	ID     int64
+	Op     Op
 	Route  uint32 // a uniform draw that picks the app instance, as a load balancer would
 }
+
+// Op is what a request does.
+type Op int
+
+// The operations.
+const (
+	Read  Op = iota
+	Write    // an update or an insert: it leaves a row, whether or not there was one
+	Delete
+)
 
 // Schedule yields the arrivals of all streams in time order, one at a time, so
 // its memory does not depend on how long it runs. It is not safe for concurrent use.
@@ -25,6 +36,7 @@ type source struct {
 	Stream
 	random *rand.Rand
 	pick   func() int64
+	fresh  int64   // the next id that it will insert
 	due    float64 // second of the next arrival; +Inf when there is none
 }
 
@@ -36,7 +48,7 @@ func NewSchedule(traffic Traffic, seed int64) *Schedule {
 		name := fnv.New64a()
 		name.Write([]byte(stream.Name))
 		random := rand.New(rand.NewPCG(uint64(seed), name.Sum64()))
-		src := &source{Stream: stream, random: random, pick: traffic.picker(i, random)}
+		src := &source{Stream: stream, random: random, pick: traffic.picker(i, random), fresh: traffic.firstAbsent(i)}
 		src.restart(0)
 		s.sources = append(s.sources, src)
 	}
@@ -57,8 +69,24 @@ func (s *Schedule) Next() Arrival {
 	i := s.soonest()
 	src := s.sources[i]
 	arrival := Arrival{At: seconds(src.due), Stream: i, ID: src.pick(), Route: src.random.Uint32()}
+	if src.Changes() > 0 {
+		src.drawOp(&arrival)
+	}
 	src.advance(src.due, 1)
 	return arrival
+}
+
+// drawOp has a stream of absent ids insert the ids that it reads, and any other insert new ones.
+func (src *source) drawOp(arrival *Arrival) {
+	switch draw := src.random.Float64(); {
+	case draw < src.Inserts && src.Keys.Pattern != Absent:
+		arrival.Op, arrival.ID = Write, src.fresh
+		src.fresh++
+	case draw < src.Inserts+src.Writes:
+		arrival.Op = Write
+	case draw < src.Changes():
+		arrival.Op = Delete
+	}
 }
 
 // SetRate gives a stream a steady rate from the given moment on.

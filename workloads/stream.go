@@ -3,7 +3,10 @@
 // system under test does with them.
 package workloads
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Arrival processes.
 const (
@@ -33,8 +36,16 @@ type Stream struct {
 	Rate     Rate          `yaml:"rate"`
 	Arrivals string        `yaml:"arrivals" oneof:"poisson constant"`
 	Keys     Keys          `yaml:"keys"`
-	Writes   float64       `yaml:"writes,omitempty" unit:"share" range:"0%..100%"`
+	// Writes, Inserts and Deletes are shares of its requests, and the rest are reads.
+	Writes  float64 `yaml:"writes,omitempty" unit:"share" range:"0%..100%"`
+	Inserts float64 `yaml:"inserts,omitempty" unit:"share" range:"0%..100%"`
+	Deletes float64 `yaml:"deletes,omitempty" unit:"share" range:"0%..100%"`
+	// Timeout is for callers who give up before the app does. Zero: the app's.
+	Timeout time.Duration `yaml:"timeout,omitempty" range:"1ms..10m"`
 }
+
+// Changes is the share of a stream's requests that are not reads.
+func (s Stream) Changes() float64 { return s.Writes + s.Inserts + s.Deletes }
 
 // Keys says which ids a stream asks for. Ids count from 1 in order of popularity.
 type Keys struct {
@@ -60,6 +71,11 @@ func (t Traffic) Reach() int64 {
 		reach = max(reach, t.rowsOf(s.Keys))
 	}
 	return reach
+}
+
+// Writes says whether any stream changes the table.
+func (t Traffic) Writes() bool {
+	return slices.ContainsFunc(t.Streams, func(s Stream) bool { return s.Changes() > 0 })
 }
 
 // PeakRate is an upper bound on the requests per second at any moment.
@@ -94,7 +110,7 @@ func (t Traffic) OpeningRates() func(id int64) float64 {
 		if s.Keys.Pattern == Zipf {
 			share = newZipf(rows, s.Keys.Skew).share
 		}
-		readers = append(readers, reader{s.Rate.At(0), rows, share})
+		readers = append(readers, reader{s.Rate.At(0) * max(0, 1-s.Changes()), rows, share})
 	}
 	return func(id int64) (rate float64) {
 		for _, r := range readers {

@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -21,9 +22,10 @@ type Target interface {
 
 // Result is what a target made of a request. The engine overrules an answer that is late.
 type Result struct {
-	Outcome record.Outcome
-	Hit     bool // its first lookup found an entry in a cache
-	Expired bool // and that entry was past its TTL
+	Outcome   record.Outcome
+	Hit       bool          // its first lookup found an entry in a cache
+	Expired   bool          // and that entry was past its TTL
+	Staleness time.Duration // for how long a stale answer had been out of date
 }
 
 // Config is what an engine needs.
@@ -150,12 +152,13 @@ func (e *Engine) dispatch(ctx context.Context, arrival workloads.Arrival) {
 func (e *Engine) serve(ctx context.Context, arrival workloads.Arrival) {
 	recorder := e.config.Recorder
 	lag := recorder.Now() - arrival.At
-	ctx, cancel := context.WithDeadline(ctx, recorder.Zero().Add(arrival.At+e.config.Timeout))
+	timeout := min(e.config.Timeout, cmp.Or(e.config.Traffic.Streams[arrival.Stream].Timeout, e.config.Timeout))
+	ctx, cancel := context.WithDeadline(ctx, recorder.Zero().Add(arrival.At+timeout))
 	defer cancel()
 
 	result := (*e.target.Load()).Serve(context.WithValue(ctx, streamKey{}, arrival.Stream), arrival)
 	latency := recorder.Now() - arrival.At
-	if latency > e.config.Timeout || errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	if latency > timeout || errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		result.Outcome = record.Failed
 	}
 	recorder.finish(arrival, result, lag, latency)

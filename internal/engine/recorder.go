@@ -23,14 +23,16 @@ type Recorder struct {
 	open       []*openBucket
 	closed     int           // buckets before open[0]
 	dispatched time.Duration // every arrival before this has begun
+	keyLoads   int64         // as the last closed bucket ended
 }
 
 type openBucket struct {
 	record.Bucket
-	inFlight  int
-	latency   []timing.Counter
-	lag, echo timing.Counter
-	writes    timing.Counter
+	inFlight              int
+	latency, writeLatency []timing.Counter
+	lastKeyLoads          *int64 // nil if it did not change
+	lag, echo             timing.Counter
+	writes                timing.Counter
 }
 
 // NewRecorder makes a recorder that ignores everything until Start.
@@ -61,6 +63,14 @@ func (r *Recorder) Load(ctx context.Context, event record.Loads) {
 			b.Background.Add(event)
 		}
 	})
+}
+
+// DBWrite counts a statement that writes.
+func (r *Recorder) DBWrite() { r.note(func(b *openBucket) { b.DBWrites++ }) }
+
+// KeyLoads notes how many loads the key with the most has in flight from now on.
+func (r *Recorder) KeyLoads(most int64) {
+	r.note(func(b *openBucket) { b.KeyLoads, b.lastKeyLoads = max(b.KeyLoads, most), &most })
 }
 
 // RedisCall counts a command of the app's.
@@ -153,7 +163,13 @@ func (r *Recorder) finish(arrival workloads.Arrival, result Result, lag, latency
 	defer r.mu.Unlock()
 	b := r.bucketAt(arrival.At)
 	b.inFlight--
-	tally := &b.Streams[arrival.Stream]
+	tally, latencies := &b.Streams[arrival.Stream], &b.latency[arrival.Stream]
+	if arrival.Op != workloads.Read {
+		if b.Writes == nil {
+			b.Writes, b.writeLatency = make([]record.Tally, r.streams), make([]timing.Counter, r.streams)
+		}
+		tally, latencies = &b.Writes[arrival.Stream], &b.writeLatency[arrival.Stream]
+	}
 	tally.Outcomes[result.Outcome]++
 	if result.Hit {
 		tally.Hits++
@@ -162,7 +178,8 @@ func (r *Recorder) finish(arrival workloads.Arrival, result Result, lag, latency
 		b.lag.Add(lag, 1)
 	}
 	if result.Outcome.Answered() {
-		b.latency[arrival.Stream].Add(latency, 1)
+		latencies.Add(latency, 1)
+		tally.Staleness = max(tally.Staleness, result.Staleness)
 		if result.Expired {
 			tally.ExpiredHits++
 		}
@@ -192,6 +209,9 @@ func (r *Recorder) flush(until time.Duration) {
 		for i := range b.Streams {
 			b.Streams[i].Latency = b.latency[i].Pairs()
 		}
+		for i := range b.Writes {
+			b.Writes[i].Latency = b.writeLatency[i].Pairs()
+		}
 		for _, observe := range r.observers {
 			observe(b.Bucket)
 		}
@@ -208,6 +228,9 @@ func (r *Recorder) takeClosed(until time.Duration) *openBucket {
 	b := r.bucketAt(start)
 	if b.inFlight > 0 {
 		return nil
+	}
+	if b.KeyLoads = max(b.KeyLoads, r.keyLoads); b.lastKeyLoads != nil {
+		r.keyLoads = *b.lastKeyLoads
 	}
 	r.open[0] = nil
 	r.open, r.closed = r.open[1:], r.closed+1

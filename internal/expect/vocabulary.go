@@ -16,7 +16,7 @@ type Vocabulary struct {
 	Words      []string
 }
 
-// Reference is a parsed strategy[.reads | .traffic.NAME | .windows.NAME].metric.
+// Reference is a parsed strategy[.reads | .writes | .traffic.NAME | .windows.NAME].metric.
 type Reference struct {
 	Strategy, Scope, Name, Metric string
 }
@@ -32,13 +32,13 @@ func (v Vocabulary) Resolve(path string) (Reference, error) {
 	switch {
 	case !slices.Contains(v.Strategies, ref.Strategy):
 		return ref, suggest.Unknown("strategy", ref.Strategy, v.Strategies)
-	case len(steps) == 2, len(steps) == 3 && ref.Scope == "reads":
+	case len(steps) == 2, len(steps) == 3 && (ref.Scope == "reads" || ref.Scope == "writes"):
 	case len(steps) == 4 && takesName:
 		if ref.Name = steps[2]; !slices.Contains(names, ref.Name) {
 			return ref, fmt.Errorf("in %s: %w", ref.Scope, suggest.Unknown("name", ref.Name, names))
 		}
 	default:
-		return ref, fmt.Errorf("%s must be strategy.metric, with reads, traffic.NAME or windows.NAME between them if you like", path)
+		return ref, fmt.Errorf("%s must be strategy.metric, with reads, writes, traffic.NAME or windows.NAME between them if you like", path)
 	}
 	if !slices.Contains(v.Metrics, ref.Metric) {
 		return ref, suggest.Unknown("metric", ref.Metric, v.Metrics)

@@ -24,7 +24,8 @@ type document struct {
 	Valid           bool
 	Results         []table // before the charts
 	Figures         []figure
-	Details         []table // after them
+	Timelines       []group // after them
+	Details         []table
 
 	strategies []record.Strategy
 }
@@ -64,7 +65,7 @@ func newDocument(run *record.Run, summary *record.Summary) *document {
 		Heading: heading(run), Changes: changes(run), Verdict: summary.Verdict.Sentence, Valid: summary.Valid, strategies: run.Strategies,
 		Byline:  fmt.Sprintf("%s, %v a trial, seed %d", run.Started.Format("2006-01-02 15:04 -07:00"), run.Duration, run.Seed),
 		Story:   slices.DeleteFunc(strings.Split(run.Story, "\n"), func(p string) bool { return strings.TrimSpace(p) == "" }),
-		Results: headlines(run, summary),
+		Results: headlines(run, summary), Timelines: anomalies(summary),
 		Details: withRows(
 			parts("By stream", "stream", streams, summary, func(s record.Standing) map[string]record.Metrics { return s.Traffic }),
 			parts("By window", "window", windows, summary, func(s record.Standing) map[string]record.Metrics { return s.Windows }),

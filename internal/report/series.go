@@ -23,6 +23,8 @@ func seriesColumns(p record.Point) []seriesColumn {
 		{"p50_ms", p.P50Millis}, {"p75_ms", p.P75Millis}, {"p99_ms", p.P99Millis}, {"p999_ms", p.P999Millis},
 		{"redis_bytes", p.RedisPeakBytes}, {"redis_keys", p.RedisPeakKeys}, {"redis_errors", p.RedisErrors}, {"lag_p99_ms", p.LagP99Millis},
 		{"redis_redirects", p.RedisRedirects}, {"cache_writes", p.CacheWrites}, {"cache_write_errors", p.CacheWriteErrors}, {"lost_cache_writes", p.LostCacheWrites},
+		{"max_staleness_ms", p.MaxStalenessMillis}, {"key_loads_peak", p.KeyLoadsPeak}, {"db_writes", p.DBWrites},
+		{"writes", p.Writes.Requests}, {"writes_ok", p.Writes.OK}, {"writes_p50_ms", p.Writes.P50Millis}, {"writes_p99_ms", p.Writes.P99Millis},
 	}...)
 }
 

@@ -18,11 +18,17 @@ type table struct {
 	Words       int // the leading columns that hold words; the rest hold figures
 }
 
+// group is tables under one heading.
+type group struct {
+	Title  string
+	Tables []table
+}
+
 func (t *table) add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
 // headlines are the tables that come first, and that the terminal shows.
 func headlines(run *record.Run, summary *record.Summary) []table {
-	return withRows(results(run, summary), failovers(summary), cacheWrites(summary), replication(summary), redirects(summary), spread(run, summary))
+	return withRows(results(run, summary), writes(summary), failovers(summary), cacheWrites(summary), replication(summary), redirects(summary), spread(run, summary))
 }
 
 const controlMark = " (control)"
@@ -36,11 +42,11 @@ func results(run *record.Run, summary *record.Summary) table {
 	for _, o := range outcomes {
 		t.Header = append(t.Header, o.String())
 	}
-	t.Header = append(t.Header, "DB demand", "peak/s", "×capacity", "waited", "p99 ms", "outage s", "recovery")
+	t.Header = append(t.Header, "DB demand", "peak/s", "×capacity", "per key", "waited", "p99 ms", "outage s", "recovery")
 	if run.SLO != (record.SLO{}) {
 		t.Header = append(t.Header, "SLO")
 	}
-	t.Note = "Demand is loads that asked for a database connection. Waited is answered requests that took half a query time or more. " +
+	t.Note = "Demand is loads that asked for a database connection, and per key the most of them in flight for one key. Waited is answered requests that took half a query time or more. " +
 		"Outage is time below 99% success. Recovery runs from the last fault's undo, else its start, else the first dip." + sloText(run.SLO)
 
 	if slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return s.Control }) {
@@ -53,7 +59,7 @@ func results(run *record.Run, summary *record.Summary) table {
 		for _, o := range outcomes {
 			row = append(row, human.Number(m.Count(o)))
 		}
-		row = append(row, human.Number(m.DBDemand), human.Number(m.DBPeakQPS), human.Number(m.DBPeakLoad), human.Number(m.Waited), human.Number(m.P99Millis), human.Number(m.OutageSeconds), recoveryText(s))
+		row = append(row, human.Number(m.DBDemand), human.Number(m.DBPeakQPS), human.Number(m.DBPeakLoad), human.Number(m.KeyLoadsPeak), human.Number(m.Waited), human.Number(m.P99Millis), human.Number(m.OutageSeconds), recoveryText(s))
 		if run.SLO != (record.SLO{}) {
 			row = append(row, sloCell(s.MeetsSLO))
 		}
@@ -72,6 +78,9 @@ func sloText(slo record.SLO) string {
 	}
 	if slo.P99 > 0 {
 		terms = append(terms, "p99 within "+slo.P99.String())
+	}
+	if slo.Staleness > 0 {
+		terms = append(terms, "no answer more than "+slo.Staleness.String()+" out of date")
 	}
 	if len(terms) == 0 {
 		return ""
@@ -153,11 +162,11 @@ func spread(run *record.Run, summary *record.Summary) table {
 
 // parts breaks the results down by stream or by window.
 func parts(title, kind string, names []string, summary *record.Summary, pick func(record.Standing) map[string]record.Metrics) table {
-	t := table{Title: title, Words: 2, Header: []string{kind, "strategy", "requests", "success", "hit ratio", "DB demand", "peak/s", "p50 ms", "p99 ms"}}
+	t := table{Title: title, Words: 2, Header: []string{kind, "strategy", "requests", "success", "stale", "wrong", "hit ratio", "DB demand", "peak/s", "p50 ms", "p99 ms"}}
 	for _, name := range names {
 		for _, s := range summary.Strategies {
 			m := pick(s)[name]
-			t.add(name, s.Name, human.Number(m.Requests), human.Percent(m.SuccessRatio), human.Percent(m.HitRatio),
+			t.add(name, s.Name, human.Number(m.Requests), human.Percent(m.SuccessRatio), human.Number(m.Stale), human.Number(m.Wrong), human.Percent(m.HitRatio),
 				human.Number(m.DBDemand), human.Number(m.DBPeakQPS), human.Number(m.P50Millis), human.Number(m.P99Millis))
 		}
 	}

@@ -93,7 +93,7 @@ func TestConformsInPostgresSurvivingPauseAndCrash(t *testing.T) {
 		db, err := lab.StartPostgres(ctx, "", 5)
 		must(t, err)
 		t.Cleanup(db.Close)
-		must(t, errors.Join(db.Reset(ctx, Table{Rows: 7, ValueSize: 50}, 0), db.Pause(ctx)))
+		must(t, errors.Join(db.Reset(ctx, Table{Rows: 7, ValueSize: 50}, Use{}), db.Pause(ctx)))
 		brief, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
 		defer cancel()
 		if err := db.Ping(brief); !errors.Is(err, context.DeadlineExceeded) {

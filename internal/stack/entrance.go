@@ -27,6 +27,14 @@ func (r *Redis) Entrance() Entrance {
 // SpareEntrance leads to the spare cache.
 func (r *Redis) SpareEntrance() Entrance { return r.entrance([]*Node{r.spare}, Entrance{}) }
 
+// LockEntrances lead to the lock masters, one each.
+func (r *Redis) LockEntrances() (all []Entrance) {
+	for _, n := range r.locks {
+		all = append(all, r.entrance([]*Node{n}, Entrance{}))
+	}
+	return all
+}
+
 func (r *Redis) entrance(first []*Node, e Entrance) Entrance {
 	for _, n := range first {
 		e.Addrs = append(e.Addrs, n.at.announced.String())

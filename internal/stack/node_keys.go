@@ -65,3 +65,32 @@ func (r *Redis) EachKey(ctx context.Context, pattern string, visit func(key stri
 	}
 	return nil
 }
+
+// EachValue visits the values of those keys that the masters hold, by their position.
+func (r *Redis) EachValue(ctx context.Context, keys []string, visit func(i int, value string)) error {
+	const batch = 200
+	for shard := range r.shards {
+		master := r.Master(shard)
+		for from := 0; from < len(keys); from += batch {
+			if !master.running() {
+				return ErrNoMaster
+			}
+			pipe := master.admin.Pipeline()
+			for _, key := range keys[from:min(from+batch, len(keys))] {
+				pipe.Get(ctx, key)
+			}
+			replies, _ := pipe.Exec(ctx)
+			for i, reply := range replies {
+				switch err := reply.Err(); {
+				case err == nil:
+					visit(from+i, reply.(*redis.StringCmd).Val())
+				case redis.IsClusterDownError(err), redis.IsLoadingError(err):
+					return ErrNoMaster
+				case !errors.Is(err, redis.Nil) && !IsRedirect(err):
+					return fmt.Errorf("%s: %w", master.name, err)
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -18,6 +18,7 @@ type Postgres struct {
 	password string
 
 	table     Table // as loaded
+	written   bool  // since then
 	queryTime time.Duration
 	slowdowns holds
 	lock      tableLock
@@ -40,7 +41,7 @@ func (l *Lab) StartPostgres(ctx context.Context, image string, connections int) 
 			// Twice the pool, since a closed connection's backend may still be asleep in its query.
 			fmt.Sprint("max_connections=", 2*connections+20),
 			"shared_preload_libraries=pg_stat_statements", "pg_stat_statements.save=off", "dynamic_shared_memory_type=mmap",
-			"fsync=off", "autovacuum=off", "jit=off", "max_parallel_workers_per_gather=0",
+			"wal_level=logical", "fsync=off", "autovacuum=off", "jit=off", "max_parallel_workers_per_gather=0",
 		} {
 			argv = append(argv, "-c", setting)
 		}

@@ -21,9 +21,10 @@ type RedisSpec struct {
 	Config                      map[string]string
 	Image                       string // empty: the runtime's own Redis
 
-	Cuttable   bool  // its nodes may be cut from their peers
-	Standbys   int   // further masters of a Cluster, with no slots and no replicas
-	SpareBytes int64 // the room of a standalone cache beside the topology; 0 for none
+	Cuttable    bool  // its nodes may be cut from their peers
+	Standbys    int   // further masters of a Cluster, with no slots and no replicas
+	SpareBytes  int64 // the room of a standalone cache beside the topology; 0 for none
+	LockMasters int   // further standalone servers, which hold nothing but locks
 }
 
 // Redis is a running topology. Each trial gets a new one.
@@ -38,6 +39,7 @@ type Redis struct {
 	shards    [][]*Node // each begins with its first master; the standbys come last
 	sentinels []*Node
 	spare     *Node
+	locks     []*Node
 
 	mu      sync.Mutex
 	masters []*Node        // the latest of each shard
@@ -75,6 +77,10 @@ func (r *Redis) makeNodes(ctx context.Context) error {
 	for i := range r.sentinels {
 		add(&r.sentinels[i], fmt.Sprint("sentinel-", i), "--sentinel")
 	}
+	r.locks = make([]*Node, r.LockMasters)
+	for i := range r.locks {
+		add(&r.locks[i], fmt.Sprint("lock-", i))
+	}
 	if r.SpareBytes > 0 {
 		add(&r.spare, "spare")
 	}
@@ -96,9 +102,9 @@ func (r *Redis) makeNodes(ctx context.Context) error {
 // stores are the nodes that hold data.
 func (r *Redis) stores() []*Node {
 	if r.spare == nil {
-		return r.data
+		return slices.Concat(r.data, r.locks)
 	}
-	return append(slices.Clone(r.data), r.spare)
+	return slices.Concat(r.data, r.locks, []*Node{r.spare})
 }
 
 func (r *Redis) start(ctx context.Context) error {
@@ -150,6 +156,8 @@ func (r *Redis) settings(n *Node) []string {
 	switch {
 	case n == r.spare:
 		return append(settings, fmt.Sprint("maxmemory ", r.SpareBytes), "maxmemory-policy allkeys-lru")
+	case slices.Contains(r.locks, n):
+		return settings
 	case r.IsCluster():
 		settings = append(settings, r.clusterSettings(n)...)
 	case r.follows[n]:
@@ -210,6 +218,9 @@ func (r *Redis) Following(shard int) []*Node {
 
 // Sentinel returns one of the Sentinels.
 func (r *Redis) Sentinel(index int) *Node { return r.sentinels[index] }
+
+// Locks lists the lock masters.
+func (r *Redis) Locks() []*Node { return r.locks }
 
 // Err reports nodes that have exited without being asked to.
 func (r *Redis) Err() error { return each(r.nodes, (*Node).Err) }

@@ -84,7 +84,7 @@ func (r *Redis) noteRole(shard int, n *Node, master bool) bool {
 
 func (r *Redis) accuses(ctx context.Context, n *Node) bool {
 	switch {
-	case r.IsCluster() && n != r.spare:
+	case r.IsCluster() && slices.Contains(r.data, n):
 		info, _ := n.fields(ctx, "CLUSTER", "INFO")
 		return number(info["cluster_slots_pfail"])+number(info["cluster_slots_fail"]) > 0
 	case slices.Contains(r.sentinels, n):

@@ -8,31 +8,61 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// ReadQuery is the app's one query. A null id prepares it at no cost.
-const ReadQuery = "SELECT id, version, value FROM read_item($1)"
+// The app's statements.
+const (
+	// ReadQuery takes an id. A null prepares it at no cost.
+	ReadQuery = "SELECT id, version, value FROM read_item($1)"
+	// WriteQuery takes arrays of ids, versions and values, in which a null deletes,
+	// and returns how many of the rows existed. Nulls prepare it at no cost.
+	WriteQuery = "SELECT write_items($1, $2, $3)"
+	// IDsQuery lists the rows.
+	IDsQuery = "SELECT id FROM items WHERE value IS NOT NULL"
+	// Publication has the table's changes, for logical replication.
+	Publication = "item_changes"
+)
 
 // Table is the contents of the database.
 type Table struct {
 	Rows, ValueSize int64
 }
 
-// Reset readies the database for a trial: the table, the cost of a read, and no
-// session left from the trial before.
-func (db *Postgres) Reset(ctx context.Context, table Table, queryTime time.Duration) error {
+// Use is what a trial does with the table.
+type Use struct {
+	QueryTime, WriteTime time.Duration
+	Writes               bool
+}
+
+// Reset readies the database for a trial: the table as it first was, the cost of
+// each statement, and no session or replication slot left from the trial before.
+func (db *Postgres) Reset(ctx context.Context, table Table, use Use) error {
 	statements := []string{
-		`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()`,
+		// A write that is still asleep must not land after the table has been put back.
+		`DO $$ BEGIN LOOP
+			PERFORM pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type IN ('client backend', 'walsender') AND pid <> pg_backend_pid();
+			EXIT WHEN NOT FOUND;
+			PERFORM pg_sleep(0.005), pg_stat_clear_snapshot();
+		END LOOP; END $$`,
+		`SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots`,
 	}
+	firstValue := fmt.Sprintf(`rpad('', %d, md5(id::text))`, table.ValueSize)
 	if table != db.table {
 		statements = append(statements,
 			`CREATE EXTENSION IF NOT EXISTS pg_stat_statements`,
+			`DROP PUBLICATION IF EXISTS `+Publication,
 			`DROP TABLE IF EXISTS items CASCADE`,
-			fmt.Sprintf(`CREATE TABLE items AS SELECT id, 1::bigint AS version, rpad('', %d, md5(id::text)) AS value
-				FROM generate_series(1, %d::bigint) AS id`, table.ValueSize, table.Rows),
+			fmt.Sprintf(`CREATE TABLE items AS SELECT id, 1::bigint AS version, %s AS value FROM generate_series(1, %d::bigint) AS id`, firstValue, table.Rows),
 			`ALTER TABLE items ADD PRIMARY KEY (id)`,
+			`CREATE PUBLICATION `+Publication+` FOR TABLE items`,
 			`VACUUM ANALYZE items`,
 		)
+	} else if db.written {
+		statements = append(statements,
+			fmt.Sprint(`DELETE FROM items WHERE id > `, table.Rows),
+			`UPDATE items SET version = 1, value = `+firstValue+` WHERE version > 1`,
+			`VACUUM items`,
+		)
 	}
-	statements = append(statements, readFunction(queryTime),
+	statements = append(statements, readFunction(use.QueryTime), writeFunction(use.WriteTime),
 		`CHECKPOINT`, // or a crash would replay the load, or lose it
 	)
 	return db.admin(ctx, func(conn *pgx.Conn) error {
@@ -41,19 +71,45 @@ func (db *Postgres) Reset(ctx context.Context, table Table, queryTime time.Durat
 				return fmt.Errorf("preparing the database: %w", err)
 			}
 		}
-		db.table, db.queryTime = table, queryTime
+		db.table, db.queryTime, db.written = table, use.QueryTime, use.Writes
 		return nil
 	})
 }
 
-// readFunction holds its connection for the query time, and an absent id costs the same.
+// readFunction holds its connection for the query time, and an absent id costs the
+// same. It sees the row as it was when it began, as a slow query's snapshot would.
 func readFunction(queryTime time.Duration) string {
 	return fmt.Sprintf(`
 		CREATE OR REPLACE FUNCTION read_item(wanted bigint) RETURNS SETOF items LANGUAGE plpgsql AS $$
 		BEGIN
+			RETURN QUERY SELECT * FROM items WHERE id = wanted AND value IS NOT NULL;
 			IF wanted IS NOT NULL THEN PERFORM pg_sleep(%f); END IF;
-			RETURN QUERY SELECT * FROM items WHERE id = wanted;
 		END $$`, queryTime.Seconds())
+}
+
+// writeFunction commits at the end of the write time. A deleted row keeps its
+// version, so that no late write can bring it back. The order avoids deadlocks.
+func writeFunction(writeTime time.Duration) string {
+	return fmt.Sprintf(`
+		CREATE OR REPLACE FUNCTION write_items(ids bigint[], versions bigint[], texts text[]) RETURNS bigint LANGUAGE plpgsql AS $$
+		DECLARE existed bigint;
+		BEGIN
+			IF ids IS NOT NULL THEN PERFORM pg_sleep(%f); END IF;
+			SELECT count(value) INTO existed FROM items WHERE id = ANY (ids);
+			INSERT INTO items SELECT * FROM unnest(ids, versions, texts) ORDER BY 1
+				ON CONFLICT (id) DO UPDATE SET version = excluded.version, value = excluded.value WHERE items.version < excluded.version;
+			RETURN existed;
+		END $$`, writeTime.Seconds())
+}
+
+// EachVersion visits the given ids with their versions, 0 for one that was never stored.
+func (db *Postgres) EachVersion(ctx context.Context, ids []int64, visit func(id, version int64)) error {
+	return db.admin(ctx, func(conn *pgx.Conn) error {
+		var id, version int64
+		rows, _ := conn.Query(ctx, `SELECT id, coalesce(version, 0) FROM unnest($1::bigint[]) AS id LEFT JOIN items USING (id)`, ids)
+		_, err := pgx.ForEachRow(rows, []any{&id, &version}, func() error { visit(id, version); return nil })
+		return err
+	})
 }
 
 // EachRow visits the rows from the given id down to 1, uncounted and at no query time.

@@ -1,0 +1,34 @@
+package faults
+
+import (
+	"context"
+	"fmt"
+	"sync"
+)
+
+// Disconnect cuts an instance of the app from every Redis server, while it goes
+// on taking requests and reaching the database. Its connections break and new ones
+// close at once, so its deletes fail and what is published meanwhile passes it by.
+type Disconnect struct{}
+
+// pluggable is an instance whose connections to Redis can be cut.
+type pluggable interface {
+	Unplug() (broken int64, undo Undo)
+}
+
+// Inject implements Action.
+func (*Disconnect) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	var broken sync.Map // by instance
+	undo, err := impose(ctx, stage, func(instance pluggable, _ context.Context) (Undo, error) {
+		count, undo := instance.Unplug()
+		broken.Store(instance, count)
+		return undo, nil
+	})
+	return Effect{Undo: undo, Prove: proveEach(stage, func(_ context.Context, instance pluggable) (string, error) {
+		count, _ := broken.Load(instance)
+		if count == int64(0) {
+			return "", fmt.Errorf("%w: it had no connection to Redis", ErrNothingLeft)
+		}
+		return fmt.Sprintf("lost %d connections to Redis", count), nil
+	})}, err
+}

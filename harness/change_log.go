@@ -1,0 +1,106 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/jackc/pglogrepl"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/cachelab/cachelab/internal/stack"
+)
+
+// changeLog is PostgreSQL's logical replication of the table, through the link.
+type changeLog struct{ server *stack.Postgres }
+
+const replicationSlot = "cachelab"
+
+func (c changeLog) connected(ctx context.Context, use func(*pgconn.PgConn) error) error {
+	config, err := pgconn.ParseConfig(c.server.URL() + "&replication=database")
+	if err != nil {
+		return err
+	}
+	config.DialFunc = c.server.Dial
+	conn, err := pgconn.ConnectConfig(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	return use(conn)
+}
+
+// Retain implements strategies.ChangeLog.
+func (c changeLog) Retain(ctx context.Context) error {
+	err := c.connected(ctx, func(conn *pgconn.PgConn) error {
+		_, err := pglogrepl.CreateReplicationSlot(ctx, conn, replicationSlot, "pgoutput", pglogrepl.CreateReplicationSlotOptions{SnapshotAction: "NOEXPORT_SNAPSHOT"})
+		return err
+	})
+	const alreadyExists = "42710"
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == alreadyExists {
+		return nil
+	}
+	return err
+}
+
+// Follow implements strategies.ChangeLog. It confirms each transaction once it has been delivered.
+func (c changeLog) Follow(ctx context.Context, deliver func(id int64) error) error {
+	return c.connected(ctx, func(conn *pgconn.PgConn) error {
+		err := pglogrepl.StartReplication(ctx, conn, replicationSlot, 0, pglogrepl.StartReplicationOptions{
+			PluginArgs: []string{"proto_version '1'", "publication_names '" + stack.Publication + "'"},
+		})
+		var confirmed pglogrepl.LSN
+		for err == nil {
+			var change pglogrepl.Message
+			if change, err = nextChange(ctx, conn); err != nil {
+				break
+			}
+			switch change := change.(type) {
+			case *pglogrepl.InsertMessage:
+				err = deliverRow(change.Tuple, deliver)
+			case *pglogrepl.UpdateMessage: // deletes too, as their rows stay behind
+				err = deliverRow(change.NewTuple, deliver)
+			case *pglogrepl.CommitMessage:
+				confirmed = change.TransactionEndLSN
+				err = pglogrepl.SendStandbyStatusUpdate(ctx, conn, pglogrepl.StandbyStatusUpdate{WALWritePosition: confirmed})
+			case nil:
+				err = pglogrepl.SendStandbyStatusUpdate(ctx, conn, pglogrepl.StandbyStatusUpdate{WALWritePosition: confirmed})
+			}
+		}
+		return err
+	})
+}
+
+// nextChange returns nil when the server asks for a sign of life.
+func nextChange(ctx context.Context, conn *pgconn.PgConn) (pglogrepl.Message, error) {
+	for {
+		received, err := conn.ReceiveMessage(ctx)
+		if err != nil {
+			return nil, err
+		}
+		data, ok := received.(*pgproto3.CopyData)
+		if !ok {
+			return nil, fmt.Errorf("replication ended with %T", received)
+		}
+		if data.Data[0] == pglogrepl.XLogDataByteID {
+			entry, err := pglogrepl.ParseXLogData(data.Data[1:])
+			if err != nil {
+				return nil, err
+			}
+			return pglogrepl.Parse(entry.WALData)
+		}
+		if keepalive, err := pglogrepl.ParsePrimaryKeepaliveMessage(data.Data[1:]); err != nil || keepalive.ReplyRequested {
+			return nil, err
+		}
+	}
+}
+
+func deliverRow(row *pglogrepl.TupleData, deliver func(id int64) error) error {
+	id, err := strconv.ParseInt(string(row.Columns[0].Data), 10, 64)
+	if err != nil {
+		return err
+	}
+	return deliver(id)
+}

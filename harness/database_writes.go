@@ -1,0 +1,69 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/truth"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+func (db *database) draft(change strategies.Change) strategies.Stored {
+	row := strategies.Row{ID: change.ID, Absent: change.Op == strategies.Delete}
+	version, existed := db.ledger.Issue(row.ID, row.Absent)
+	if row.Version = version; !row.Absent {
+		word := fmt.Sprintf("%d.%d ", row.ID, row.Version)
+		row.Value = strings.Repeat(word, int(db.valueSize)/len(word)+1)[:db.valueSize]
+	}
+	return strategies.Stored{Row: row, Existed: existed}
+}
+
+// store holds the id's turn until its statement ends, even if the caller has
+// left, so the versions of an id are committed in order.
+func (db *database) store(ctx context.Context, change strategies.Change) (strategies.Stored, error) {
+	endTurn, err := db.writing.await(ctx, change.ID)
+	if err != nil {
+		return strategies.Stored{}, err
+	}
+	db.recorder.DBWrite()
+	var stored strategies.Stored
+	err = db.query(ctx, func(conn *pgxpool.Conn) error {
+		stored = db.draft(change)
+		existed, err := db.write(conn, []strategies.Row{stored.Row})
+		stored.Existed = existed > 0
+		if trace := truth.TraceOf(ctx); trace != nil {
+			trace.Add(record.Step{At: db.recorder.Now(), Kind: record.WriteCommitted, Version: stored.Version, Absent: stored.Absent, Failed: err != nil})
+		}
+		return err
+	}, endTurn)
+	if err != nil {
+		return strategies.Stored{}, err
+	}
+	return stored, nil
+}
+
+func (db *database) storeAll(ctx context.Context, rows []strategies.Row) error {
+	db.recorder.DBWrite()
+	return db.query(ctx, func(conn *pgxpool.Conn) error { _, err := db.write(conn, rows); return err }, func() {})
+}
+
+func (db *database) write(conn *pgxpool.Conn, rows []strategies.Row) (existed int64, err error) {
+	ids, versions, values := make([]int64, len(rows)), make([]int64, len(rows)), make([]*string, len(rows))
+	for i, row := range rows {
+		if ids[i], versions[i] = row.ID, row.Version; !row.Absent {
+			values[i] = &row.Value
+		}
+	}
+	if err := conn.QueryRow(db.querying, stack.WriteQuery, ids, versions, values).Scan(&existed); err != nil {
+		return 0, err
+	}
+	for _, row := range rows {
+		db.ledger.Saved(row.ID, row.Version)
+	}
+	return existed, nil
+}

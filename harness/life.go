@@ -1,0 +1,135 @@
+package harness
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// life is an instance from its start to its crash: its own clients, layers and memory.
+type life struct {
+	trial    *trial
+	instance *instance
+	path     *strategies.Path
+	redis    *redisClient
+	counted  []*redisClient          // that one, and the spare's
+	clients  []redis.UniversalClient // all
+	inFlight atomic.Int64
+	over     context.Context
+	end      context.CancelFunc
+}
+
+// boot makes a life. Settled, its pools are full, as after a long time in service.
+func (i *instance) boot(ctx context.Context, settled bool) (_ *life, err error) {
+	t := i.trial
+	l := &life{trial: t, instance: i}
+	l.over, l.end = context.WithCancel(context.Background())
+	defer func() {
+		if err != nil {
+			l.disconnect()
+		}
+	}()
+	env, err := l.surroundings()
+	if err != nil {
+		return nil, err
+	}
+	// A newcomer cannot vouch for what the cache holds.
+	env.Warm, env.Restarted = env.Warm && settled, !settled
+	for _, client := range l.clients {
+		if !settled {
+			break
+		}
+		if err := fillPools(ctx, client, t.App.RedisConnections); err != nil {
+			return nil, err
+		}
+	}
+	if l.path, err = strategies.Build(ctx, env, t.strategy.Use); err != nil {
+		return nil, t.blameScenario(err)
+	}
+	return l, nil
+}
+
+func (l *life) surroundings() (env strategies.Env, err error) {
+	t := l.trial
+	env = t.Env()
+	env.Instance, env.Seed = l.instance.number, t.progress.Seed
+	env.Database, env.Batcher, env.Index, env.Changes = l, l, l, changeLog{t.postgres}
+	if l.redis, err = l.connectCounted(t.redis.Entrance()); err != nil {
+		return env, err
+	}
+	if env.Redis = l.redis; t.redis.SpareBytes > 0 {
+		env.Spare, err = l.connectCounted(t.redis.SpareEntrance())
+	}
+	for _, entrance := range t.redis.LockEntrances() {
+		env.Locks = append(env.Locks, l.connect(entrance, nil))
+	}
+	env.Connect = func(greeting func(context.Context, *redis.Conn) error) redis.UniversalClient {
+		return l.connect(t.redis.Entrance(), greeting)
+	}
+	return env, err
+}
+
+func (l *life) connectCounted(entrance stack.Entrance) (*redisClient, error) {
+	client, err := newRedisClient(l.instance.through(entrance), l.trial.App, l.trial.recorder)
+	if err == nil {
+		l.counted, l.clients = append(l.counted, client), append(l.clients, client.client)
+	}
+	return client, err
+}
+
+func (l *life) connect(entrance stack.Entrance, greeting func(context.Context, *redis.Conn) error) redis.UniversalClient {
+	client := connectGreeting(l.instance.through(entrance), l.trial.App, greeting)
+	l.clients = append(l.clients, client)
+	return client
+}
+
+// disconnect also ends the calls that are waiting on Redis.
+func (l *life) disconnect() {
+	for _, client := range l.counted {
+		client.close()
+	}
+	for _, client := range l.clients {
+		_ = client.Close()
+	}
+}
+
+// whileAlive has the requests of a process that has crashed leave the pool's queue and ask for nothing more.
+func whileAlive[T any](ctx context.Context, l *life, ask func(context.Context) (T, error)) (answer T, err error) {
+	if err := l.over.Err(); err != nil {
+		return answer, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(l.over, cancel)()
+	return ask(ctx)
+}
+
+// Load implements strategies.Database.
+func (l *life) Load(ctx context.Context, id int64) (strategies.Row, error) {
+	return whileAlive(ctx, l, func(ctx context.Context) (strategies.Row, error) { return l.trial.database.load(ctx, id) })
+}
+
+// Store implements strategies.Database.
+func (l *life) Store(ctx context.Context, change strategies.Change) (strategies.Stored, error) {
+	return whileAlive(ctx, l, func(ctx context.Context) (strategies.Stored, error) { return l.trial.database.store(ctx, change) })
+}
+
+// Draft implements strategies.Batcher.
+func (l *life) Draft(change strategies.Change) strategies.Stored {
+	return l.trial.database.draft(change)
+}
+
+// StoreAll implements strategies.Batcher.
+func (l *life) StoreAll(ctx context.Context, rows []strategies.Row) error {
+	_, err := whileAlive(ctx, l, func(ctx context.Context) (struct{}, error) { return struct{}{}, l.trial.database.storeAll(ctx, rows) })
+	return err
+}
+
+// EachID implements strategies.Index.
+func (l *life) EachID(ctx context.Context, visit func(id int64)) error {
+	return l.trial.database.eachID(ctx, visit)
+}

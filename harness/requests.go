@@ -1,0 +1,104 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/cachelab/cachelab/internal/engine"
+	"github.com/cachelab/cachelab/internal/truth"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/strategies"
+	"github.com/cachelab/cachelab/workloads"
+)
+
+// This file takes a request through an instance, and holds the result to the ledger.
+
+// heard says whether the caller is still there to hear from this instance.
+func (l *life) heard(ctx context.Context) bool {
+	deadline, _ := ctx.Deadline()
+	return l.over.Err() == nil && ctx.Err() == nil && time.Now().Before(deadline)
+}
+
+// read retries at once, within the same deadline.
+func (l *life) read(ctx context.Context, id int64) engine.Result {
+	t := l.trial
+	read := t.ledger.Begin(id, l.instance.number, t.recorder.Now())
+	for attempt := 0; ; attempt++ {
+		answer, err := l.path.Read(ctx, strategies.Request{ID: id})
+		switch {
+		case err == nil:
+			cached := answer.Source == strategies.FromRedis || answer.Source == strategies.FromLocalCache
+			result := engine.Result{
+				Outcome: record.Failed, Hit: cached && attempt == 0,
+				// Redis keeps a key through the millisecond of its expiry.
+				Expired: cached && t.recorder.Zero().Add(read.Began).Sub(answer.Expires) > 2*time.Millisecond,
+			}
+			if l.heard(ctx) {
+				result.Outcome, result.Staleness = t.ledger.Judge(read, truth.Answer{
+					Copy: copyOf(answer.Row), At: t.recorder.Now(), Source: sourceNames[answer.Source],
+					Origin: func() []record.Step { return origin(answer.Entry, t.recorder.Zero()) },
+				})
+			}
+			return result
+		case !l.heard(ctx):
+			return engine.Result{Outcome: record.Failed}
+		case errors.Is(err, strategies.ErrShed):
+			return engine.Result{Outcome: record.Shed}
+		case attempt == t.App.Retries:
+			return engine.Result{Outcome: record.Failed}
+		}
+	}
+}
+
+// write acknowledges only what its caller hears of. Any other write may or may not have landed.
+func (l *life) write(ctx context.Context, arrival workloads.Arrival) record.Outcome {
+	t := l.trial
+	change := strategies.Change{ID: arrival.ID, Op: strategies.Insert}
+	if arrival.Op == workloads.Delete {
+		change.Op = strategies.Delete
+	} else if t.ledger.SurelyExists(arrival.ID) {
+		change.Op = strategies.Update
+	}
+	trace := &truth.Trace{Instance: l.instance.number}
+	trace.Add(record.Step{At: t.recorder.Now(), Kind: record.WriteBegan})
+
+	stored, err := l.path.Write(truth.WithTrace(ctx, trace), change)
+	switch {
+	case !l.heard(ctx):
+		return record.Failed
+	case errors.Is(err, strategies.ErrShed):
+		return record.Shed
+	case err != nil:
+		return record.Failed
+	}
+	now := t.recorder.Now()
+	trace.Add(record.Step{At: now, Kind: record.WriteAcknowledged, Version: stored.Version, Absent: stored.Absent})
+	t.ledger.Acknowledge(change.ID, stored.Version, now, trace)
+	return record.OK
+}
+
+var sourceNames = [...]string{
+	strategies.FromDatabase: "database", strategies.FromOtherLoad: "other_load",
+	strategies.FromRedis: "redis", strategies.FromLocalCache: "local_cache", strategies.FromFilter: "filter",
+}
+
+func copyOf(row strategies.Row) truth.Copy {
+	return truth.Copy{ID: row.ID, Version: row.Version, Absent: row.Absent}
+}
+
+// origin reads how a copy came to be from the times that it carries.
+func origin(e strategies.Entry, zero time.Time) []record.Step {
+	step := record.Step{At: e.Filled.Sub(zero), Kind: record.LoadEnded, Version: e.Version, Absent: e.Absent}
+	switch {
+	case e.Filled.IsZero():
+		return nil
+	case e.Written:
+		step.Kind = record.CopyWritten
+	case step.At <= 0:
+		step.At, step.Kind = 0, record.CopyWarmed
+	default:
+		return []record.Step{{At: step.At - e.RebuildTime, Kind: record.LoadBegan}, step}
+	}
+	return []record.Step{step}
+}

@@ -1,0 +1,41 @@
+# Cancelled leader: a shared load that runs on its first caller's context has that caller's deadline.
+#
+# Try:  --set traffic.impatient.timeout=400ms    long enough for the load: nobody fails
+version: 1
+name: cancelled-leader
+title: One impatient caller fails everyone
+story: >
+  A hot key takes 300 ms to load, and is deleted once a second. A fifth of its
+  callers give up after 100 ms; the rest would wait for a second. When an
+  impatient one leads the shared load, its deadline ends the load for them all.
+duration: 8s
+
+database:
+  query_time: 300ms
+  connections: 200          # enough that no load queues
+
+traffic:
+  - name: patient
+    rate: 400
+    keys: {pattern: uniform, count: 1}
+  - name: impatient
+    rate: 100
+    timeout: 100ms
+    keys: {pattern: uniform, count: 1}
+
+faults:
+  - {at: 0.3s, every: 1s, type: delete, hottest: 1}
+
+strategies:
+  - name: caller_context
+    use: [singleflight]
+  - name: detached
+    use: [{singleflight: {context: detached}}]
+  - name: unshared
+
+expect:
+  # Callers with time to spare fail only because they shared a load.
+  - caller_context.traffic.patient.failed >= 5 and unshared.traffic.patient.failed == 0
+  # A load with a deadline of its own keeps the sharing, and fails only those who leave.
+  - detached.traffic.patient.failed == 0 and detached.traffic.impatient.failed > 50
+  - detached.key_loads_peak <= 4 and detached.db_demand < 0.05 * unshared.db_demand

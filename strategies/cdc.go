@@ -1,0 +1,94 @@
+package strategies
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// CDC invalidates the cache from the database's own log (change data capture).
+//
+// The problem: a writer can commit and then fail to delete, or crash before it does.
+// The mechanism: writers only commit. A relay copies PostgreSQL's logical
+// replication into a Redis Stream, and a consumer group deletes the rows. Each hop
+// is acknowledged only once it is done, so whatever fails is done again.
+// The price: the delete always follows the acknowledgement, so a hot key has a few
+// stale reads after every write. A slow reader can still fill after the delete.
+type CDC struct{}
+
+const (
+	changesStream = "changes"
+	changesGroup  = "invalidators"
+	// claimAfter is how long a message may go unacknowledged before any consumer takes it.
+	claimAfter = 500 * time.Millisecond
+)
+
+// Install implements Layer.
+func (CDC) Install(p *Path) {
+	p.Write = p.Database.Store
+	// A slot has one reader. While its instance is down, the changes wait in the database.
+	if p.Instance == 0 {
+		p.OnSetup(p.Changes.Retain)
+		p.persist(func(ctx context.Context) error {
+			return p.Changes.Follow(ctx, func(id int64) error { return p.appendID(ctx, changesStream, id) })
+		})
+	}
+	p.persist(consumer{p, p.Connect(nil), fmt.Sprint("app-", p.Instance)}.run)
+}
+
+type consumer struct {
+	path   *Path
+	client redis.UniversalClient
+	name   string
+}
+
+func (c consumer) run(ctx context.Context) error {
+	// The group is gone whenever Redis has lost its data.
+	if err := c.client.XGroupCreateMkStream(ctx, changesStream, changesGroup, "0").Err(); err != nil && !redis.HasErrorPrefix(err, "BUSYGROUP") {
+		return err
+	}
+	for ctx.Err() == nil {
+		abandoned, _, err := c.client.XAutoClaim(ctx, &redis.XAutoClaimArgs{
+			Stream: changesStream, Group: changesGroup, Consumer: c.name, MinIdle: claimAfter, Start: "0", Count: streamBatch,
+		}).Result()
+		if err == nil {
+			err = c.invalidate(ctx, abandoned)
+		}
+		for began := time.Now(); err == nil && time.Since(began) < claimAfter/2; {
+			err = c.readNew(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (c consumer) readNew(ctx context.Context) error {
+	streams, err := c.client.XReadGroup(ctx, &redis.XReadGroupArgs{
+		Group: changesGroup, Consumer: c.name, Streams: []string{changesStream, ">"}, Count: streamBatch, Block: streamBlock,
+	}).Result()
+	if errors.Is(err, redis.Nil) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return c.invalidate(ctx, streams[0].Messages)
+}
+
+func (c consumer) invalidate(ctx context.Context, messages []redis.XMessage) error {
+	var done []string
+	for _, message := range messages {
+		if err := c.path.Invalidate(ctx, idOf(message)); err != nil {
+			return err
+		}
+		done = append(done, message.ID)
+	}
+	if len(done) == 0 {
+		return nil
+	}
+	return c.client.XAck(ctx, changesStream, changesGroup, done...).Err()
+}

@@ -1,0 +1,99 @@
+package strategies
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// Cache-aside is the read path with no layer: look in Redis, and on a miss load
+// the row and store it. Every miss is a database query, so the database sees
+// whatever the cache lets through, all at once.
+
+func (p *Path) lookUp(ctx context.Context, req Request) (Answer, error) {
+	req.CacheDown = req.CacheDown || p.Uncached
+	entry, found, err := p.Cached(ctx, req)
+	switch {
+	case found:
+		return Answer{entry, FromRedis}, nil
+	case err != nil:
+		return p.withoutCache(ctx, req, err, p.Rebuild)
+	}
+	return p.Rebuild(ctx, req)
+}
+
+// Cached looks in Redis for an entry that satisfies the request.
+func (p *Path) Cached(ctx context.Context, req Request) (entry Entry, found bool, err error) {
+	if req.CacheDown {
+		return Entry{}, false, nil
+	}
+	data, err := p.Redis.Do(ctx, "GET", p.Key(req.ID)).Text()
+	if errors.Is(err, redis.Nil) {
+		return Entry{}, false, nil
+	}
+	entry, found = req.satisfiedBy(data)
+	return entry, found, err
+}
+
+func (r Request) satisfiedBy(data string) (Entry, bool) {
+	entry, ok := ParseEntry(data)
+	return entry, ok && entry.Filled.After(r.Replacing)
+}
+
+// withoutCache decides the fate of a request that Redis has failed.
+func (p *Path) withoutCache(ctx context.Context, req Request, cause error, next Read) (Answer, error) {
+	if p.FailOnCacheError || errors.Is(cause, ErrShed) || ctx.Err() != nil {
+		return Answer{}, cause
+	}
+	req.CacheDown = true
+	return next(ctx, req)
+}
+
+func (p *Path) load(ctx context.Context, req Request) (Answer, error) {
+	row, err := p.Database.Load(ctx, req.ID)
+	if err == nil {
+		// The caller has gone, so the row fills nothing. This is what lets an
+		// overload feed itself: the database works flat out and the cache stays empty.
+		err = ctx.Err()
+	}
+	return Answer{Entry{Row: row}, FromDatabase}, err
+}
+
+func (p *Path) filling(load Read) Read {
+	return func(ctx context.Context, req Request) (Answer, error) {
+		began := time.Now()
+		answer, err := load(ctx, req)
+		lifetime := p.Lifetime(answer.Row)
+		if err != nil || lifetime == 0 {
+			return answer, err
+		}
+		answer.Filled = time.Now()
+		answer.Expires = answer.Filled.Add(lifetime)
+		answer.RebuildTime = answer.Filled.Sub(began)
+		if !req.CacheDown {
+			p.Fill(ctx, req, answer.Entry)
+		}
+		return answer, nil
+	}
+}
+
+func (p *Path) set(ctx context.Context, _ Request, entry Entry) {
+	p.Redis.Do(ctx, p.SetCommand(entry)...)
+}
+
+func (p *Path) rowLifetime(row Row) time.Duration {
+	if row.Absent {
+		return 0
+	}
+	return p.TTL
+}
+
+// SetCommand is the Redis command with which this path stores an entry.
+func (p *Path) SetCommand(e Entry) []any {
+	if p.KeepExpired && !e.Absent {
+		return []any{"SET", p.Key(e.ID), e.encode()}
+	}
+	return []any{"SET", p.Key(e.ID), e.encode(), "PXAT", e.Expires.Add(p.Grace).UnixMilli()}
+}

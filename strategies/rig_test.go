@@ -1,0 +1,299 @@
+package strategies
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/cachelab/cachelab/internal/stack"
+)
+
+// rig is two instances on real Redis, so that scripts and messages are the real
+// ones, and on a database whose calls a test can hold, so that it decides the order.
+type rig struct {
+	*testing.T
+	db    *heldDatabase
+	redis redis.UniversalClient
+	locks []redis.UniversalClient
+	a, b  *member
+}
+
+type member struct {
+	*Path
+	rig       *rig
+	down      atomic.Bool // its commands fail
+	sets      gate
+	listeners struct {
+		sync.Mutex
+		cut   bool
+		conns []net.Conn
+	}
+}
+
+// servers starts the Redis that the rigs of a test share, one after another.
+func servers(t *testing.T) *stack.Redis {
+	lab, err := stack.OpenLocal()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = lab.Close() })
+	r, err := lab.StartRedis(t.Context(), stack.RedisSpec{Shards: 1, LockMasters: 3, SpareBytes: 16 << 20})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(r.Close)
+	return r
+}
+
+func newRig(t *testing.T, on *stack.Redis, layers ...Layer) *rig {
+	emptied := func(e stack.Entrance) redis.UniversalClient {
+		client := clientOf(t, e, nil)
+		if err := client.FlushAll(t.Context()).Err(); err != nil {
+			t.Fatal(err)
+		}
+		return client
+	}
+	r := &rig{T: t, db: newHeldDatabase(), redis: emptied(on.Entrance())}
+	for _, e := range on.LockEntrances() {
+		r.locks = append(r.locks, emptied(e))
+	}
+	spare := emptied(on.SpareEntrance())
+	r.a, r.b = &member{rig: r}, &member{rig: r}
+	for i, m := range []*member{r.a, r.b} {
+		path, err := Build(t.Context(), Env{
+			Redis: m, Spare: spare, Locks: r.locks, Connect: m.connector(on.Entrance()), Database: r.db, Batcher: r.db, Index: r.db, Changes: r.db,
+			Instance: i, Instances: 2, TTL: time.Hour, Warm: true, Writes: true, Timeout: patience, RedisTimeout: patience,
+			Rows: rigRows, MaxID: 1e6, Connections: 10, Capacity: 1000,
+		}, layers)
+		if err != nil {
+			t.Fatal(err)
+		}
+		m.Path = path
+		t.Cleanup(func() { m.cutListeners(true); path.Close() })
+		path.Start()
+	}
+	return r
+}
+
+func clientOf(t *testing.T, e stack.Entrance, greeting func(context.Context, *redis.Conn) error) redis.UniversalClient {
+	client := redis.NewClient(&redis.Options{Addr: e.Addrs[0], Dialer: e.Dial, Password: e.Password, Protocol: 2, OnConnect: greeting, MaxRetries: -1, DialerRetries: 1})
+	t.Cleanup(func() { _ = client.Close() })
+	return client
+}
+
+func (m *member) Do(ctx context.Context, args ...any) *redis.Cmd {
+	if m.down.Load() {
+		return redis.NewCmdResult(nil, errors.New("redis is out of reach"))
+	}
+	if args[0] == "SET" && isRowKey(args[1]) {
+		m.sets.pass(ctx)
+	}
+	return m.rig.redis.Do(ctx, args...)
+}
+
+func (m *member) connector(e stack.Entrance) func(func(context.Context, *redis.Conn) error) redis.UniversalClient {
+	dial := e.Dial
+	e.Dial = func(ctx context.Context, network, addr string) (conn net.Conn, err error) {
+		m.listeners.Lock()
+		defer m.listeners.Unlock()
+		if conn, err = dial(ctx, network, addr); err == nil && m.listeners.cut {
+			_ = conn.Close()
+		} else if err == nil {
+			m.listeners.conns = append(m.listeners.conns, conn)
+		}
+		return conn, err
+	}
+	return func(greeting func(context.Context, *redis.Conn) error) redis.UniversalClient {
+		return clientOf(m.rig.T, e, greeting)
+	}
+}
+
+func (m *member) cutListeners(cut bool) {
+	m.listeners.Lock()
+	defer m.listeners.Unlock()
+	if m.listeners.cut = cut; cut {
+		for _, conn := range m.listeners.conns {
+			_ = conn.Close()
+		}
+	}
+}
+
+// patience bounds every wait. No test depends on it passing.
+const patience = 10 * time.Second
+
+// absent is the version that the rig gives "not found".
+const absent = -1
+
+func (m *member) try(ctx context.Context, id int64) (version int64, err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	answer, err := m.Read(ctx, Request{ID: id})
+	if answer.Absent {
+		return absent, err
+	}
+	return answer.Version, err
+}
+
+func (m *member) read(id int64) int64 {
+	version, err := m.try(m.rig.Context(), id)
+	if err != nil {
+		m.rig.Errorf("reading %d: %v", id, err)
+	}
+	return version
+}
+
+func (m *member) write(id int64, op Op) {
+	if _, err := m.Write(m.rig.Context(), Change{id, op}); err != nil {
+		m.rig.Errorf("writing %d: %v", id, err)
+	}
+}
+
+func (r *rig) want(what string, got, want int64) {
+	r.Helper()
+	if got != want {
+		r.Errorf("%s: got %d, want %d", what, got, want)
+	}
+}
+
+func (r *rig) eventually(what string, done func() bool) {
+	r.Helper()
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			r.Fatal("gave up waiting for", what)
+		}
+	}
+}
+
+func (r *rig) exists(key string) bool { return r.redis.Exists(r.Context(), key).Val() == 1 }
+
+// gate holds the next call that comes to it, once it is armed.
+type gate struct {
+	armed atomic.Pointer[[2]chan struct{}]
+}
+
+func (g *gate) pass(ctx context.Context) {
+	if armed := g.armed.Swap(nil); armed != nil {
+		close(armed[0])
+		select {
+		case <-armed[1]:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// hold starts some work and returns once it is at the gate. Finish lets it through and waits for its end.
+func (r *rig) hold(g *gate, work func()) (finish func()) {
+	r.Helper()
+	arrived, open, done := make(chan struct{}), make(chan struct{}), make(chan struct{})
+	g.armed.Store(&[2]chan struct{}{arrived, open})
+	go func() { defer close(done); work() }()
+	finish = sync.OnceFunc(func() { close(open); <-done })
+	r.Cleanup(finish)
+	select {
+	case <-arrived:
+	case <-time.After(patience):
+		r.Fatal("nothing came to the gate")
+	}
+	return finish
+}
+
+const rigRows = 10
+
+type heldDatabase struct {
+	loaded, storing gate // after a load has seen its row; before a commit
+	loads           atomic.Int64
+	broken          atomic.Bool
+
+	mu        sync.Mutex
+	rows      map[int64]Row
+	drafts    map[int64]Row
+	log       []int64
+	delivered int
+}
+
+func newHeldDatabase() *heldDatabase {
+	db := &heldDatabase{rows: map[int64]Row{}, drafts: map[int64]Row{}}
+	for id := int64(1); id <= rigRows; id++ {
+		db.rows[id], db.drafts[id] = Row{ID: id, Version: 1}, Row{ID: id, Version: 1}
+	}
+	return db
+}
+
+func (db *heldDatabase) row(id int64) Row {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	if row, ok := db.rows[id]; ok {
+		return row
+	}
+	return Row{ID: id, Absent: true}
+}
+
+func (db *heldDatabase) Load(ctx context.Context, id int64) (Row, error) {
+	if db.loads.Add(1); db.broken.Load() {
+		return Row{}, errors.New("database is broken")
+	}
+	row := db.row(id)
+	db.loaded.pass(ctx)
+	return row, nil
+}
+
+func (db *heldDatabase) Store(ctx context.Context, change Change) (Stored, error) {
+	db.storing.pass(ctx)
+	stored := db.Draft(change)
+	return stored, db.StoreAll(ctx, []Row{stored.Row})
+}
+
+func (db *heldDatabase) Draft(change Change) Stored {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	last := db.drafts[change.ID]
+	db.drafts[change.ID] = Row{ID: change.ID, Version: last.Version + 1, Absent: change.Op == Delete}
+	return Stored{db.drafts[change.ID], last.Version > 0 && !last.Absent}
+}
+
+func (db *heldDatabase) StoreAll(_ context.Context, rows []Row) error {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	for _, row := range rows {
+		if row.Version > db.rows[row.ID].Version {
+			db.rows[row.ID], db.log = row, append(db.log, row.ID)
+		}
+	}
+	return nil
+}
+
+func (db *heldDatabase) EachID(_ context.Context, visit func(int64)) error {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	for row := range maps.Values(db.rows) {
+		if !row.Absent {
+			visit(row.ID)
+		}
+	}
+	return nil
+}
+
+func (db *heldDatabase) Retain(context.Context) error { return nil }
+
+func (db *heldDatabase) Follow(ctx context.Context, deliver func(int64) error) error {
+	for sleep(ctx, time.Millisecond) {
+		db.mu.Lock()
+		pending := slices.Clone(db.log[db.delivered:])
+		db.mu.Unlock()
+		for _, id := range pending {
+			if err := deliver(id); err != nil {
+				return err
+			}
+			db.delivered++
+		}
+	}
+	return ctx.Err()
+}

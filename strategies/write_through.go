@@ -1,0 +1,42 @@
+package strategies
+
+import (
+	"context"
+	"time"
+)
+
+// WriteThrough writes the database and the cache as one step.
+//
+// The problem: SETs that nothing orders can leave the older row in the cache.
+// The mechanism: writers of a key take turns under a lock in Redis, a reader
+// fills only a key that is empty, and a write succeeds only if both stores did.
+// The price: two more round trips for each write, a queue on hot keys, and no
+// writes while Redis is down. A write that fails halfway leaves the two apart.
+type WriteThrough struct{}
+
+const writerPoll = 2 * time.Millisecond
+
+// Install implements Layer.
+func (WriteThrough) Install(p *Path) {
+	p.fillOnlyGaps()
+	p.Write = func(ctx context.Context, change Change) (Stored, error) {
+		for {
+			held, err := p.tryLock(ctx, "write:"+p.Key(change.ID), p.Timeout)
+			if err != nil {
+				return Stored{}, err
+			}
+			if held != nil {
+				defer held.release(ctx)
+				break
+			}
+			if !sleep(ctx, writerPoll) {
+				return Stored{}, ctx.Err()
+			}
+		}
+		stored, err := p.Database.Store(ctx, change)
+		if err != nil {
+			return stored, err
+		}
+		return stored, p.Put(ctx, stored.Row)
+	}
+}
