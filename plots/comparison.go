@@ -28,6 +28,7 @@ var (
 	lostWritesColumn = column{"Lost writes", "they were acknowledged", "lost_writes", func(m record.Metrics) record.Number { return m.LostWrites }, withUnit(""), false}
 	staleColumn      = column{"Stale answers", "lower is better", "stale", func(m record.Metrics) record.Number { return m.Stale }, withUnit(""), false}
 	lostColumn       = column{"Lost cache writes", "they were acknowledged", "lost_cache_writes", func(m record.Metrics) record.Number { return m.LostCacheWrites }, withUnit(""), false}
+	keyLoadsColumn   = column{"Loads of one key", "in flight at once", "key_loads_peak", func(m record.Metrics) record.Number { return m.KeyLoadsPeak }, withUnit(""), false}
 	resyncColumn     = column{"Full resyncs", "lower is better", "full_resyncs", func(m record.Metrics) record.Number { return m.FullResyncs }, withUnit(""), false}
 )
 
@@ -55,6 +56,9 @@ func comparison(run *record.Run, summary *record.Summary) Chart {
 	columns := append(slices.DeleteFunc([]column{wrongColumn, lostWritesColumn, staleColumn, lostColumn}, func(col column) bool {
 		return !slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return col.value(s.Metrics) > 0 })
 	}), usualColumns...)
+	if run.SLO.KeyLoads > 0 {
+		columns = append(columns, keyLoadsColumn)
+	}
 	if len(columns) > 5 { // room for the values
 		columns = slices.DeleteFunc(columns, func(col column) bool { return col.metric == "db_demand" })
 	}

@@ -46,6 +46,8 @@ type SLO struct {
 	P99     time.Duration `json:"p99_ns"`
 	// Staleness is the longest for which an answer may have been out of date.
 	Staleness time.Duration `json:"staleness_ns,omitempty"`
+	// KeyLoads is the most loads that one key may have in flight.
+	KeyLoads int64 `json:"key_loads,omitempty"`
 }
 
 // Strategy describes a contender.

@@ -25,14 +25,15 @@ func (r *Run) sentence(all []Standing, v Verdict, best, runnerUp Standing) strin
 	if len(v.Winners) > 1 {
 		lead = fmt.Sprintf("%s win, with no clear difference between them: %s has", names, best.Name)
 	}
-	return fmt.Sprintf("%s %s%s; its price is %s (%s).", lead, margins(best, rival, v.DecidedBy), r.sloNote(best), price(best, rival), r.certainty())
+	return fmt.Sprintf("%s %s%s; its price is %s (%s).", lead, r.SLO.margins(best, rival, v.DecidedBy), r.sloNote(best), price(best, rival), r.certainty())
 }
 
 // margins gives the figures on which the winner is clearly ahead, or that took it inside the SLO.
-func margins(winner, rival Standing, decidedBy string) string {
+func (s SLO) margins(winner, rival Standing, decidedBy string) string {
 	w, r := winner.Metrics, rival.Metrics
 	ahead := func(c criterion) bool {
-		return c.clearlyAhead(winner, rival) || decidedBy == sloStep && (c.metric == bySuccess.metric || c.metric == byLatency.metric) && c.score(w) < c.score(r)
+		asked := c.metric == bySuccess.metric && r.SuccessRatio < Number(s.Success) || c.metric == byLatency.metric && s.P99 > 0
+		return c.clearlyAhead(winner, rival) || decidedBy == sloStep && asked && c.score(w) < c.score(r)
 	}
 	var parts []string
 	if ahead(byWrong) {
@@ -43,6 +44,12 @@ func margins(winner, rival Standing, decidedBy string) string {
 	}
 	if ahead(byStale) {
 		parts = append(parts, fmt.Sprintf("%s stale answers against %s", human.Number(w.Stale), human.Number(r.Stale)))
+	}
+	if s.tooStale(r) && !s.tooStale(w) {
+		parts = append(parts, fmt.Sprintf("answers up to %s ms out of date against %s ms", human.Number(w.MaxStalenessMillis), human.Number(r.MaxStalenessMillis)))
+	}
+	if s.tooManyLoads(r) && !s.tooManyLoads(w) {
+		parts = append(parts, fmt.Sprintf("loads in flight for one key peaking at %s against %s", human.Number(w.KeyLoadsPeak), human.Number(r.KeyLoadsPeak)))
 	}
 	if ahead(bySuccess) {
 		parts = append(parts, fmt.Sprintf("%s success against %s", human.Percent(w.SuccessRatio), human.Percent(r.SuccessRatio)))

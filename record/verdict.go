@@ -49,7 +49,15 @@ func bySLO(slo SLO) criterion {
 // metBy does not let a short timeout meet a p99: that needs 99% to be answered at all.
 func (s SLO) metBy(m Metrics) bool {
 	quick := m.P99Millis <= milliseconds(s.P99) && m.Shed+m.Failed+m.Dropped <= m.Requests/100
-	return m.SuccessRatio >= Number(s.Success) && (s.P99 == 0 || quick) && (s.Staleness == 0 || m.MaxStalenessMillis <= milliseconds(s.Staleness))
+	return m.SuccessRatio >= Number(s.Success) && (s.P99 == 0 || quick) && !s.tooStale(m) && !s.tooManyLoads(m)
+}
+
+func (s SLO) tooStale(m Metrics) bool {
+	return s.Staleness > 0 && m.MaxStalenessMillis > milliseconds(s.Staleness)
+}
+
+func (s SLO) tooManyLoads(m Metrics) bool {
+	return s.KeyLoads > 0 && m.KeyLoadsPeak > Number(s.KeyLoads)
 }
 
 // ranking does not hold stale answers against a strategy if the SLO says how stale they may be.

@@ -109,7 +109,7 @@ func TestStoredScenarioOfVersion1Opens(t *testing.T) {
 		t.Fatal(err)
 	}
 	same(t, 200*time.Millisecond, s.Faults[0].For)
-	same(t, "singleflight", DescribeLayer(s.Strategies[1].Use[0]))
+	same(t, "singleflight {context: caller}", DescribeLayer(s.Strategies[1].Use[0]))
 }
 
 func TestAnyTitleSurvivesTheResolvedFile(t *testing.T) {
@@ -230,19 +230,23 @@ func TestFaultsThatCannotWorkAreRefused(t *testing.T) {
 
 func TestRefusedOverridesAreBlamed(t *testing.T) {
 	for set, want := range map[string]string{
-		"traffic.user.rate=1":                           `did you mean "users"?`,
-		"traffic.users.rat=1":                           `did you mean "rate"?`,
-		"traffic.users.rate=3,000":                      "not a plain number",
-		"traffic.users.writes=5%":                       "reads only",
-		"traffic.users.keys.count=20000":                "above database.rows",
-		"traffic.users.rate.x=1":                        "single value",
-		"strategies.naive.control=maybe":                "true or false",
-		"app.timeout":                                   "path=value",
-		"strategies.naive.name=Naive":                   "must match",
-		"strategies.naive.use=[singleflite]":            `did you mean "singleflight"?`,
-		"strategies.naive.use=[mutex, mutex]":           "twice",
-		"strategies.naive.use=[{jitter: {spread: 10}}]": "add a unit",
-		"strategies.naive.use=[{bulkhead: {limit: 2}}]": "among 4 instances",
+		"traffic.user.rate=1":                                 `did you mean "users"?`,
+		"traffic.users.rat=1":                                 `did you mean "rate"?`,
+		"traffic.users.rate=3,000":                            "not a plain number",
+		"traffic.users={writes: 60%, deletes: 50%}":           "more than 100%",
+		"traffic.users={writes: 5%, keys: {pattern: absent}}": "use inserts",
+		"strategies.naive.use=[cdc, write_behind]":            "both write paths",
+		"strategies.naive.use=[{mutex: {on_timeout: load}}]":  "needs a max_wait",
+		"faults=[{at: 1s, type: kill, target: lock}]":         "uses redlock",
+		"traffic.users.keys.count=20000":                      "above database.rows",
+		"traffic.users.rate.x=1":                              "single value",
+		"strategies.naive.control=maybe":                      "true or false",
+		"app.timeout":                                         "path=value",
+		"strategies.naive.name=Naive":                         "must match",
+		"strategies.naive.use=[singleflite]":                  `did you mean "singleflight"?`,
+		"strategies.naive.use=[mutex, mutex]":                 "twice",
+		"strategies.naive.use=[{jitter: {spread: 10}}]":       "add a unit",
+		"strategies.naive.use=[{bulkhead: {limit: 2}}]":       "among 4 instances",
 		// Honesty rule 1: every strategy gets the same arrivals.
 		"strategies.naive.set.traffic.users.rate=5": "same arrivals",
 		"strategies.naive.set.seed=5":               "same arrivals",

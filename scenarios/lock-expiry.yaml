@@ -1,52 +1,65 @@
-# Lock expiry: a lease is a guess at how long the holder needs, and it is wrong both ways.
+# Lock expiry: a lease is a guess at how long the holder needs, and it can be wrong both ways.
 #
-# Try:  --set faults.slow.delay=100ms        the rebuild fits the short lease: all are alike until the crash
+# Try:  --set faults.slow.delay=50ms         the rebuild fits the short lease: all are alike until the crash
 version: 1
 name: lock-expiry
 title: A rebuild outlasts its lock, then a holder dies
 story: >
-  A hot key is rebuilt under a lock with a lease of 300 ms. From 0.5 s to 3 s
-  queries take 1.2 s, and a writer keeps deleting the key, so holders outlive their
-  leases and finish out of order. At 5 s the key is deleted once more, and the
-  instances crash while one of them holds the lock.
-duration: 8s
+  A writer keeps deleting a hot key, so it is rebuilt over and over, in 200 ms under
+  a lease of 300 ms. Around 1 s one rebuild takes 850 ms. Its holder comes back to a
+  lock that is no longer its own, with a row that is no longer the newest. At 4.1 s
+  the instances crash while one of them holds the lock.
+duration: 7s
 
 database:
   query_time: 200ms
-  connections: 40
 app:
-  timeout: 2s
+  timeout: 1.2s
 
 traffic:
   - name: readers
-    rate: 300
+    rate: 120
+    arrivals: constant
     keys: {pattern: uniform, count: 1}
   - name: writer
-    start: 0.6s
-    stop: 3.2s
-    rate: 10
+    stop: 3.6s
+    rate: 40
     arrivals: constant
     writes: 100%
     keys: {pattern: uniform, count: 1}
 
 faults:
-  - {name: slow, at: 0.5s, for: 2.5s, type: slow_queries, delay: 1s}
-  - {name: evict, at: 5s, type: delete, hottest: 1}
-  - {name: crash, at: 5.1s, type: restart_app, target: app}
+  - {name: slow, at: 0.8s, for: 280ms, type: slow_queries, delay: 650ms}
+  - {name: evict, at: 4s, type: delete, hottest: 1}
+  - {name: crash, at: 4.1s, type: restart_app, target: app}
 
 windows:
-  - {name: slow, start: 0.5s, stop: 3s}
-  - {name: after, start: 4.4s, stop: 5s}
-  - {name: crashed, start: 5.2s, stop: 6s}
+  - {name: slow, start: 0.8s, stop: 2.3s}
+  - {name: after, start: 2.5s, stop: 3.5s}
+  - {name: crashed, start: 4.2s, stop: 5.5s}
 
 strategies:
   - name: blind
-    use: [{mutex: {lease: 300ms, poll: 20ms, release: blind}}]
+    use: [{mutex: {lease: 300ms, poll: 25ms, release: blind}}]
   - name: owner
-    use: [{mutex: {lease: 300ms, poll: 20ms}}]
-  - name: long_lease
-    use: [{mutex: {lease: 10s, poll: 20ms}}]
-  - name: watchdog
-    use: [{mutex: {lease: 300ms, poll: 20ms, watchdog: true}}]
+    use: [{mutex: {lease: 300ms, poll: 25ms}}]
   - name: fenced
-    use: [{mutex: {lease: 300ms, poll: 20ms, fence: true}}]
+    use: [{mutex: {lease: 300ms, poll: 25ms, fence: true}}]
+  - name: long_lease
+    use: [{mutex: {lease: 10s, poll: 25ms}}]
+  - name: watchdog
+    use: [{mutex: {lease: 300ms, poll: 25ms, watchdog: true}}]
+
+slo: {success: 95%, key_loads: 1}
+
+expect:
+  # A lease that ends too soon gives the lock a second holder, however it is released.
+  - min(blind.windows.slow.key_loads_peak, owner.windows.slow.key_loads_peak, fenced.windows.slow.key_loads_peak) >= 2
+  # Released blindly, each holder then frees the next one's lock, long after the cause has gone.
+  - blind.windows.after.key_loads_peak >= 2 and owner.windows.after.key_loads_peak == 1
+  # The late holder fills the cache with an old row, unless it is fenced.
+  - owner.windows.slow.max_staleness_ms > 700 and fenced.windows.slow.max_staleness_ms < 400
+  # A lease that is long, or renewed, keeps to one holder.
+  - long_lease.key_loads_peak == 1 and watchdog.windows.slow.key_loads_peak == 1
+  # A long lease outlives its dead holder. A watchdog dies with it.
+  - long_lease.windows.crashed.success_ratio == 0 and watchdog.windows.crashed.success_ratio == 1

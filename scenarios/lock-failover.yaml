@@ -1,6 +1,6 @@
 # Lock failover: a replica that takes over may never have heard of the lock.
 #
-# Try:  --set faults.cut.at=2.1s             the lock reaches the replicas first, and survives the failover
+# Try:  --strategy mutex --set faults.cut.at=2.1s     the lock reaches the replicas first, and survives the failover
 version: 1
 name: lock-failover
 title: A failover gives one lock two holders
@@ -55,6 +55,8 @@ strategies:
     control: true
     use: [{redlock: {lease: 2s, poll: 200ms}}]
     set: {faults: [{name: slow, at: 1.8s, for: 5s, type: slow_queries, delay: 5s}]}
+
+slo: {key_loads: 1}
 
 expect:
   - mutex.promotion_s < 4.5 and mutex.key_loads_peak == 2

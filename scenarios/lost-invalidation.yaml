@@ -27,7 +27,7 @@ traffic:
     keys: {pattern: uniform, count: 400}
 
 faults:
-  - {name: drop, at: 1s, for: 1s, type: disconnect, target: instance, index: 0}
+  - {name: drop, at: 1s, for: 1s, type: disconnect, target: instance}
 
 windows:
   - {name: settled, start: 4s}

@@ -27,7 +27,7 @@ traffic:
     keys: {pattern: uniform, count: 400}
   - name: writers
     stop: 2.5s
-    rate: 200
+    rate: 300
     writes: 100%
     keys: {pattern: uniform, count: 400}
 
@@ -60,8 +60,10 @@ strategies:
 expect:
   # With no cache the checker finds nothing, so what it finds in the others is theirs.
   - no_cache.stale + no_cache.wrong + no_cache.stale_entries == 0
-  # One delete or one SET leaves old rows behind, whichever side of the update it is on, and whoever sends it.
-  - min(cache_aside.stale_entries, delete_first.stale_entries, update_cache.stale_entries, cdc.stale_entries) >= 10
+  # One delete leaves old rows behind, whichever side of the update it is on, and whoever sends it.
+  - min(cache_aside.stale_entries, delete_first.stale_entries, cdc.stale_entries) >= 10
+  # Updating the cache causes fewer misses, and so fewer races.
+  - update_cache.stale_entries >= 2 and update_cache.db_demand < 0.6 * cache_aside.db_demand
   - cache_aside.max_staleness_ms > 1500 and cache_aside.windows.settled.stale > 10
   # A second delete helps only if it comes after the slowest read.
   - double_short.stale_entries > 0.5 * cache_aside.stale_entries

@@ -82,6 +82,9 @@ func sloText(slo record.SLO) string {
 	if slo.Staleness > 0 {
 		terms = append(terms, "no answer more than "+slo.Staleness.String()+" out of date")
 	}
+	if slo.KeyLoads > 0 {
+		terms = append(terms, fmt.Sprint("a per key of ", slo.KeyLoads, " at most"))
+	}
 	if len(terms) == 0 {
 		return ""
 	}
