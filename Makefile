@@ -40,7 +40,7 @@ test-docker: ## Run the conformance tests in Docker, then try docker-compose.yml
 	@if docker version >/dev/null 2>&1; then $(MAKE) images && $(MEASURING) -run '$(DOCKER_HALF)' ./...; \
 	else echo "SKIPPED: no Docker engine answers, so the Docker half of the tests did not run."; fi
 
-verify: setup ## Run every lesson and check its expect lines, in about 8 minutes
+verify: setup ## Run every lesson and check its expect lines, in about 14 minutes
 	@$(CACHELAB) run $$($(CACHELAB) list | cut -d ' ' -f 1) $(ARGS)
 
 soak: setup ## Inject and undo the slow faults a hundred times on each runtime, in about 17 minutes

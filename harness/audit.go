@@ -4,23 +4,47 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/strategies"
 )
 
+// settlingTime is how long after the last write its second deletes, retries and messages have to arrive.
+func (t *trial) settlingTime() time.Duration {
+	if t.Workload().Writes() {
+		return time.Second
+	}
+	return 0
+}
+
+func (t *trial) settle(ctx context.Context) {
+	select {
+	case <-time.After(time.Duration(t.lastWrite.Load()) + t.settlingTime() - t.recorder.Now()):
+	case <-ctx.Done():
+	}
+}
+
 // audit holds the database and the caches to the ledger, once all is still. It goes around the links.
 func (t *trial) audit(ctx context.Context, closing *record.Closing) error {
 	closing.Anomalies = t.ledger.Anomalies()
-	ids := t.ledger.Written()
-	if err := t.postgres.EachVersion(ctx, ids, func(id, version int64) { closing.LostWrites += t.ledger.Lost(id, version) }); err != nil {
+	ids, stored := t.ledger.Written(), map[int64]truth.Copy{}
+	err := t.postgres.EachVersion(ctx, ids, func(id, version int64, absent bool) {
+		stored[id] = truth.Copy{ID: id, Version: version, Absent: absent}
+		closing.LostWrites += t.ledger.Lost(id, version)
+	})
+	if err != nil {
 		return fmt.Errorf("looking for the writes in the database: %w", err)
 	}
 
 	check := func(id int64, entry strategies.Entry, held bool) {
 		if held && t.ledger.OutOfDate(id, copyOf(entry.Row)) {
 			closing.StaleEntries++
+		}
+		if row := stored[id]; held && (entry.Absent != row.Absent || !row.Absent && entry.Version != row.Version) {
+			closing.DivergedEntries++
 		}
 	}
 	keys, key, lives := make([]string, len(ids)), t.Env().Key, t.fleet.lives()
@@ -31,7 +55,7 @@ func (t *trial) audit(ctx context.Context, closing *record.Closing) error {
 			check(id, entry, held)
 		}
 	}
-	err := t.redis.EachValue(ctx, keys, func(i int, value string) {
+	err = t.redis.EachValue(ctx, keys, func(i int, value string) {
 		entry, held := strategies.ParseEntry(value)
 		check(ids[i], entry, held)
 	})

@@ -28,6 +28,9 @@ func (i *instance) Crash() (requests, connections int64, err error) {
 	for _, client := range l.clients {
 		connections += int64(client.PoolStats().TotalConns)
 	}
+	for _, client := range l.counted {
+		client.closed.Store(true) // so that what the crash fails is no error of Redis's
+	}
 	l.end()
 	l.disconnect()
 	l.path.Close()

@@ -65,10 +65,12 @@ func (l *life) surroundings() (env strategies.Env, err error) {
 		env.Spare, err = l.connectCounted(t.redis.SpareEntrance())
 	}
 	for _, entrance := range t.redis.LockEntrances() {
-		env.Locks = append(env.Locks, l.connect(entrance, nil))
+		env.Locks = append(env.Locks, l.own(connect(l.instance.through(entrance), t.App)))
 	}
 	env.Connect = func(greeting func(context.Context, *redis.Conn) error) redis.UniversalClient {
-		return l.connect(t.redis.Entrance(), greeting)
+		return l.own(connectWith(l.instance.through(t.redis.Entrance()), t.App, func(options *redis.UniversalOptions) {
+			options.OnConnect, options.ContextTimeoutEnabled = greeting, true
+		}))
 	}
 	return env, err
 }
@@ -76,15 +78,43 @@ func (l *life) surroundings() (env strategies.Env, err error) {
 func (l *life) connectCounted(entrance stack.Entrance) (*redisClient, error) {
 	client, err := newRedisClient(l.instance.through(entrance), l.trial.App, l.trial.recorder)
 	if err == nil {
-		l.counted, l.clients = append(l.counted, client), append(l.clients, client.client)
+		l.counted = append(l.counted, client)
+		l.own(client.client)
 	}
 	return client, err
 }
 
-func (l *life) connect(entrance stack.Entrance, greeting func(context.Context, *redis.Conn) error) redis.UniversalClient {
-	client := connectGreeting(l.instance.through(entrance), l.trial.App, greeting)
+// own has a client end with the life.
+func (l *life) own(client redis.UniversalClient) redis.UniversalClient {
+	client.AddHook(lastWord{l.over})
 	l.clients = append(l.clients, client)
 	return client
+}
+
+// lastWord keeps a process that has crashed from releasing its locks before its clients are closed.
+type lastWord struct{ over context.Context }
+
+func (lastWord) DialHook(next redis.DialHook) redis.DialHook { return next }
+
+func (w lastWord) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, cmd redis.Cmder) error {
+		if w.over.Err() != nil {
+			return redis.ErrClosed
+		}
+		return next(ctx, cmd)
+	}
+}
+
+func (w lastWord) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return func(ctx context.Context, cmds []redis.Cmder) error {
+		if w.over.Err() == nil {
+			return next(ctx, cmds)
+		}
+		for _, cmd := range cmds {
+			cmd.SetErr(redis.ErrClosed)
+		}
+		return redis.ErrClosed
+	}
 }
 
 // disconnect also ends the calls that are waiting on Redis.

@@ -22,13 +22,12 @@ const maxRedirects = 3
 // connect makes a go-redis client with every default that could help a strategy
 // switched off or spelled out. It connects through the links.
 func connect(servers stack.Entrance, app scenarios.App) redis.UniversalClient {
-	return connectGreeting(servers, app, nil)
+	return connectWith(servers, app, func(*redis.UniversalOptions) {})
 }
 
-func connectGreeting(servers stack.Entrance, app scenarios.App, greeting func(context.Context, *redis.Conn) error) redis.UniversalClient {
+func connectWith(servers stack.Entrance, app scenarios.App, adjust func(*redis.UniversalOptions)) redis.UniversalClient {
 	options := &redis.UniversalOptions{
-		OnConnect: greeting,
-		Addrs:     servers.Addrs, Dialer: servers.Dial, Password: servers.Password, Protocol: 2,
+		Addrs: servers.Addrs, Dialer: servers.Dial, Password: servers.Password, Protocol: 2,
 		MaxRetries: -1, MinRetryBackoff: -1, MaxRetryBackoff: -1, DialerRetries: 1, MaxRedirects: maxRedirects,
 		// Each step has the whole timeout. Under one deadline for them all, a caller
 		// would reach the head of the pool's queue with no time left and break the
@@ -39,7 +38,7 @@ func connectGreeting(servers stack.Entrance, app scenarios.App, greeting func(co
 		ReadBufferSize: 4096, WriteBufferSize: 4096,
 		DisableIdentity: true, MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
 	}
-	switch {
+	switch adjust(options); {
 	case servers.Cluster:
 		cluster := options.Cluster()
 		cluster.ClusterStateReloadInterval, cluster.DisableRoutingPolicies = app.TopologyRefresh, true

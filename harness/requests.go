@@ -64,6 +64,7 @@ func (l *life) write(ctx context.Context, arrival workloads.Arrival) record.Outc
 	trace.Add(record.Step{At: t.recorder.Now(), Kind: record.WriteBegan})
 
 	stored, err := l.path.Write(truth.WithTrace(ctx, trace), change)
+	t.lastWrite.Store(int64(t.recorder.Now()))
 	switch {
 	case !l.heard(ctx):
 		return record.Failed

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/cachelab/cachelab/internal/engine"
@@ -26,11 +27,12 @@ type trial struct {
 	options             Options
 	progress            Progress
 
-	recorder *engine.Recorder
-	ledger   *truth.Ledger
-	redis    *stack.Redis
-	database *database
-	fleet    *fleet
+	recorder  *engine.Recorder
+	ledger    *truth.Ledger
+	redis     *stack.Redis
+	database  *database
+	fleet     *fleet
+	lastWrite atomic.Int64 // when one last ended, as a time.Duration
 }
 
 func redisSpec(s *scenarios.Scenario, strategy scenarios.Strategy) stack.RedisSpec {
@@ -126,17 +128,19 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	background := time.AfterFunc(time.Until(zero), t.fleet.startBackground)
 	defer background.Stop()
 	// A call to a frozen Redis may have far longer to wait than its request has.
-	lastDeadline, cancel := context.WithDeadline(ctx, zero.Add(t.Duration+t.App.Timeout))
+	lastDeadline, cancel := context.WithDeadline(ctx, zero.Add(t.Duration+t.App.Timeout+t.settlingTime()))
 	defer cancel()
 	context.AfterFunc(lastDeadline, func() { t.fleet.disconnect(); writer.disconnect() })
 	load.Run(ctx)
 	writer.writes.Wait()
+	t.settle(ctx)
 
 	// Faults stay in place until the last request has ended, and must be gone
 	// before the queries that they hold up can end and be counted.
 	t.fleet.stopBackground()
 	closing.Faults, err = nemesis.finish()
 	if err == nil {
+		t.database.pool.Reset() // a fault may have broken connections that nothing has used since
 		err = t.fleet.shutDown(ctx)
 	}
 	if err == nil {

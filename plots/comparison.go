@@ -3,6 +3,7 @@ package plots
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -64,6 +65,11 @@ func comparison(run *record.Run, summary *record.Summary) Chart {
 	}
 	if summary.Verdict.DecidedBy == resyncColumn.metric {
 		columns = append(columns, resyncColumn)
+	}
+	for i, col := range columns {
+		if strings.HasPrefix(col.metric, "db_") && summary.Strategies[0].Writes.Requests > 0 {
+			columns[i].hint = "for reads; " + col.hint
+		}
 	}
 	const title = "Strategies compared"
 	return Chart{

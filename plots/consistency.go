@@ -38,7 +38,7 @@ func anomaliesViews(rows []row) []view {
 		notes: func(m record.Metrics) []string {
 			notes := []string{human.Number(m.Stale) + " stale, " + human.Number(m.Wrong) + " wrong"}
 			if m.StaleEntries > 0 {
-				notes = append(notes, "entries bad at end: "+human.Number(m.StaleEntries))
+				notes = append(notes, human.Number(m.StaleEntries)+" old entries at the end")
 			}
 			if m.LostWrites > 0 {
 				notes = append(notes, human.Number(m.LostWrites)+" writes lost")
@@ -56,10 +56,10 @@ func anomaliesViews(rows []row) []view {
 		return views
 	}
 	return append(views, view{
-		name: "staleness", title: "Staleness", unit: "Milliseconds for which the stalest answer had been out of date (log scale)",
+		name: "staleness", title: "Staleness", unit: "Milliseconds for which the stalest answer had been out of date",
 		caption: "A line that keeps rising is an old copy that nothing has removed. A gap is time with no stale answer.",
 		legend:  []key{{label: "the stalest answer", swatch: strategyColors(len(rows), areaStrength)}},
-		scale:   logScale(2, highest(rows, staleness)),
+		scale:   linearScale(highest(rows, staleness), human.Number),
 		notes: func(m record.Metrics) []string {
 			if m.Stale == 0 {
 				return []string{"never stale"}

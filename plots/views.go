@@ -57,7 +57,9 @@ func databaseView(run *record.Run, rows []row) view {
 		legend: legend, scale: linearScale(top, human.Number),
 		notes: func(m record.Metrics) []string {
 			notes := []string{"peak " + human.Number(m.DBPeakQPS) + "/s", human.Number(m.DBDemand) + " asked in all"}
-			if m.DBPeakLoad.Known() {
+			if writes > 0 {
+				notes = []string{"reads " + notes[0], human.Number(m.DBDemand) + " reads, " + human.Number(m.DBWrites) + " writes"}
+			} else if m.DBPeakLoad.Known() {
 				notes = slices.Insert(notes, 1, human.Number(m.DBPeakLoad)+"× capacity")
 			}
 			return notes

@@ -160,7 +160,7 @@ func (r *Run) Measure(s Strategy, t *Trial) Scopes {
 	whole := overRun(everything)
 	whole.DBQueriesServer, whole.LostCacheWrites = optional(t.ServerQueries), t.lostBetween(0, len(t.Buckets))
 	if whole.LostWrites = Number(t.LostWrites); !t.Unaudited {
-		whole.StaleEntries = Number(t.StaleEntries)
+		whole.StaleEntries, whole.DivergedEntries = Number(t.StaleEntries), Number(t.DivergedEntries)
 	}
 	events := r.Timeline(t)
 	whole.DetectionSeconds = t.timeTo(Detected, events)

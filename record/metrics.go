@@ -118,6 +118,7 @@ type Metrics struct {
 	MaxStalenessMillis Number `json:"max_staleness_ms"`
 	LostWrites         Number `json:"lost_writes"`
 	StaleEntries       Number `json:"stale_entries"`
+	DivergedEntries    Number `json:"diverged_entries"`
 	KeyLoadsPeak       Number `json:"key_loads_peak"`
 	DBWrites           Number `json:"db_writes"`
 	LagP99Millis       Number `json:"lag_p99_ms"`

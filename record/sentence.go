@@ -58,7 +58,7 @@ func (s SLO) margins(winner, rival Standing, decidedBy string) string {
 		parts = append(parts, fmt.Sprintf("%s acknowledged cache writes lost against %s", human.Number(w.LostCacheWrites), human.Number(r.LostCacheWrites)))
 	}
 	if ahead(byDemand) {
-		part := fmt.Sprintf("peak database demand of %s/s against %s/s", human.Number(w.DBPeakQPS), human.Number(r.DBPeakQPS))
+		part := fmt.Sprintf("%s of %s/s against %s/s", peakDemand(w), human.Number(w.DBPeakQPS), human.Number(r.DBPeakQPS))
 		if w.DBPeakQPS > 0 {
 			part += fmt.Sprintf(" (%s× lower)", human.Number(r.DBPeakQPS/w.DBPeakQPS))
 		}
@@ -131,8 +131,16 @@ func (r *Run) unranked(all []Standing) string {
 	return fmt.Sprintf("No winner, since controls are not ranked: %s (%s).", strings.Join(each, "; "), r.certainty())
 }
 
+// peakDemand names a figure that leaves writes out.
+func peakDemand(m Metrics) string {
+	if m.DBWrites > 0 {
+		return "peak demand for database reads"
+	}
+	return "peak database demand"
+}
+
 func figures(m Metrics) string {
-	return fmt.Sprintf("%s success, peak database demand of %s/s and p99 of %s ms", human.Percent(m.SuccessRatio), human.Number(m.DBPeakQPS), human.Number(m.P99Millis))
+	return fmt.Sprintf("%s success, %s of %s/s and p99 of %s ms", human.Percent(m.SuccessRatio), peakDemand(m), human.Number(m.DBPeakQPS), human.Number(m.P99Millis))
 }
 
 func (r *Run) sloNote(s Standing) string {

@@ -41,10 +41,12 @@ type Closing struct {
 
 	// LostWrites counts the acknowledged writes that the database lacked at the end.
 	LostWrites int64 `json:"lost_writes,omitempty"`
-	// StaleEntries counts the cached copies that were out of date then, unless a master could not be asked.
-	StaleEntries int64     `json:"stale_entries,omitempty"`
-	Unaudited    bool      `json:"unaudited,omitempty"`
-	Anomalies    []Anomaly `json:"anomalies,omitempty"`
+	// StaleEntries counts the cached copies that were out of date then, and DivergedEntries
+	// those that were not the database's row. Unaudited says that a master could not be asked.
+	DivergedEntries int64     `json:"diverged_entries,omitempty"`
+	StaleEntries    int64     `json:"stale_entries,omitempty"`
+	Unaudited       bool      `json:"unaudited,omitempty"`
+	Anomalies       []Anomaly `json:"anomalies,omitempty"`
 }
 
 // Bucket is 100 ms of a trial. Requests fall in the bucket of their scheduled

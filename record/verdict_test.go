@@ -147,3 +147,46 @@ func TestExpectations(t *testing.T) {
 		}
 	}
 }
+
+func TestThePriceOfWritesIsRanked(t *testing.T) {
+	staleRun := func() *Run {
+		run := runOf(demands(100), demands(900))
+		tally := &run.Trials[0].Buckets[0].Streams[0]
+		tally.Outcomes[OK], tally.Outcomes[Stale], tally.Staleness = 50, 50, 300*time.Millisecond
+		return run
+	}
+	run := staleRun()
+	wantVerdict(t, run, "b", "0 stale answers against 50")
+	run.SLO.Staleness = time.Second
+	wantVerdict(t, run, "a", "5% of requests stale, by up to 300 ms")
+	run.SLO.Staleness = 100 * time.Millisecond
+	wantVerdict(t, run, "b")
+
+	run = staleRun()
+	run.Trials[1].LostWrites = 1
+	wantVerdict(t, run, "a", "0 acknowledged writes lost against 1")
+
+	run = runOf(demands(100), demands(100))
+	run.Trials[0].Buckets[3].KeyLoads, run.Trials[1].Buckets[3].KeyLoads, run.SLO.KeyLoads = 2, 1, 1
+	wantVerdict(t, run, "b", "peaking at 1 against 2")
+}
+
+func TestWritesCountInTheWholeAndNotInTheHitRatio(t *testing.T) {
+	run := runOf(once(second{latency: time.Millisecond}))
+	bucket := &run.Trials[0].Buckets[0]
+	bucket.Streams[0].Hits, bucket.Writes = 100, []Tally{{Outcomes: [6]int64{OK: 150, Failed: 100}, Latency: timings(20*time.Millisecond, 150)}}
+	s := run.Summarize().Strategies[0]
+	if s.Metrics.Requests != 1250 || s.Traffic["users"].Requests != 1250 || s.Reads.Requests != 1000 || s.Metrics.HitRatio != 0.1 ||
+		s.Writes.SuccessRatio != 0.6 || s.Writes.P50Millis < 19 || s.Reads.P99Millis > 2 || s.Writes.HitRatio.Known() {
+		t.Errorf("%+v", s.Scopes)
+	}
+}
+
+func TestFailoverIsTimedFromTheFaultThatCouldCauseIt(t *testing.T) {
+	run := runOf(demands(0))
+	run.Trials[0].Faults = []Fault{{Type: "latency", Target: "redis", Lasting: true, Proof: "slow"}, {Type: "failover", Target: "master", At: 500 * time.Millisecond, Proof: "done"}}
+	run.Trials[0].Events = []Event{{Kind: Promoted, At: 750 * time.Millisecond}}
+	if got := run.Summarize().Strategies[0].Metrics.PromotionSeconds; got != 0.25 {
+		t.Error(got)
+	}
+}

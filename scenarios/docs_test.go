@@ -22,9 +22,10 @@ func page(t *testing.T, name string) string {
 func TestDocsNameEveryKeyAndMetric(t *testing.T) {
 	s, stream := defaultScenario(), defaultStream()
 	sections := []any{s, s.Redis, s.Database, s.App, s.Cache, s.SLO, stream, stream.Keys, CacheWriter{}, Strategy{}}
-	var words []string
+	var words, layerWords []string
+	var layers []any
 	for _, kind := range strategies.Kinds() {
-		words, sections = append(words, kind.Name), append(sections, kind.New())
+		layerWords, layers = append(layerWords, kind.Name), append(layers, kind.New())
 	}
 	faultWords, faultSections := []string{}, []any{faults.Fault{}}
 	for _, kind := range faults.Kinds() {
@@ -39,6 +40,7 @@ func TestDocsNameEveryKeyAndMetric(t *testing.T) {
 
 	for name, words := range map[string][]string{
 		"scenarios.md": append(words, keys(sections)...), "faults.md": append(faultWords, keys(faultSections)...), "results.md": record.MetricNames(),
+		"layers.md": append(layerWords, keys(layers)...),
 	} {
 		for _, word := range words {
 			if !regexp.MustCompile("`" + word + "[`:]").MatchString(page(t, name)) {

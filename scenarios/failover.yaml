@@ -33,6 +33,7 @@ faults:
 
 windows:
   - {name: undetected, start: 1.5s, stop: 2.5s}
+  - {name: end, start: 6s}
 
 strategies:
   - name: standalone
@@ -51,7 +52,7 @@ slo: {success: 99%, p99: 100ms}
 
 expect:
   # Redis is back after two seconds, but empty, and the overload keeps it so.
-  - standalone.client_recovery_s < 3 and standalone.recovery == "collapsed"
+  - standalone.windows.end.redis_errors == 0 and standalone.windows.end.hit_ratio < 0.5 and standalone.recovery == "collapsed"
   # A promoted replica has the data, so the outage ends when the client finds it.
   - sentinel.recovery == "recovered" and cluster.recovery == "recovered"
   # Nothing happens before the failure timeout, and the client comes last.

@@ -7,8 +7,9 @@ title: A failover gives one lock two holders
 story: >
   The master loses its replicas at 1.8 s, grants the lock for a 5 s rebuild at 2 s,
   and dies. Its successor has no such lock, and grants it again. Redlock keeps its
-  lock on three separate masters, of which one dies too. Those lie 10, 20 and 30 ms
-  away, as in other zones. In the control, Redlock's holder stalls past its lease.
+  lock on three separate masters, of which one dies too. The cache's master and
+  the nearest of those are 10 ms away, the others 20 and 30 ms, as in other zones.
+  In the control, Redlock's holder stalls past its lease.
 duration: 9s
 
 redis:
@@ -33,6 +34,7 @@ traffic:
     keys: {pattern: uniform, count: 1}
 
 faults:
+  - {name: distance, at: 0s, type: latency, target: master, delay: 10ms}
   - {name: cut, at: 1.8s, type: partition, from: peers, target: master}
   - {name: slow, at: 1.8s, for: 5s, type: slow_queries, delay: 5s}
   - {name: loss, at: 2.3s, type: kill, target: master}
@@ -44,6 +46,7 @@ strategies:
     use: [{redlock: {lease: 10s, poll: 200ms}}]
     set:
       faults:
+        - {name: distance, at: 0s, type: latency, target: master, delay: 10ms}
         - {at: 0s, type: latency, target: lock, index: 0, delay: 10ms}
         - {at: 0s, type: latency, target: lock, index: 1, delay: 20ms}
         - {at: 0s, type: latency, target: lock, index: 2, delay: 30ms}
@@ -61,7 +64,7 @@ slo: {key_loads: 1}
 expect:
   - mutex.promotion_s < 4.5 and mutex.key_loads_peak == 2
   - redlock.promotion_s < 4.5 and redlock.key_loads_peak == 1
-  # Each miss waits for the second nearest master, to lock and to unlock.
-  - redlock.traffic.misses.p50_ms > mutex.traffic.misses.p50_ms + 30
+  # Each miss waits for the second nearest master, to lock and to unlock: 2 × 10 ms more.
+  - redlock.traffic.misses.p50_ms > mutex.traffic.misses.p50_ms + 12
   # No majority can tell a slow holder from a dead one.
-  - redlock_stalled.key_loads_peak >= 2 and redlock_stalled.redis_errors == 0
+  - redlock_stalled.key_loads_peak >= 2 and redlock_stalled.success_ratio > 0.99

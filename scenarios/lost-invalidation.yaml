@@ -59,3 +59,4 @@ expect:
   - local_pubsub.stale_entries >= 30
   # A Stream does, and tracking drops every copy with its connection. One race is worth five entries here.
   - max(local_stream.stale_entries, local_tracking.stale_entries) < 0.3 * local_pubsub.stale_entries
+  - max(local_stream.windows.settled.stale, local_tracking.windows.settled.stale) < 0.4 * local_pubsub.windows.settled.stale

@@ -46,5 +46,5 @@ expect:
   # The loss is the write rate times the age of the buffer: here about 300/s × 1.95 s.
   - behind_2s.lost_writes > 450 and behind_2s.lost_writes < 700
   - behind_200ms.lost_writes > 0 and behind_200ms.lost_writes < 0.2 * behind_2s.lost_writes
-  # No reader can tell.
-  - behind_2s.stale + behind_2s.wrong < 0.01 * behind_2s.lost_writes
+  # No reader can tell, since the cache has what the database lacks.
+  - behind_2s.stale + behind_2s.wrong < 0.01 * behind_2s.lost_writes and behind_2s.diverged_entries > 0.9 * behind_2s.lost_writes

@@ -68,7 +68,9 @@ func (c consumer) run(ctx context.Context) error {
 }
 
 func (c consumer) readNew(ctx context.Context) error {
-	streams, err := c.client.XReadGroup(ctx, &redis.XReadGroupArgs{
+	waiting, cancel := c.path.blocking(ctx)
+	defer cancel()
+	streams, err := c.client.XReadGroup(waiting, &redis.XReadGroupArgs{
 		Group: changesGroup, Consumer: c.name, Streams: []string{changesStream, ">"}, Count: streamBatch, Block: streamBlock,
 	}).Result()
 	if errors.Is(err, redis.Nil) {

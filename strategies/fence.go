@@ -30,8 +30,8 @@ func (p *Path) drawFence(ctx context.Context, id int64) (int64, error) {
 func (p *Path) fenceFills() {
 	fill := p.Fill
 	p.Fill = func(ctx context.Context, req Request, entry Entry) {
-		// A lease refuses all that a fence would.
-		if req.fence == 0 || req.lease != "" {
+		// A lease, or a fill that replaces nothing, is stricter than a fence.
+		if req.fence == 0 || req.lease != "" || p.gapsOnly {
 			fill(ctx, req, entry)
 			return
 		}

@@ -25,7 +25,13 @@ type Gutter struct {
 func (g Gutter) SpareBytes() int64 { return g.Size }
 
 // Install implements Layer.
-func (g Gutter) Install(p *Path) { p.Redis = gutteredRedis{p.Redis, p.Spare, g.TTL} }
+func (g Gutter) Install(p *Path) {
+	p.Redis = gutteredRedis{p.Redis, p.Spare, g.TTL}
+	// A request whose lock or lease has failed no longer tries Redis.
+	p.fillAside = func(ctx context.Context, entry Entry) {
+		p.Spare.Do(ctx, "SET", p.Key(entry.ID), entry.encode(), "PX", g.TTL.Milliseconds())
+	}
+}
 
 type gutteredRedis struct {
 	main, spare Redis

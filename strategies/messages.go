@@ -75,9 +75,11 @@ func (s subscription) listen(ctx context.Context, timeout time.Duration, subscri
 	conn := s.client.Subscribe(ctx, s.channel)
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	if s.connected != nil {
-		defer s.connected(false)
-	}
+	defer func() {
+		if s.connected != nil && ctx.Err() == nil {
+			s.connected(false)
+		}
+	}()
 	for pinged := false; ; {
 		received, err := conn.ReceiveTimeout(ctx, timeout)
 		if pinged = errors.Is(err, os.ErrDeadlineExceeded) && !pinged; pinged {
@@ -108,12 +110,20 @@ func idOf(message redis.XMessage) int64 {
 	return id
 }
 
+// blocking bounds a blocking read, to which go-redis would give ten seconds more
+// than its block. An idle Redis ends a block up to 100 ms late.
+func (p *Path) blocking(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, streamBlock+100*time.Millisecond+p.RedisTimeout)
+}
+
 // followIDs reads a whole Stream, and after a break goes on from where it was.
 func (p *Path) followIDs(stream string, hear func(id int64)) {
 	client, last := p.Connect(nil), "0"
 	p.persist(func(ctx context.Context) error {
 		for {
-			streams, err := client.XRead(ctx, &redis.XReadArgs{Streams: []string{stream, last}, Count: streamBatch, Block: streamBlock}).Result()
+			waiting, cancel := p.blocking(ctx)
+			streams, err := client.XRead(waiting, &redis.XReadArgs{Streams: []string{stream, last}, Count: streamBatch, Block: streamBlock}).Result()
+			cancel()
 			if errors.Is(err, redis.Nil) {
 				continue
 			} else if err != nil {

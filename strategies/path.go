@@ -36,6 +36,10 @@ type Path struct {
 	// Local finds the instance's own copy of a row, and counts as no use of it.
 	Local func(id int64) (Entry, bool)
 
+	gapsOnly bool
+	// fillAside, if set, takes the fill of a request that Redis has failed.
+	fillAside func(context.Context, Entry)
+
 	setups, shutdowns []func(context.Context) error
 	starts            []func(context.Context)
 
@@ -112,8 +116,12 @@ func (p *Path) Go(job func(ctx context.Context)) {
 // every runs a job in the background at an interval, from the instance's start.
 func (p *Path) every(interval time.Duration, job func(context.Context)) {
 	p.OnStart(func(ctx context.Context) {
-		for sleep(ctx, interval) {
-			job(ctx)
+		for ticks := time.Tick(interval); ; job(ctx) {
+			select {
+			case <-ticks:
+			case <-ctx.Done():
+				return
+			}
 		}
 	})
 }

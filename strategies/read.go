@@ -74,6 +74,8 @@ func (p *Path) filling(load Read) Read {
 		answer.RebuildTime = answer.Filled.Sub(began)
 		if !req.CacheDown {
 			p.Fill(ctx, req, answer.Entry)
+		} else if p.fillAside != nil {
+			p.fillAside(ctx, answer.Entry)
 		}
 		return answer, nil
 	}

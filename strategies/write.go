@@ -3,6 +3,7 @@ package strategies
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"time"
 )
 
@@ -28,14 +29,19 @@ func (p *Path) tolerate(err error) error {
 	return nil
 }
 
+// refreshScript replaces an entry only if it still has the given fill time, its third number.
+const refreshScript = `local held = redis.call("GET", KEYS[1])
+	if not held or string.sub(held, 17, 24) == ARGV[1] then redis.call(unpack(ARGV, 2)) end return 0`
+
 // fillOnlyGaps keeps a load from replacing what a writer has put in the cache meanwhile.
 func (p *Path) fillOnlyGaps() {
-	replace := p.Fill
+	p.gapsOnly = true
 	p.Fill = func(ctx context.Context, req Request, entry Entry) {
 		if req.Replacing.IsZero() {
 			p.Redis.Do(ctx, append(p.SetCommand(entry), "NX")...)
-		} else {
-			replace(ctx, req, entry)
+			return
 		}
+		filled := binary.BigEndian.AppendUint64(nil, uint64(req.Replacing.UnixNano()))
+		p.Redis.Do(ctx, append([]any{"EVAL", refreshScript, 1, p.Key(entry.ID), filled}, p.SetCommand(entry)...)...)
 	}
 }

@@ -44,6 +44,35 @@ func TestASlowReaderFillsAfterAWholeWrite(t *testing.T) {
 	}
 }
 
+func TestNoOtherLayerFillsOverAWriteThrough(t *testing.T) {
+	r := newRig(t, servers(t), WriteThrough{}, mutex(func(m *Mutex) { m.Fence = true }))
+	refresh := func() {
+		old, _ := r.a.Read(t.Context(), Request{ID: 1})
+		_, _ = r.a.Rebuild(t.Context(), Request{ID: 1, Replacing: old.Filled})
+	}
+	for i, load := range []func(){func() { r.a.read(1) }, refresh} {
+		fill := r.hold(&r.db.loaded, load)
+		r.b.write(1, Update)
+		fill()
+		r.want("the next reader", r.b.read(1), int64(i+2))
+	}
+	refresh()
+	if answer, _ := r.b.Read(t.Context(), Request{ID: 1}); answer.Written {
+		t.Error("a refresh that met no write replaced nothing")
+	}
+}
+
+func TestAGutterIsFilledBehindALockThatFails(t *testing.T) {
+	on := servers(t)
+	for _, name := range []string{"mutex", "lease"} {
+		r := newRig(t, on, defaults("gutter"), defaults(name))
+		r.a.down.Store(true)
+		r.a.read(1)
+		r.a.read(1)
+		r.want("loads with "+name, r.db.loads.Load(), 1)
+	}
+}
+
 func TestAReaderFillsBetweenADeleteAndItsUpdate(t *testing.T) {
 	on := servers(t)
 	for layer, left := range map[Layer]int64{

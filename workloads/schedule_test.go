@@ -109,3 +109,25 @@ func TestStreamsMergeInTimeOrder(t *testing.T) {
 	}
 	near(t, "arrivals of the late stream", lates, 300, 70)
 }
+
+func TestSharesOfOperations(t *testing.T) {
+	mixed := Stream{Name: "users", Rate: Steady(10_000), Keys: Keys{Pattern: Uniform}, Writes: 0.2, Inserts: 0.1, Deletes: 0.05}
+	signups := Stream{Name: "signups", Rate: Steady(1000), Keys: Keys{Pattern: Absent, Count: 10}, Inserts: 0.5}
+	counts, inserted, absent := map[Op]float64{}, map[int64]int{}, map[int64]bool{}
+	for _, a := range arrivalsUntil(NewSchedule(traffic(mixed, signups), 1), time.Second) {
+		if a.Stream == 1 {
+			absent[a.ID] = true
+		} else if a.ID > 1000 {
+			if inserted[a.ID]++; a.Op != Write || inserted[a.ID] > 1 {
+				t.Errorf("a new id in %+v", a)
+			}
+		} else {
+			counts[a.Op]++
+		}
+	}
+	near(t, "reads", counts[Read], 6500, 350)
+	near(t, "updates", counts[Write], 2000, 200)
+	near(t, "deletes", counts[Delete], 500, 100)
+	near(t, "inserts", float64(len(inserted)), 1000, 140)
+	near(t, "ids that the absent stream reads and inserts", float64(len(absent)), 10, 0)
+}

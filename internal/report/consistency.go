@@ -17,14 +17,14 @@ import (
 func writes(summary *record.Summary) table {
 	t := table{
 		Title: "Writes and their price", Words: 1,
-		Header: []string{"strategy", "acknowledged", "failed", "p50 ms", "p99 ms", "DB writes", "lost writes", "stale reads", "stalest ms", "stale at end"},
-		Note: "A failed write may have landed, and makes no answer stale. DB writes are statements. Lost writes were acknowledged, and the database lacks them. " +
-			"Stale at end counts the entries, in Redis and in local caches, that were still out of date when the trial ended.",
+		Header: []string{"strategy", "acknowledged", "failed", "p50 ms", "p99 ms", "DB writes", "lost writes", "stale reads", "stalest ms", "stale at end", "unlike DB"},
+		Note: "A failed write may have landed, and makes no answer stale. DB writes are statements. Lost writes were acknowledged, and the database has neither them nor a later version. " +
+			"Stale at end counts the entries, in Redis and in local caches, that were still out of date when the trial ended, and unlike DB those that were not the database's row.",
 	}
 	for _, s := range summary.Strategies {
 		if m, w := s.Metrics, s.Writes; w.Requests > 0 {
 			row := []string{s.Name}
-			for _, n := range []record.Number{w.OK, w.Shed + w.Failed + w.Dropped, w.P50Millis, w.P99Millis, m.DBWrites, m.LostWrites, m.Stale, m.MaxStalenessMillis, m.StaleEntries} {
+			for _, n := range []record.Number{w.OK, w.Shed + w.Failed + w.Dropped, w.P50Millis, w.P99Millis, m.DBWrites, m.LostWrites, m.Stale, m.MaxStalenessMillis, m.StaleEntries, m.DivergedEntries} {
 				row = append(row, human.Number(n))
 			}
 			t.add(row...)
@@ -42,6 +42,9 @@ func anomalies(summary *record.Summary) (groups []group) {
 			g.Tables = append(g.Tables, anomalyTable(a, trial.Faults))
 		}
 		if len(g.Tables) > 0 {
+			if slices.ContainsFunc(s.Strategy.Layers, func(l record.Layer) bool { return l.Type == "cdc" || l.Type == "cache_aside" }) {
+				g.Tables[0].Note = "A delete that a retry or a CDC consumer makes belongs to no request, and is not shown."
+			}
 			groups = append(groups, g)
 		}
 	}
@@ -104,7 +107,10 @@ func tell(a record.Anomaly, step record.Step) (who, what string) {
 	case record.LoadBegan:
 		return "load", "asks the database for the row"
 	case record.LoadEnded:
-		return "load", "ends with " + held + ", which goes to the cache"
+		if a.Source == "redis" || a.Source == "local_cache" {
+			held += ", which goes to the cache"
+		}
+		return "load", "ends with " + held
 	case record.WriteBegan:
 		return "write", "begins"
 	case record.WriteCommitted:

@@ -176,3 +176,24 @@ func TestUsersTextStaysText(t *testing.T) {
 	}
 	has(t, file("report.md"), `\[a\](b) \*c\* \| \_d\_`)
 }
+
+func TestAnAnomalyIsDrawnAndTold(t *testing.T) {
+	run := sample()
+	trial := run.Trials[0]
+	trial.Buckets[5].Streams[0].Outcomes[record.Stale], trial.Buckets[5].Streams[0].Staleness = 7, 250*time.Millisecond
+	trial.Buckets[2].Writes, trial.StaleEntries = []record.Tally{{Outcomes: [6]int64{record.OK: 3}, Latency: record.Histogram{{5000, 3}}}}, 1
+	trial.Anomalies = []record.Anomaly{{Outcome: "stale", ID: 9, AnswerID: 9, At: 500 * time.Millisecond, Floor: 2, Version: 1, Source: "redis", Steps: []record.Step{
+		{Kind: record.CopyWarmed, Version: 1},
+		{At: 250 * time.Millisecond, Kind: record.WriteCalledRedis, Instance: new(2), Command: "DEL item:9", Failed: true},
+		{At: 500 * time.Millisecond, Kind: record.ReadAnswered, Instance: new(0), Version: 1},
+	}}}
+	file := written(t, run)
+	has(t, file("report.md"), `| 0.0000 s | cache | holds version 1 from the start |
+| 0.2000 s | fault | kill master () |
+| 0.2500 s | write, app-2 | DEL item:9 FAILS |
+| 0.5000 s | read, app-0 | answers version 1, from Redis: STALE |`)
+	has(t, file("report.html"), "A stale answer for id 9, at 0.50 s", "Writes and their price")
+	has(t, file("charts/anomalies.svg"), "7 stale, 0 wrong")
+	has(t, file("charts/staleness.svg"), "up to 250 ms", "never stale")
+	has(t, file("charts/write_latency.svg"), "p50 5 ms")
+}

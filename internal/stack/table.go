@@ -103,11 +103,12 @@ func writeFunction(writeTime time.Duration) string {
 }
 
 // EachVersion visits the given ids with their versions, 0 for one that was never stored.
-func (db *Postgres) EachVersion(ctx context.Context, ids []int64, visit func(id, version int64)) error {
+func (db *Postgres) EachVersion(ctx context.Context, ids []int64, visit func(id, version int64, absent bool)) error {
 	return db.admin(ctx, func(conn *pgx.Conn) error {
 		var id, version int64
-		rows, _ := conn.Query(ctx, `SELECT id, coalesce(version, 0) FROM unnest($1::bigint[]) AS id LEFT JOIN items USING (id)`, ids)
-		_, err := pgx.ForEachRow(rows, []any{&id, &version}, func() error { visit(id, version); return nil })
+		var absent bool
+		rows, _ := conn.Query(ctx, `SELECT id, coalesce(version, 0), value IS NULL FROM unnest($1::bigint[]) AS id LEFT JOIN items USING (id)`, ids)
+		_, err := pgx.ForEachRow(rows, []any{&id, &version, &absent}, func() error { visit(id, version, absent); return nil })
 		return err
 	})
 }

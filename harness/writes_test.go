@@ -1,0 +1,86 @@
+package harness
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/cachelab/cachelab/internal/labtest"
+)
+
+// Few keys, slow queries and short deadlines make every overlap of reads and writes likely.
+const contended = `
+duration: 3s
+database: {rows: 20, query_time: 10ms, write_time: 10ms, connections: 30}
+app: {timeout: 150ms, redis_timeout: 100ms, redis_connections: 8}
+traffic:
+  - {name: users, rate: 500, writes: 15%, inserts: 2%, deletes: 10%, keys: {pattern: zipf}}
+  - {name: signups, rate: 200, inserts: 20%, deletes: 20%, keys: {pattern: absent, count: 5}}
+  - {name: hasty, rate: 50, writes: 100%, timeout: 5ms, keys: {pattern: uniform}}
+`
+
+func TestTheCheckerConvictsNobodyWithNoCache(t *testing.T) {
+	holds(t, contended+`
+faults:
+  - {at: 0.5s, for: 200ms, type: pause, target: database}
+  - {at: 1s, for: 200ms, type: blackhole, target: database}
+  - {at: 1.5s, type: restart_app}
+  - {at: 2s, type: restart, target: database}
+strategies: [{name: none, use: [no_cache]}, {name: cached}]
+expect:
+  - none.stale + none.wrong + none.lost_writes + none.stale_entries + none.hit_ratio + none.redis_peak_keys == 0
+  - none.writes.ok > 200 and none.writes.failed > 100 and none.reads.ok > 500 and none.traffic.hasty.ok == 0
+  - none.requests == none.reads.requests + none.writes.requests
+  - cached.stale > 10 and cached.lost_writes == 0`)
+}
+
+// These pass the race detector too, so they assert only what no delay can change.
+func TestWritePathsOnEachTopology(t *testing.T) {
+	run := play(t, contended+`
+faults: [{at: 1s, for: 200ms, type: disconnect}, {at: 1.5s, type: restart_app}]
+strategies:
+  - name: cluster
+    set: {redis.topology: cluster}
+    use: [cdc, lease, {mutex: {fence: true, watchdog: true, wait: pubsub}}, {local_cache: {invalidation: stream}}, {bloom: {store: redis, notice_loss: true}}]
+  - name: sentinel
+    set: {redis.topology: sentinel, app.client: pipelined}
+    use: [double_delete, redlock, cuckoo, stale_if_error, {local_cache: {invalidation: tracking}}, {singleflight: {context: detached}}]
+  - {name: behind, use: [write_behind, bloom, null_cache, gutter]}`, nil)
+	for _, s := range run.Summarize().Strategies {
+		trial := s.Trials[0]
+		if m := trial.Metrics; trial.Writes.OK < 20 || m.HitRatio == 0 || (m.LostWrites > 0 && s.Name != "behind") || len(trial.Faults) != 2 {
+			t.Errorf("%s: %v writes, hit ratio %v, %v lost, faults %v", s.Name, trial.Writes.OK, m.HitRatio, m.LostWrites, trial.Faults)
+		}
+	}
+}
+
+func TestConformsInInvalidatingOnEachTopology(t *testing.T) {
+	labtest.EachRuntime(t, func(t *testing.T, runtime string) {
+		holdsOn(t, Runtime(runtime), `
+duration: 3s
+database: {rows: 200, query_time: 5ms}
+traffic:
+  - {name: readers, rate: 400, keys: {pattern: uniform}}
+  - {name: writers, rate: 100, writes: 80%, deletes: 20%, keys: {pattern: uniform}}
+strategies:
+  - {name: untold, use: [lease, {local_cache: {ttl: 1h}}]}
+  - name: captured
+    set: {redis.topology: cluster, faults: [{at: 0.5s, type: reset, target: database}, {at: 1s, type: restart_app}]}
+    use: [cdc, lease, {local_cache: {ttl: 1h, invalidation: pubsub}}]
+  - {name: tracked, set: {redis.topology: sentinel}, use: [lease, redlock, {local_cache: {ttl: 1h, invalidation: tracking}}]}
+expect:
+  - untold.stale_entries > 20
+  - captured.diverged_entries + tracked.diverged_entries == 0 and min(captured.hit_ratio, tracked.hit_ratio) > 0.6`)
+	})
+}
+
+func TestKeyLoadsFollowsTheBusiestKey(t *testing.T) {
+	var levels []int64
+	k := keyLoads{report: func(most int64) { levels = append(levels, most) }}
+	a1, a2, b1, b2, b3 := k.begin(1), k.begin(1), k.begin(2), k.begin(2), k.begin(2)
+	for _, end := range []func(){b1, b2, b3, a1, a2} {
+		end()
+	}
+	if !slices.Equal(levels, []int64{1, 2, 3, 2, 1, 0}) || len(k.byID) > 0 {
+		t.Errorf("levels %v, keys %v", levels, k.byID)
+	}
+}
