@@ -113,8 +113,9 @@ expect:
   - split.promotion_s < 3.5 and split.lost_cache_writes > 10`
 
 func TestConformsInWhatEachFaultDoes(t *testing.T) {
+	all := redisFaults + databaseFaults + topologyFaults + dockerOnlyFaults
 	for _, kind := range faults.Kinds() {
-		if !strings.Contains(redisFaults+databaseFaults+topologyFaults+dockerOnlyFaults, "type: "+kind.Name) {
+		if !strings.Contains(all, "type: "+kind.Name) {
 			t.Errorf("%s has no case", kind.Name)
 		}
 	}

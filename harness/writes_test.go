@@ -8,14 +8,15 @@ import (
 )
 
 // Few keys, slow queries and short deadlines make every overlap of reads and writes likely.
+// The pool is small, since PostgreSQL takes the cores from the lab while it starts sessions.
 const contended = `
 duration: 3s
-database: {rows: 20, query_time: 10ms, write_time: 10ms, connections: 30}
+database: {rows: 20, query_time: 5ms, write_time: 5ms, connections: 8}
 app: {timeout: 150ms, redis_timeout: 100ms, redis_connections: 8}
 traffic:
   - {name: users, rate: 500, writes: 15%, inserts: 2%, deletes: 10%, keys: {pattern: zipf}}
   - {name: signups, rate: 200, inserts: 20%, deletes: 20%, keys: {pattern: absent, count: 5}}
-  - {name: hasty, rate: 50, writes: 100%, timeout: 5ms, keys: {pattern: uniform}}
+  - {name: hasty, rate: 50, writes: 100%, timeout: 3ms, keys: {pattern: uniform}}
 `
 
 func TestTheCheckerConvictsNobodyWithNoCache(t *testing.T) {

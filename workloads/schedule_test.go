@@ -115,13 +115,14 @@ func TestSharesOfOperations(t *testing.T) {
 	signups := Stream{Name: "signups", Rate: Steady(1000), Keys: Keys{Pattern: Absent, Count: 10}, Inserts: 0.5}
 	counts, inserted, absent := map[Op]float64{}, map[int64]int{}, map[int64]bool{}
 	for _, a := range arrivalsUntil(NewSchedule(traffic(mixed, signups), 1), time.Second) {
-		if a.Stream == 1 {
+		switch {
+		case a.Stream == 1:
 			absent[a.ID] = true
-		} else if a.ID > 1000 {
+		case a.ID > 1000:
 			if inserted[a.ID]++; a.Op != Write || inserted[a.ID] > 1 {
 				t.Errorf("a new id in %+v", a)
 			}
-		} else {
+		default:
 			counts[a.Op]++
 		}
 	}

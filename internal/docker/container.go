@@ -108,7 +108,7 @@ func (c *Container) Start(ctx context.Context) (<-chan struct{}, error) {
 		stopped, failed := c.engine.api.ContainerWait(context.WithoutCancel(ctx), c.id, container.WaitConditionNotRunning)
 		select {
 		case <-stopped:
-		case <-failed:
+		case <-failed: //nolint:errcheck // with the engine gone, so is the container
 		}
 	}()
 	return exited, nil

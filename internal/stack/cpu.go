@@ -7,7 +7,7 @@ import (
 )
 
 // LimitCPU allows the server a share of one core.
-func (s *server) LimitCPU(ctx context.Context, share float64) (undo, error) {
+func (s *server) LimitCPU(ctx context.Context, share float64) (Undo, error) {
 	host, able := s.host.(throttler)
 	if !able {
 		return nil, fmt.Errorf("%s is no container", s.name)

@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// undo reverses one thing that a fault has done.
-type undo = func(context.Context) error
+// Undo reverses one thing that a fault has done.
+type Undo = func(context.Context) error
 
 // holds is the values that overlapping faults have put on one setting, so that
 // each can be undone in any order.
@@ -17,7 +17,7 @@ type holds struct {
 }
 
 // add puts a value in force through apply, which is given all that are.
-func (h *holds) add(ctx context.Context, value float64, apply func(context.Context, []float64) error) (undo, error) {
+func (h *holds) add(ctx context.Context, value float64, apply func(context.Context, []float64) error) (Undo, error) {
 	lift := func(ctx context.Context) error {
 		h.mu.Lock()
 		defer h.mu.Unlock()

@@ -56,16 +56,16 @@ func (l *Link) steer(change func(*weather)) {
 func (l *Link) AddDelay(d time.Duration) { l.replies.steer(func(w *weather) { w.delay += d }) }
 
 // Hold stops all traffic. What was sent arrives after the undo.
-func (l *Link) Hold(context.Context) (undo, error) {
+func (l *Link) Hold(context.Context) (Undo, error) {
 	return l.cut(func(w *weather) *int { return &w.holds }), nil
 }
 
 // Swallow loses all traffic. A connection that has lost any is reset by the undo.
-func (l *Link) Swallow(context.Context) (undo, error) {
+func (l *Link) Swallow(context.Context) (Undo, error) {
 	return l.cut(func(w *weather) *int { return &w.swallows }), nil
 }
 
-func (l *Link) cut(count func(*weather) *int) undo {
+func (l *Link) cut(count func(*weather) *int) Undo {
 	l.steer(func(w *weather) { *count(w)++ })
 	return func(context.Context) error {
 		if l.steer(func(w *weather) { *count(w)-- }); !l.cutOff() {
@@ -85,7 +85,7 @@ func (l *Link) ResetConnections() int64 {
 }
 
 // Cap limits all connections together to so many bytes a second, each way.
-func (l *Link) Cap(ctx context.Context, bytesPerSecond int64) (undo, error) {
+func (l *Link) Cap(ctx context.Context, bytesPerSecond int64) (Undo, error) {
 	return l.caps.add(ctx, float64(bytesPerSecond), func(_ context.Context, caps []float64) error {
 		l.steer(func(w *weather) { w.wire = newWire(lowest(caps)) })
 		return nil

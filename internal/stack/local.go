@@ -64,7 +64,7 @@ func (l *local) newHost(_ context.Context, spec hostSpec) (_ host, err error) {
 	if p.peerLink, err = newPeerLink(p.at.direct, &l.peerLinks); err != nil {
 		return nil, err
 	}
-	p.at.announced = p.peerLink.address
+	p.at.announced = p.address
 	return p, nil
 }
 

@@ -105,7 +105,7 @@ func (l *peerLink) signer(opening []byte) *peerLink {
 	return nil
 }
 
-func (l *peerLink) cutPeers(cut bool) error {
+func (l *peerLink) cutPeers(cut bool) error { //nolint:unparam // a container's can fail
 	l.cut.Store(cut)
 	return nil
 }

@@ -105,7 +105,7 @@ const ping = "PING\r\n"
 func (n *Node) Ping(ctx context.Context) error { return exchange(ctx, n.Addr(), ping) }
 
 // CutPeers stops all traffic between the node and the other servers.
-func (n *Node) CutPeers(ctx context.Context) (undo, error) {
+func (n *Node) CutPeers(ctx context.Context) (Undo, error) {
 	n.struck.Store(true)
 	return n.cuts.add(ctx, 1, func(_ context.Context, cuts []float64) error { return n.host.cutPeers(len(cuts) > 0) })
 }

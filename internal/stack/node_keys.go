@@ -56,8 +56,8 @@ func (r *Redis) EachKey(ctx context.Context, pattern string, visit func(key stri
 			return ErrNoMaster
 		}
 		keys := master.admin.Scan(ctx, 0, pattern, 10_000).Iterator()
-		for keys.Next(ctx) {
-			visit(keys.Val())
+		for key := range keys.Vals(ctx) {
+			visit(key)
 		}
 		if err := keys.Err(); err != nil {
 			return fmt.Errorf("%s: %w", master.name, err)

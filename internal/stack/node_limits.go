@@ -24,7 +24,7 @@ func newLimits(config map[string]string) map[string]*limit {
 const maxClients = "10000"
 
 // Limit sets maxmemory or maxclients. It outlasts a restart, as a changed configuration would.
-func (n *Node) Limit(ctx context.Context, setting string, value int64) (undo, error) {
+func (n *Node) Limit(ctx context.Context, setting string, value int64) (Undo, error) {
 	return n.limits[setting].add(ctx, float64(value), n.applyLimit(setting))
 }
 

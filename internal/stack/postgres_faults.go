@@ -11,7 +11,7 @@ import (
 )
 
 // SlowQueries adds to the time for which each read holds its connection.
-func (db *Postgres) SlowQueries(ctx context.Context, extra time.Duration) (undo, error) {
+func (db *Postgres) SlowQueries(ctx context.Context, extra time.Duration) (Undo, error) {
 	return db.slowdowns.add(ctx, float64(extra), db.applySlowdowns)
 }
 
@@ -48,7 +48,7 @@ type tableLock struct {
 }
 
 // LockTable takes the lock that ALTER TABLE would, which stops every read.
-func (db *Postgres) LockTable(ctx context.Context) (_ undo, err error) {
+func (db *Postgres) LockTable(ctx context.Context) (_ Undo, err error) {
 	lock := &db.lock
 	lock.mu.Lock()
 	defer lock.mu.Unlock()

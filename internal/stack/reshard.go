@@ -9,14 +9,14 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// move is a step of a reshard. It returns how many slots and keys it moved, and leaves no slot half moved.
-type move = func(context.Context) (slots, keys int64, err error)
+// Move is a step of a reshard. It returns how many slots and keys it moved, and leaves no slot half moved.
+type Move = func(context.Context) (slots, keys int64, err error)
 
 // slotsPerMove keeps a step to a few milliseconds.
 const slotsPerMove = 16
 
 // PlanGrowth gives an even share of the slots to a master that has stood by with none.
-func (n *Node) PlanGrowth(ctx context.Context) (newcomer string, moves []move, err error) {
+func (n *Node) PlanGrowth(ctx context.Context) (newcomer string, moves []Move, err error) {
 	r := n.topology
 	owners, slots, err := r.slotOwners(ctx)
 	if err != nil {
@@ -33,7 +33,7 @@ func (n *Node) PlanGrowth(ctx context.Context) (newcomer string, moves []move, e
 }
 
 // PlanDrain shares this master's slots among the others or, if it has none left, those of the first that has.
-func (n *Node) PlanDrain(ctx context.Context) (leaver string, moves []move, err error) {
+func (n *Node) PlanDrain(ctx context.Context) (leaver string, moves []Move, err error) {
 	r := n.topology
 	owners, slots, err := r.slotOwners(ctx)
 	if err != nil {
@@ -61,13 +61,17 @@ func (r *Redis) slotOwners(ctx context.Context) (owners []*Node, slots map[*Node
 		if !master.running() {
 			return nil, nil, fmt.Errorf("%s is down", master.name)
 		}
-		ranges, err := master.admin.ClusterSlots(ctx).Result()
+		shards, err := master.admin.ClusterShards(ctx).Result()
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", master.name, err)
 		}
-		for _, owned := range ranges {
-			for slot := owned.Start; slot <= owned.End && owned.Nodes[0].Addr == master.at.announced.String(); slot++ {
-				slots[master] = append(slots[master], slot)
+		for _, known := range shards {
+			if slices.ContainsFunc(known.Nodes, func(n redis.Node) bool { return n.ID == master.clusterID }) {
+				for _, owned := range known.Slots {
+					for slot := owned.Start; slot <= owned.End; slot++ {
+						slots[master] = append(slots[master], int(slot))
+					}
+				}
 			}
 		}
 		if len(slots[master]) > 0 {
@@ -80,7 +84,7 @@ func (r *Redis) slotOwners(ctx context.Context) (owners []*Node, slots map[*Node
 	return owners, slots, nil
 }
 
-func (r *Redis) moves(from, to *Node, slots []int) (moves []move) {
+func (r *Redis) moves(from, to *Node, slots []int) (moves []Move) {
 	for batch := range slices.Chunk(slots, slotsPerMove) {
 		moves = append(moves, func(ctx context.Context) (int64, int64, error) {
 			keys, err := r.moveSlots(ctx, from, to, batch)

@@ -124,13 +124,13 @@ func TestMemoryFollowsKeysAndStalenessSurvives(t *testing.T) {
 		_, staleness := l.Judge(l.Begin(id, 0, now), Answer{Copy: Copy{ID: id, Version: version}})
 		return staleness
 	}
-	for i := range time.Duration(writes) {
-		now := firstAck + i*time.Millisecond
+	for i := range int64(writes) {
+		now := firstAck + time.Duration(i)*time.Millisecond
 		for id := int64(1); id <= 2; id++ {
 			version, _ := l.Issue(id, false)
 			l.Acknowledge(id, version, now, &Trace{})
 		}
-		l.Begin(1000+int64(i), 0, now)
+		l.Begin(1000+i, 0, now)
 		if i%10 == 0 && staleness(1, 1, now) != now-firstAck {
 			t.Fatalf("a copy that is still read has a staleness of %v at %v", staleness(1, 1, now), now)
 		}
