@@ -97,6 +97,8 @@ func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record
 		described.Changes = append(described.Changes, change.String())
 		if spec := redisSpec(s, scenarios.Strategy{}); change.Path == "redis.topology" && s.Redis.Topology != scenarios.Standalone {
 			described.Prices = append(described.Prices, fmt.Sprintf("%d Redis processes to run", spec.Shards*(1+spec.Replicas)+spec.Sentinels))
+		} else if change.Path == "faults" {
+			reliances = append(reliances, "its own list of faults") // too long to quote
 		} else {
 			reliances = append(reliances, change.String())
 		}

@@ -5,26 +5,28 @@ version: 1
 name: cancelled-leader
 title: One impatient caller fails everyone
 story: >
-  A hot key takes 300 ms to load, and is deleted once a second. A fifth of its
-  callers give up after 100 ms; the rest would wait for a second. When an
+  A hot key takes 300 ms to load, and is deleted every 800 ms. Two in five of its
+  callers give up after 250 ms; the rest would wait for a second. When an
   impatient one leads the shared load, its deadline ends the load for them all.
-duration: 8s
+duration: 10s
 
 database:
   query_time: 300ms
   connections: 200          # enough that no load queues
+app:
+  instances: 1
 
 traffic:
   - name: patient
-    rate: 400
+    rate: 300
     keys: {pattern: uniform, count: 1}
   - name: impatient
-    rate: 100
-    timeout: 100ms
+    rate: 200
+    timeout: 250ms
     keys: {pattern: uniform, count: 1}
 
 faults:
-  - {at: 0.3s, every: 1s, type: delete, hottest: 1}
+  - {at: 0.3s, every: 800ms, type: delete, hottest: 1}
 
 strategies:
   - name: caller_context
@@ -35,7 +37,7 @@ strategies:
 
 expect:
   # Callers with time to spare fail only because they shared a load.
-  - caller_context.traffic.patient.failed >= 5 and unshared.traffic.patient.failed == 0
+  - caller_context.traffic.patient.failed >= 50 and unshared.traffic.patient.failed == 0
   # A load with a deadline of its own keeps the sharing, and fails only those who leave.
   - detached.traffic.patient.failed == 0 and detached.traffic.impatient.failed > 50
-  - detached.key_loads_peak <= 4 and detached.db_demand < 0.05 * unshared.db_demand
+  - detached.key_loads_peak == 1 and detached.db_demand < 0.05 * unshared.db_demand
