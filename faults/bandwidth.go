@@ -12,7 +12,7 @@ import (
 // Bandwidth narrows the line between the app and a server. All connections
 // share it, as they share a network card, so one large reply delays everyone.
 type Bandwidth struct {
-	Rate int64 `yaml:"rate" unit:"bytes" range:"1kb..10gb"` // a second, each way
+	Rate int64 `yaml:"rate" unit:"bytes" range:"1kb..10gb" scale:"yes"` // a second, each way
 }
 
 // cappable is a link whose capacity can be capped.

@@ -11,7 +11,7 @@ import (
 
 // Delete removes some of the cached rows, as an invalidation or an eviction would.
 type Delete struct {
-	Hottest int64   `yaml:"hottest,omitempty" range:"1..10000000"`
+	Hottest int64   `yaml:"hottest,omitempty" range:"1..10000000000" scale:"yes"`
 	Share   float64 `yaml:"share,omitempty" unit:"share" range:"0.0001%..100%"`
 }
 

@@ -9,7 +9,7 @@ import (
 // MaxMemory takes memory from a running Redis. By its maxmemory-policy it then
 // evicts keys, or refuses writes and so fills nothing. Replicas ignore the limit.
 type MaxMemory struct {
-	Limit int64 `yaml:"limit" unit:"bytes" range:"1mb..1tb"`
+	Limit int64 `yaml:"limit" unit:"bytes" range:"1mb..1tb" scale:"yes"`
 }
 
 // Plan implements Planner.

@@ -23,6 +23,7 @@ import (
 type database struct {
 	*stack.Postgres
 	pool      *pgxpool.Pool
+	reserve   reserve
 	recorder  *engine.Recorder
 	ledger    *truth.Ledger
 	valueSize int64
@@ -42,7 +43,7 @@ type database struct {
 
 func (t *trial) openDatabase(ctx context.Context) (*database, error) {
 	server, spec := t.postgres, t.Database
-	use := stack.Use{QueryTime: spec.QueryTime, WriteTime: spec.WriteTime, Writes: t.Workload().Writes()}
+	use := stack.Use{QueryTime: spec.QueryTime, WriteTime: spec.WriteTime, Cores: spec.Cores, Writes: t.Workload().Writes()}
 	if err := server.Reset(ctx, stack.Table{Rows: spec.Rows, ValueSize: spec.ValueSize}, use); err != nil {
 		return nil, err
 	}
@@ -51,7 +52,8 @@ func (t *trial) openDatabase(ctx context.Context) (*database, error) {
 		return nil, err
 	}
 	config.ConnConfig.DialFunc = server.Dial
-	config.MaxConns = int32(spec.Connections)
+	most := t.strategy.MostConnections(spec)
+	config.MaxConns = int32(most)
 	config.MaxConnIdleTime, config.MaxConnLifetime = 24*time.Hour, 24*time.Hour
 	// By default pgx pings a connection that has been idle for a second: just as a stampede begins.
 	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
@@ -62,7 +64,8 @@ func (t *trial) openDatabase(ctx context.Context) (*database, error) {
 	if db.pool, err = pgxpool.NewWithConfig(db.querying, config); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(db.fillPool(ctx, spec.Connections, use.Writes), server.ResetReads(ctx)); err != nil {
+	db.reserve.pool = db.pool
+	if err := errors.Join(db.fillPool(ctx, most, use.Writes), db.reserve.leave(ctx, spec.Connections), server.ResetReads(ctx)); err != nil {
 		db.close()
 		return nil, fmt.Errorf("connecting to PostgreSQL: %w", err)
 	}
@@ -93,8 +96,9 @@ func (db *database) fillPool(ctx context.Context, size int, writes bool) error {
 // it got none. A caller that gives up leaves its query running, with its connection:
 // cancelling would relieve the database, and destroy the connection, as few real services do.
 func (db *database) query(ctx context.Context, run func(*pgxpool.Conn) error, ended func()) error {
-	conn, err := db.pool.Acquire(ctx)
-	if err != nil {
+	waiting, cancel := strategies.Queueing(ctx)
+	conn, err := db.pool.Acquire(waiting)
+	if cancel(); err != nil {
 		ended()
 		return err
 	}
@@ -176,5 +180,6 @@ func (db *database) drain(ctx context.Context) (count *int64, unseen int64, err 
 func (db *database) close() {
 	db.abandon()
 	db.queries.Wait()
+	db.reserve.release()
 	db.pool.Close()
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/shirou/gopsutil/v4/mem"
 
 	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/theory"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
@@ -37,14 +38,11 @@ func Version() string {
 func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.Scenario, lab *stack.Lab) (*record.Run, error) {
 	run := &record.Run{
 		Format: record.Format, Scenario: s.Name, Title: s.Title, Story: s.Story, Started: time.Now().Truncate(time.Second),
-		Duration: s.Duration, Seed: s.Seed, Repeats: s.Repeats,
+		Duration: s.Duration, Seed: s.Seed, Repeats: s.Repeats, Overrides: s.Changes(),
 		SLO: record.SLO(s.SLO), Expect: s.Expect, Skipped: s.Skipped(), Environment: environment(),
 	}
-	for _, o := range s.Overrides() {
-		// These three change how the story is tested, not the story.
-		if !slices.Contains([]string{"seed", "repeats", "expect"}, o.Path) {
-			run.Overrides = append(run.Overrides, o.String())
-		}
+	if s.ScaleText() != "" {
+		run.Scale = &record.Scale{Text: s.ScaleText(), Factor: s.Scale}
 	}
 	for _, stream := range s.Traffic {
 		run.Streams = append(run.Streams, stream.Name)
@@ -63,7 +61,12 @@ func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.
 			return run, err
 		}
 		redisVersions, postgresVersions = append(redisVersions, redis.Version), append(postgresVersions, postgres.Version)
-		run.Strategies = append(run.Strategies, describeStrategy(s.Strategies[i], variant))
+		run.Strategies = append(run.Strategies, describeStrategy(variant.Strategies[i], variant))
+		for _, setting := range variant.Scaled() {
+			if !slices.Contains(run.Scale.Settings, setting) {
+				run.Scale.Settings = append(run.Scale.Settings, setting)
+			}
+		}
 		if variant.Redis.Image != "" || variant.Database.Image != "" {
 			run.Strategies[i].Settings = append(run.Strategies[i].Settings, record.Setting{Name: "Images", Value: fmt.Sprintf("Redis %s from %s, PostgreSQL %s from %s",
 				redis.Version, cmp.Or(variant.Redis.Image, "the lab's own"), postgres.Version, cmp.Or(variant.Database.Image, "the lab's own"))})
@@ -79,7 +82,7 @@ func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.
 func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record.Strategy {
 	described := record.Strategy{
 		Name: strategy.Name, Control: strategy.Control, Capacity: s.Database.Capacity(), Timeout: s.App.Timeout, QueryTime: s.Database.QueryTime,
-		Settings: settings(s),
+		Settings: settings(s), Predictions: theory.Predict(s, strategy),
 	}
 	if left := s.Cache.TTL - s.Cache.Age; s.Cache.Warm == scenarios.Together && left > 0 && left < s.Duration {
 		described.Expiry = left
@@ -90,6 +93,12 @@ func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record
 				described.Layers = append(described.Layers, record.Layer{Type: kind.Name, Text: scenarios.DescribeLayer(layer)})
 				described.Prices = append(described.Prices, kind.Price)
 			}
+		}
+	}
+	for _, action := range strategy.Actions {
+		described.Actions = append(described.Actions, scenarios.DescribeAction(action))
+		if price := action.Kind().Price; !slices.Contains(described.Prices, price) {
+			described.Prices = append(described.Prices, price)
 		}
 	}
 	var reliances []string
@@ -143,6 +152,12 @@ func settings(s *scenarios.Scenario) []record.Setting {
 			s.Database.Rows, s.Database.ValueSize, s.Database.QueryTime, s.Database.Connections)},
 		{Name: "App", Value: fmt.Sprintf("instances %d, timeout %v, retries %d, on a cache error: %s",
 			s.App.Instances, s.App.Timeout, s.App.Retries, s.App.OnCacheError)},
+	}
+	if s.Database.Cores > 0 {
+		all = append(all, record.Setting{Name: "Database cores", Value: fmt.Sprintf("%d statements at once; the rest wait inside PostgreSQL", s.Database.Cores)})
+	}
+	if s.App.AttemptTimeout > 0 {
+		all = append(all, record.Setting{Name: "App attempts", Value: fmt.Sprintf("each attempt at a read has %v", s.App.AttemptTimeout)})
 	}
 	if s.Workload().Writes() {
 		all = append(all, record.Setting{Name: "Database writes", Value: fmt.Sprintf("%v a statement, on the same pool, one at a time for each id, never retried", s.Database.WriteTime)})

@@ -42,17 +42,7 @@ const attempts = 2
 // Run plays the scenario. After an error, or when the context ends, it still
 // returns the run if any trial had finished. A scenario that cannot be run as
 // written gives a *scenarios.Error, and a bad folder the error of record.Claim.
-func Run(ctx context.Context, s *scenarios.Scenario, options Options) (_ *record.Run, err error) {
-	if options.Progress == nil {
-		options.Progress = func(Progress) {}
-	}
-	if options.Notice == nil {
-		options.Notice = func(string) {}
-	}
-	variants, err := variantsOf(s)
-	if err != nil {
-		return nil, err
-	}
+func Run(ctx context.Context, s *scenarios.Scenario, options Options) (*record.Run, error) {
 	runtime, _, err := ChooseRuntime(ctx, s, options.Runtime)
 	if err != nil {
 		return nil, err
@@ -61,24 +51,38 @@ func Run(ctx context.Context, s *scenarios.Scenario, options Options) (_ *record
 	if err != nil {
 		return nil, err
 	}
-	lab, err := runtime.open(ctx, options.Notice)
+	lab, err := OpenLab(ctx, runtime, options.Notice)
 	if err != nil {
 		release()
 		return nil, err
 	}
-	run, err := describe(ctx, s, variants, lab)
-	if err == nil {
-		run.Environment.Runtime = string(runtime)
-		err = run.Save(options.Dir, s.YAML())
+	run, err := lab.runClaimed(ctx, s, options, release)
+	return run, errors.Join(err, lab.Close())
+}
+
+// runClaimed releases the folder if it records no trial.
+func (l *Lab) runClaimed(ctx context.Context, s *scenarios.Scenario, options Options, release func()) (run *record.Run, err error) {
+	defer func() {
+		if run == nil || len(run.Trials) == 0 {
+			release()
+			run = nil
+		}
+	}()
+	if options.Progress == nil {
+		options.Progress = func(Progress) {}
 	}
-	if err == nil {
-		err = playAll(ctx, run, variants, lab, options)
-	}
-	if err = errors.Join(err, lab.Close()); len(run.Trials) == 0 {
-		release()
+	variants, err := variantsOf(s)
+	if err != nil {
 		return nil, err
 	}
-	return run, err
+	if run, err = describe(ctx, s, variants, l.servers); err != nil {
+		return nil, err
+	}
+	run.Environment.Runtime = string(l.runtime)
+	if err := run.Save(options.Dir, s.YAML()); err != nil {
+		return nil, err
+	}
+	return run, l.playAll(ctx, run, variants, options)
 }
 
 func variantsOf(s *scenarios.Scenario) (variants []*scenarios.Scenario, err error) {
@@ -91,21 +95,18 @@ func variantsOf(s *scenarios.Scenario) (variants []*scenarios.Scenario, err erro
 	return variants, nil
 }
 
-func playAll(ctx context.Context, run *record.Run, variants []*scenarios.Scenario, lab *stack.Lab, options Options) error {
+func (l *Lab) playAll(ctx context.Context, run *record.Run, variants []*scenarios.Scenario, options Options) (err error) {
 	connections := map[string]int{} // by image
-	for _, variant := range variants {
-		connections[variant.Database.Image] = max(connections[variant.Database.Image], variant.Database.Connections)
+	for i, variant := range variants {
+		connections[variant.Database.Image] = max(connections[variant.Database.Image], variant.Strategies[i].MostConnections(variant.Database))
 	}
 	// A gate changes how a dead container looks to its peers, so all strategies have them or none.
 	cuttable := slices.ContainsFunc(variants, func(s *scenarios.Scenario) bool { return redisSpec(s, scenarios.Strategy{}).Cuttable })
 	databases := map[string]*stack.Postgres{}
 	for image, most := range connections {
-		postgres, err := lab.StartPostgres(ctx, image, most)
-		if err != nil {
+		if databases[image], err = l.database(ctx, image, most); err != nil {
 			return err
 		}
-		defer postgres.Close()
-		databases[image] = postgres
 	}
 
 	// Repeats are the outer loop, so that a slow spell of the machine does not fall on one strategy.
@@ -120,7 +121,7 @@ func playAll(ctx context.Context, run *record.Run, variants []*scenarios.Scenari
 				}
 				t := trial{
 					Scenario: variant, strategy: variant.Strategies[i], cuttable: cuttable,
-					lab: lab, postgres: databases[variant.Database.Image], options: options, progress: progress,
+					lab: l.servers, postgres: databases[variant.Database.Image], options: options, progress: progress,
 				}
 				played, err := t.run(ctx)
 				if err != nil {

@@ -47,7 +47,7 @@ func (i *instance) boot(ctx context.Context, settled bool) (_ *life, err error) 
 			return nil, err
 		}
 	}
-	if l.path, err = strategies.Build(ctx, env, t.strategy.Use); err != nil {
+	if l.path, err = strategies.Build(ctx, env, t.layers()); err != nil {
 		return nil, t.blameScenario(err)
 	}
 	return l, nil

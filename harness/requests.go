@@ -20,35 +20,28 @@ func (l *life) heard(ctx context.Context) bool {
 	return l.over.Err() == nil && ctx.Err() == nil && time.Now().Before(deadline)
 }
 
-// read retries at once, within the same deadline.
 func (l *life) read(ctx context.Context, id int64) engine.Result {
 	t := l.trial
 	read := t.ledger.Begin(id, l.instance.number, t.recorder.Now())
-	for attempt := 0; ; attempt++ {
-		answer, err := l.path.Read(ctx, strategies.Request{ID: id})
-		switch {
-		case err == nil:
-			cached := answer.Source == strategies.FromRedis || answer.Source == strategies.FromLocalCache
-			result := engine.Result{
-				Outcome: record.Failed, Hit: cached && attempt == 0,
-				// Redis keeps a key through the millisecond of its expiry.
-				Expired: cached && t.recorder.Zero().Add(read.Began).Sub(answer.Expires) > 2*time.Millisecond,
-			}
-			if l.heard(ctx) {
-				result.Outcome, result.Staleness = t.ledger.Judge(read, truth.Answer{
-					Copy: copyOf(answer.Row), At: t.recorder.Now(), Source: sourceNames[answer.Source],
-					Origin: func() []record.Step { return origin(answer.Entry, t.recorder.Zero()) },
-				})
-			}
-			return result
-		case !l.heard(ctx):
-			return engine.Result{Outcome: record.Failed}
-		case errors.Is(err, strategies.ErrShed):
-			return engine.Result{Outcome: record.Shed}
-		case attempt == t.App.Retries:
-			return engine.Result{Outcome: record.Failed}
-		}
+	answer, err := l.path.Read(ctx, strategies.Request{ID: id})
+	if errors.Is(err, strategies.ErrShed) && l.heard(ctx) {
+		return engine.Result{Outcome: record.Shed}
+	} else if err != nil {
+		return engine.Result{Outcome: record.Failed}
 	}
+	cached := answer.Source == strategies.FromRedis || answer.Source == strategies.FromLocalCache
+	result := engine.Result{
+		Outcome: record.Failed, Hit: cached && !answer.Retried,
+		// Redis keeps a key through the millisecond of its expiry.
+		Expired: cached && t.recorder.Zero().Add(read.Began).Sub(answer.Expires) > 2*time.Millisecond,
+	}
+	if l.heard(ctx) {
+		result.Outcome, result.Staleness = t.ledger.Judge(read, truth.Answer{
+			Copy: copyOf(answer.Row), At: t.recorder.Now(), Source: sourceNames[answer.Source],
+			Origin: func() []record.Step { return origin(answer.Entry, t.recorder.Zero()) },
+		})
+	}
+	return result
 }
 
 // write acknowledges only what its caller hears of. Any other write may or may not have landed.

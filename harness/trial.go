@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -32,6 +33,7 @@ type trial struct {
 	redis     *stack.Redis
 	database  *database
 	fleet     *fleet
+	switches  sync.Map     // of the names of layers, to flags
 	lastWrite atomic.Int64 // when one last ended, as a time.Duration
 }
 
@@ -124,6 +126,7 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	for _, fault := range t.Faults {
 		nemesis.schedule(fault)
 	}
+	stopOperating := t.operate(ctx)
 	writer.start(ctx)
 	background := time.AfterFunc(time.Until(zero), t.fleet.startBackground)
 	defer background.Stop()
@@ -132,6 +135,7 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	defer cancel()
 	context.AfterFunc(lastDeadline, func() { t.fleet.disconnect(); writer.disconnect() })
 	load.Run(ctx)
+	closing.Actions = stopOperating()
 	writer.writes.Wait()
 	t.settle(ctx)
 

@@ -76,7 +76,7 @@ func comparison(run *record.Run, summary *record.Summary) Chart {
 		Name: "comparison", Title: title, Caption: ranking,
 		height: 2*margin + headerSpace + footerSpace + columnHeader + barRow*vg.Length(len(summary.Strategies)),
 		draw: func(c draw.Canvas) {
-			body := frame(c, run, summary, title, subtitle, legend)
+			body := frame(c, provenanceOf(run, summary), title, subtitle, legend)
 			for i, s := range summary.Strategies {
 				y := barCenter(body, i)
 				body.StrokeLine2(solid(gridGrey, 0.5), body.Min.X, y+barRow/2, body.Max.X, y+barRow/2)

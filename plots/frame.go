@@ -28,10 +28,30 @@ func strategyColors(strategies int, strength float64) []color.Color {
 	return colors
 }
 
+// provenance is where a chart's figures come from.
+type provenance struct {
+	scenario, scale string
+	seed            int64
+	overrides       []string
+	environment     record.Environment
+	stamp           string // a warning, if they cannot all be trusted
+}
+
+func provenanceOf(run *record.Run, summary *record.Summary) provenance {
+	p := provenance{scenario: run.Scenario, seed: run.Seed, overrides: run.Overrides, environment: run.Environment}
+	if run.Scale != nil {
+		p.scale = "Run at " + run.Scale.Text + " scale: rates and counts are the lab's, and the report gives them at full size. "
+	}
+	if !summary.Valid {
+		p.stamp = "INCONCLUSIVE"
+	}
+	return p
+}
+
 // frame draws what lets a chart stand alone on a slide, and returns the room that is left.
-func frame(c draw.Canvas, run *record.Run, summary *record.Summary, title, subtitle string, legend []key) draw.Canvas {
+func frame(c draw.Canvas, from provenance, title, subtitle string, legend []key) draw.Canvas {
 	room := c.Size().X
-	write(c, bold(15, ink), c.Min.X, c.Max.Y-8, room-100, fmt.Sprintf("%s: %s", run.Scenario, title))
+	write(c, bold(15, ink), c.Min.X, c.Max.Y-8, room-100, fmt.Sprintf("%s: %s", from.scenario, title))
 	write(c, regular(9.5, muted), c.Min.X, c.Max.Y-26, room, subtitle)
 
 	x, y := c.Min.X, c.Max.Y-43
@@ -49,17 +69,21 @@ func frame(c draw.Canvas, run *record.Run, summary *record.Summary, title, subti
 		x += sample + 22 + style.Width(k.label)
 	}
 
-	env := run.Environment
+	env := from.environment
 	source := fmt.Sprintf("cachelab, seed %d, Redis %s, PostgreSQL %s, %s runtime, %d cores. Query cost is time holding a connection, not CPU: ratios transfer, rates do not.",
-		run.Seed, env.Redis, env.PostgreSQL, env.Runtime, env.Cores)
+		from.seed, env.Redis, env.PostgreSQL, env.Runtime, env.Cores)
 	write(c, regular(8, muted), c.Min.X, c.Min.Y+2, room, source)
-	if len(run.Overrides) > 0 {
-		write(c, regular(8, ink), c.Min.X, c.Min.Y+13, room, fmt.Sprintf("Changed: %.200q", strings.Join(run.Overrides, ", ")))
+	changed := from.scale
+	if len(from.overrides) > 0 {
+		changed += fmt.Sprintf("Changed: %.200q", strings.Join(from.overrides, ", "))
 	}
-	if !summary.Valid {
+	if changed != "" {
+		write(c, regular(8, ink), c.Min.X, c.Min.Y+13, room, changed)
+	}
+	if from.stamp != "" {
 		style := bold(12, alarm)
 		style.XAlign = text.XRight
-		write(c, style, c.Max.X, c.Max.Y-8, room, "INCONCLUSIVE")
+		write(c, style, c.Max.X, c.Max.Y-8, room, from.stamp)
 	}
 	return draw.Crop(c, 0, 0, footerSpace, -headerSpace)
 }

@@ -38,7 +38,7 @@ func (p panel) shadeFaults(faults []record.Fault, end time.Duration) {
 	}
 }
 
-// markTrial marks the faults and the steps of a failover, at the times they really happened.
+// markTrial marks the faults, the actions and the steps of a failover, at the times they really happened.
 func (p panel) markTrial(r row, end time.Duration) {
 	var labels []label
 	cause := func(at time.Duration, name string) {
@@ -49,6 +49,10 @@ func (p panel) markTrial(r row, end time.Duration) {
 		cause(r.Expiry, "TTL runs out")
 	}
 	trial := r.trial
+	for _, a := range trial.Actions {
+		p.StrokeLine2(solid(operator, 0.9), p.at(a.At), p.Min.Y, p.at(a.At), p.Max.Y+2)
+		labels = append(labels, label{x: p.at(a.At), text: a.Label, color: operator})
+	}
 	for _, f := range trial.Faults {
 		if f.Undone > 0 {
 			p.StrokeLine2(dashed(alarm, 0.7, 3, 2), p.at(f.Undone), p.Min.Y, p.at(f.Undone), p.Max.Y)
@@ -64,7 +68,7 @@ func (p panel) markTrial(r row, end time.Duration) {
 		slices.SortStableFunc(labels, byPosition)
 		x := p.Min.X - 9
 		for i := range labels {
-			labels[i].glyph, x = numberGlyph(i+1), max(labels[i].x, x+9)
+			labels[i].glyph, x = numberGlyph{i + 1, labels[i].color}, max(labels[i].x, x+9)
 			p.DrawGlyphNoClip(glyph(labels[i].glyph), vg.Point{X: x, Y: p.Max.Y - 3})
 		}
 	}
@@ -93,13 +97,16 @@ func glyph(shape draw.GlyphDrawer) draw.GlyphStyle {
 }
 
 // numberGlyph is a number in a disc.
-type numberGlyph int
+type numberGlyph struct {
+	number int
+	color  color.Color
+}
 
 func (n numberGlyph) DrawGlyph(c *draw.Canvas, _ draw.GlyphStyle, at vg.Point) {
-	c.DrawGlyphNoClip(draw.GlyphStyle{Color: alarm, Radius: 4.5, Shape: draw.CircleGlyph{}}, at)
+	c.DrawGlyphNoClip(draw.GlyphStyle{Color: n.color, Radius: 4.5, Shape: draw.CircleGlyph{}}, at)
 	style := bold(7, color.White)
 	style.XAlign = text.XCenter
-	c.FillText(style, vg.Point{X: at.X, Y: at.Y + 0.7}, fmt.Sprint(int(n)))
+	c.FillText(style, vg.Point{X: at.X, Y: at.Y + 0.7}, fmt.Sprint(n.number))
 }
 
 func byPosition(a, b label) int { return cmp.Compare(a.x, b.x) }

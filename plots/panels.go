@@ -98,7 +98,7 @@ func (v view) chart(run *record.Run, summary *record.Summary, rows []row) Chart 
 		Name: v.name, Title: v.title, Caption: v.caption,
 		height: 2*margin + headerSpace + footerSpace + windows + axisCaption + tops[len(rows)],
 		draw: func(c draw.Canvas) {
-			body := frame(c, run, summary, v.title, subtitle, v.legend)
+			body := frame(c, provenanceOf(run, summary), v.title, subtitle, v.legend)
 			var p panel
 			for i, r := range rows {
 				top := body.Max.Y - windows

@@ -46,3 +46,6 @@ func logScale(bottom, top float64) scale {
 	}
 	return s
 }
+
+// logShare is how far n lies from low to high, on a log scale.
+func logShare(low, high, n float64) float64 { return math.Log(n/low) / math.Log(high/low) }

@@ -25,6 +25,7 @@ var (
 	muted    = rgb(0x5f5f5f)
 	gridGrey = rgb(0xe3e3e3)
 	alarm    = rgb(0xc00000)
+	operator = rgb(0x1f3a93) // what was done on purpose
 )
 
 // palette is Okabe and Ito's, then Paul Tol's: both are safe for colour-blind

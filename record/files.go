@@ -15,10 +15,12 @@ import (
 
 // The record within a run's folder. All else there can be made again from it.
 const (
-	runFile      = "run.json"
-	scenarioFile = "scenario.yaml"
-	trialsDir    = "trials"
+	runFile   = "run.json"
+	trialsDir = "trials"
 )
+
+// ScenarioFile, in a run's folder, is the scenario that repeats it.
+const ScenarioFile = "scenario.yaml"
 
 // Why a folder cannot be claimed.
 var (
@@ -39,7 +41,7 @@ func Claim(dir string) (release func(), err error) {
 		return nil, fmt.Errorf("folder %s %w: %w", dir, ErrUnwritable, err)
 	}
 	return func() {
-		for _, name := range []string{runFile, scenarioFile, trialsDir} {
+		for _, name := range []string{runFile, ScenarioFile, trialsDir} {
 			_ = os.Remove(filepath.Join(dir, name))
 		}
 		if absent != nil {
@@ -63,7 +65,7 @@ func (r *Run) Save(dir string, scenario []byte) error {
 	text, err := json.MarshalIndent(r, "", "  ")
 	return errors.Join(err,
 		os.WriteFile(filepath.Join(dir, runFile), append(text, '\n'), 0o644),
-		os.WriteFile(filepath.Join(dir, scenarioFile), scenario, 0o644))
+		os.WriteFile(filepath.Join(dir, ScenarioFile), scenario, 0o644))
 }
 
 // line is one line of a trial's file: an opening, then buckets, then a closing.
@@ -123,7 +125,9 @@ func (w *TrialWriter) write(l line) {
 // Open reads a run and its finished trials.
 func Open(dir string) (*Run, error) {
 	text, err := os.ReadFile(filepath.Join(dir, runFile))
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if err != nil && IsSearch(dir) {
+		return nil, fmt.Errorf("%s holds a search, not a run; its runs are under %s", dir, filepath.Join(dir, probesDir))
+	} else if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, fmt.Errorf("%s is not the folder of a run: it has no %s", dir, runFile)
 	} else if err != nil {
 		return nil, err

@@ -144,6 +144,14 @@ func (m Metrics) number(name string) Number {
 	return unknown
 }
 
+// Text gives a metric by name for a machine to read, and nothing if it is not finite.
+func (m Metrics) Text(name string) string {
+	if name == recoveryMetric {
+		return string(m.Recovery)
+	}
+	return m.number(name).String()
+}
+
 func unknownMetrics() (m Metrics) {
 	for _, value := range m.numbers {
 		*value = unknown

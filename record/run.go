@@ -21,6 +21,7 @@ type Run struct {
 	Duration    time.Duration `json:"duration_ns"`
 	Seed        int64         `json:"seed"`
 	Repeats     int           `json:"repeats"`
+	Scale       *Scale        `json:"scale,omitempty"` // nil at full size
 	Streams     []string      `json:"streams"`
 	Windows     []Window      `json:"windows"`
 	Strategies  []Strategy    `json:"strategies"`
@@ -31,6 +32,21 @@ type Run struct {
 
 	// Trials holds the finished ones, with both attempts of any that was tried again.
 	Trials []*Trial `json:"-"`
+}
+
+// Scale is how a run was shrunk. Every metric is as it was measured, at that size.
+type Scale struct {
+	Text     string   `json:"text"`
+	Factor   float64  `json:"factor"`
+	Settings []Scaled `json:"settings"`
+}
+
+// Scaled is a setting that was shrunk.
+type Scaled struct {
+	Path    string `json:"path"`
+	Written string `json:"written"`
+	Run     string `json:"run"`
+	Rounded bool   `json:"rounded,omitempty"` // by enough to matter
 }
 
 // Window is a named stretch of a run.
@@ -56,13 +72,16 @@ type Strategy struct {
 	Control   bool          `json:"control,omitempty"` // measured and drawn, but not ranked
 	Layers    []Layer       `json:"layers"`            // outermost first
 	Changes   []string      `json:"changes"`           // its set, as path=value
-	Prices    []string      `json:"prices"`            // what its layers and topology cost, in words
+	Actions   []string      `json:"actions,omitempty"`
+	Prices    []string      `json:"prices"` // what its layers and topology cost, in words
 	Capacity  float64       `json:"capacity_qps"`
 	Timeout   time.Duration `json:"timeout_ns"`
 	QueryTime time.Duration `json:"query_time_ns"`
 	// Expiry is when the TTL of keys that were warmed together runs out, or zero if not within the run.
 	Expiry   time.Duration `json:"expiry_ns"`
 	Settings []Setting     `json:"settings"` // of its servers and clients, so that none helps unseen
+
+	Predictions []Prediction `json:"predictions,omitempty"`
 }
 
 // Layer is a mitigation that a strategy used.

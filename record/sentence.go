@@ -150,8 +150,15 @@ func (r *Run) sloNote(s Standing) string {
 	return ", though " + s.Name + " misses the SLO"
 }
 
-// certainty says how many trials stand behind each figure.
+// certainty says what stands behind each figure.
 func (r *Run) certainty() string {
+	if r.Scale != nil {
+		return "as measured at " + r.Scale.Text + " scale; " + r.trialsBehind()
+	}
+	return r.trialsBehind()
+}
+
+func (r *Run) trialsBehind() string {
 	switch {
 	case r.Repeats == 1:
 		return "one trial per strategy, so the spread is unknown"

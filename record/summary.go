@@ -15,6 +15,7 @@ type Summary struct {
 	Started   time.Time `json:"started"`
 	Seed      int64     `json:"seed"`
 	Repeats   int       `json:"repeats"`
+	Scale     *Scale    `json:"scale"` // nil at full size
 	// Complete is false if the run was interrupted. Valid also needs every trial to be valid.
 	Complete    bool          `json:"complete"`
 	Valid       bool          `json:"valid"`
@@ -32,6 +33,7 @@ type Standing struct {
 	ValidTrials int               `json:"valid_trials"`
 	MeetsSLO    *bool             `json:"meets_slo"` // nil with no SLO or no valid trial
 	Spread      map[string]Spread `json:"spread"`    // by metric; empty with fewer than two valid trials
+	Theory      []TheoryCheck     `json:"theory"`
 	Trials      []TrialResult     `json:"trials"`
 
 	Strategy Strategy `json:"-"`
@@ -46,8 +48,9 @@ type TrialResult struct {
 	// Discarded holds the flaws of a first attempt that this trial replaced.
 	Discarded []Flaw `json:"discarded"`
 	Scopes
-	Faults []Fault `json:"faults"`
-	Events []Event `json:"events"`
+	Faults  []Fault  `json:"faults"`
+	Events  []Event  `json:"events"`
+	Actions []Action `json:"actions"`
 	// Anomalies are the first few stale and wrong answers.
 	Anomalies []Anomaly `json:"anomalies"`
 	// Nodes and SlowLog are the Redis servers' own view.
@@ -60,7 +63,7 @@ type TrialResult struct {
 // Summarize judges the run.
 func (r *Run) Summarize() *Summary {
 	s := &Summary{
-		Format: Format, Scenario: r.Scenario, Title: r.Title, Overrides: append([]string{}, r.Overrides...), Started: r.Started, Seed: r.Seed, Repeats: r.Repeats,
+		Format: Format, Scenario: r.Scenario, Title: r.Title, Overrides: append([]string{}, r.Overrides...), Started: r.Started, Seed: r.Seed, Repeats: r.Repeats, Scale: r.Scale,
 		Complete: true, Valid: true, Environment: r.Environment,
 	}
 	for _, strategy := range r.Strategies {
@@ -110,6 +113,7 @@ func (r *Run) standing(strategy Strategy) Standing {
 	for _, w := range r.Windows {
 		standing.Windows[w.Name] = medians(scope(func(s Scopes) Metrics { return s.Windows[w.Name] }))
 	}
+	standing.Theory = standing.theory()
 	if r.SLO != (SLO{}) && len(valid) > 0 {
 		standing.MeetsSLO = new(r.SLO.metBy(standing.Metrics))
 	}
@@ -121,6 +125,7 @@ func (r *Run) result(strategy Strategy, t *Trial) TrialResult {
 		Repeat: t.Repeat, Seed: t.Seed, Scopes: r.Measure(strategy, t), Trial: t, Discarded: []Flaw{}, Anomalies: append([]Anomaly{}, t.Anomalies...),
 		Flaws: append([]Flaw{}, t.Flaws()...), Faults: append([]Fault{}, t.Faults...), Events: append([]Event{}, r.Timeline(t)...),
 	}
+	result.Actions = append([]Action{}, t.Actions...)
 	result.Nodes, result.SlowLog = t.nodeResults()
 	result.Valid = len(result.Flaws) == 0
 	for _, earlier := range r.Trials {

@@ -28,8 +28,9 @@ type Opening struct {
 
 // Closing is what is known when a trial has drained.
 type Closing struct {
-	Faults []Fault `json:"faults"` // in order of time
-	Events []Event `json:"events"`
+	Faults  []Fault  `json:"faults"` // in order of time
+	Events  []Event  `json:"events"`
+	Actions []Action `json:"actions,omitempty"` // in order of time
 	// ServerQueries is PostgreSQL's own count of reads, or nil if a crash erased it.
 	ServerQueries *int64 `json:"server_queries"`
 	// Unseen is the most reads that can have completed between reading that
@@ -154,6 +155,15 @@ func (f Fault) Label() string {
 		label += " every " + f.Every.String()
 	}
 	return label
+}
+
+// Action is an operator's, as it was really taken.
+type Action struct {
+	Type     string        `json:"type"`
+	Label    string        `json:"label"`
+	At       time.Duration `json:"at_ns"`
+	Evidence string        `json:"evidence"`
+	Capacity float64       `json:"capacity_qps,omitempty"` // from then on, if it resized the pool
 }
 
 // Kinds of event.

@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/distribution/reference"
@@ -10,6 +11,8 @@ import (
 )
 
 const (
+	maxRows             = 10_000_000
+	maxConnections      = 500
 	maxTableBytes       = 2 << 30
 	maxRedisConnections = 4096 // each takes three file descriptors in the lab
 )
@@ -31,6 +34,12 @@ func (s *Scenario) checkSystem(root *node, strategy int) error {
 		return root.at("database", "query_time").errorf("query_time must be whole milliseconds, as PostgreSQL sleeps no finer")
 	case s.Database.WriteTime%time.Millisecond != 0:
 		return root.at("database", "write_time").errorf("write_time must be whole milliseconds, as PostgreSQL sleeps no finer")
+	case s.App.AttemptTimeout > s.App.Timeout:
+		return root.at("app", "attempt_timeout").errorf("attempt_timeout is above app.timeout, %v, which is for all attempts together", s.App.Timeout)
+	case s.Database.Rows > maxRows:
+		return root.at("database", "rows").errorf("a run may have %d rows at most; shrink it with --scale", maxRows)
+	case s.Strategies[strategy].MostConnections(s.Database) > maxConnections:
+		return root.at("database", "connections").errorf("a run's pool may have %d connections at most; shrink it with --scale", maxConnections)
 	case s.Database.Rows*s.Database.ValueSize > maxTableBytes:
 		return root.at("database", "value_size").errorf("rows × value_size may be %d GB at most", maxTableBytes>>30)
 	case (shards+locks)*s.App.Instances*s.App.RedisConnections > maxRedisConnections:
@@ -38,7 +47,8 @@ func (s *Scenario) checkSystem(root *node, strategy int) error {
 	}
 	return cmp.Or(
 		checkImage(root.at("redis", "image"), s.Redis.Image), checkImage(root.at("database", "image"), s.Database.Image),
-		s.checkCacheWriter(root), s.checkInserts(root), s.checkFaults(root, locks), checkNames(root, "faults", s.faultNames()), s.checkLayers(root, strategy),
+		s.checkCacheWriter(root), s.checkInserts(root), s.checkFaults(root, locks), checkNames(root, "faults", s.faultNames()),
+		s.checkActions(root, strategy), s.checkLayers(root, strategy),
 	)
 }
 
@@ -72,10 +82,15 @@ func checkImage(at place, image string) error {
 }
 
 func (s *Scenario) checkLayers(root *node, strategy int) error {
-	for i, layer := range s.Strategies[strategy].Use {
+	own := s.Strategies[strategy].Use
+	layers := slices.Concat(own, slices.DeleteFunc(s.Strategies[strategy].Later(), func(l strategies.Layer) bool { return l == nil }))
+	for i, layer := range layers {
 		at := root.at("strategies", strategy, "use", i)
+		if i >= len(own) {
+			at = root.at("strategies", strategy, "actions")
+		}
 		kind, _ := strategies.KindOf(layer)
-		if err := strategies.Fits(layer, s.Strategies[strategy].Use[:i]); err != nil {
+		if err := strategies.Fits(layer, layers[:i]); err != nil {
 			return at.errorf("%v", err)
 		}
 		if checker, ok := layer.(strategies.Checker); ok {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cachelab/cachelab/actions"
 	"github.com/cachelab/cachelab/faults"
 	"github.com/cachelab/cachelab/internal/suggest"
 	"github.com/cachelab/cachelab/strategies"
@@ -68,6 +69,8 @@ func decode(n *node, label string, v reflect.Value, tag reflect.StructTag) error
 		return decodeSpan(n, target)
 	case *faults.Fault:
 		return decodeFault(n, target)
+	case *actions.Action:
+		return decodeAction(n, target)
 	case *[]Override:
 		return decodeOverrides(n, target)
 	case *map[string]string:
@@ -198,10 +201,27 @@ func decodeFault(n *node, fault *faults.Fault) error {
 }
 
 func faultFields(fault *faults.Fault) []field {
-	kind := struct {
-		Type string `yaml:"type"`
-	}{fault.Kind().Name}
-	return fieldsOf(&kind, fault, fault.Action)
+	return fieldsOf(&typed{fault.Kind().Name}, fault, fault.Action)
+}
+
+type typed struct {
+	Type string `yaml:"type"`
+}
+
+func decodeAction(n *node, action *actions.Action) error {
+	if n.shape != mapping || n.get("type") == nil || n.get("at") == nil {
+		return n.errorf("an action needs a time and a type, as in {at: 3s, type: backfill, rate: 200}")
+	}
+	kind, err := choose("action", n.textOf("type"), actions.Kinds(), func(k actions.Kind) string { return k.Name })
+	if err != nil {
+		return n.get("type").errorf("%v", err)
+	}
+	*action = actions.Action{Step: kind.New()}
+	return decodeFields(n, "the "+kind.Name+" action", actionFields(action))
+}
+
+func actionFields(action *actions.Action) []field {
+	return fieldsOf(&typed{action.Kind().Name}, action, action.Step)
 }
 
 func choose[T any](what, name string, from []T, nameOf func(T) string) (chosen T, err error) {

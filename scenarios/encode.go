@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cachelab/cachelab/actions"
 	"github.com/cachelab/cachelab/faults"
 	"github.com/cachelab/cachelab/strategies"
 	"github.com/cachelab/cachelab/workloads"
@@ -40,6 +41,9 @@ func DescribeLayer(layer strategies.Layer) string {
 	return strings.TrimSuffix(kind.Name+" "+encodeFields(fieldsOf(layer)).flow(), " {}")
 }
 
+// DescribeAction gives an action likewise.
+func DescribeAction(action actions.Action) string { return encodeFields(actionFields(&action)).flow() }
+
 func (s *Scenario) tree() *node { return encodeFields(fieldsOf(s)) }
 
 func encodeFields(fields []field) *node {
@@ -64,6 +68,8 @@ func encode(v reflect.Value, tag reflect.StructTag) *node {
 		return textNode(value.Fixed.String())
 	case faults.Fault:
 		return encodeFields(faultFields(&value))
+	case actions.Action:
+		return encodeFields(actionFields(&value))
 	case []Override:
 		return encodeOverrides(value)
 	case map[string]string:

@@ -33,6 +33,7 @@ func Lessons() []string {
 		"penetration", "breakdown", "avalanche", "failover",
 		"slow-redis", "split-brain", "shard-loss", "reshard", "cold-restart", "replica-resync",
 		"stale-write", "lost-invalidation", "write-behind-crash", "invalidation-herd", "lock-expiry", "lock-failover", "hidden-rows", "cancelled-leader",
+		"metastable", "flash-sale-rescue", "retry-storm", "eviction",
 	}
 }
 
@@ -139,7 +140,7 @@ func build(root *node) (*Scenario, error) {
 
 func streamName(i int) string { return fmt.Sprint("stream", i+1) }
 
-// For returns the scenario as the strategy at position i meets it, with its set applied.
+// For returns the scenario as the strategy at position i meets it, with its set and the scale applied.
 func (s *Scenario) For(i int) (*Scenario, error) { return s.variant(s.tree(), i) }
 
 // variantSections is all that a strategy may change.
@@ -164,9 +165,15 @@ func (s *Scenario) variant(root *node, i int) (*Scenario, error) {
 	if variant.Database.Rows != s.Database.Rows || variant.Database.MaxID != s.Database.MaxID {
 		return nil, root.at("strategies", i, "set").errorf("a strategy cannot set database.rows or max_id: they decide which ids arrive")
 	}
+	if err := variant.shrink(i); err != nil {
+		return nil, root.at("scale").errorf("%v", err)
+	}
 	err = variant.checkSystem(root, i)
 	if refusal, ok := errors.AsType[*Error](err); ok && len(strategy.Set) > 0 {
 		refusal.Cause += " (for strategy " + strategy.Name + ")"
+	}
+	if refusal, ok := errors.AsType[*Error](err); ok && s.ScaleText() != "" {
+		refusal.Cause += " (at " + s.ScaleText() + " scale)"
 	}
 	return variant, err
 }
@@ -198,6 +205,16 @@ func (s *Scenario) Select(wanted []string) (*Scenario, error) {
 
 // Overrides lists those that were applied when the scenario was loaded.
 func (s *Scenario) Overrides() []Override { return slices.Clone(s.overrides) }
+
+// Changes lists those of them that change the story, and not only how it is tested.
+func (s *Scenario) Changes() (texts []string) {
+	for _, o := range s.overrides {
+		if !slices.Contains([]string{"seed", "repeats", "expect", "scale"}, o.Path) {
+			texts = append(texts, o.String())
+		}
+	}
+	return texts
+}
 
 // Skipped lists the expect lines that Select set aside.
 func (s *Scenario) Skipped() []string { return slices.Clone(s.skipped) }

@@ -68,7 +68,9 @@ func (n *node) descend(step string, written place) (*node, error) {
 	if n.shape == list || n.shape == empty && slices.Contains(namedLists, n.key) {
 		return n.item(step)
 	}
-	if n.shape == scalar {
+	if n.shape == scalar && n.key == "layer" {
+		n.parameters()
+	} else if n.shape == scalar {
 		return nil, fmt.Errorf("%s is a single value, with no %s in it", n.key, step)
 	}
 	if n.get(step) == nil {
@@ -78,9 +80,9 @@ func (n *node) descend(step string, written place) (*node, error) {
 	return n.get(step), nil
 }
 
-var namedLists = []string{"traffic", "faults", "windows", "strategies", "use"}
+var namedLists = []string{"traffic", "faults", "windows", "strategies", "use", "actions"}
 
-// item finds an item of a list by its name, a layer or an unnamed fault by its type.
+// item finds an item of a list by its name, a layer or an unnamed fault or action by its type.
 func (n *node) item(name string) (*node, error) {
 	if !slices.Contains(namedLists, n.key) {
 		return nil, fmt.Errorf("the items of %s have no names; set the whole list", n.key)

@@ -2,14 +2,16 @@
 //
 // A file becomes a tree that remembers its lines. Overrides edit the tree, and
 // struct tags drive its decoding: yaml names a key, range bounds it, oneof lists
-// its choices, and unit says that it is a share or a size.
+// its choices, unit says that it is a share or a size, and scale that it shrinks with the scenario.
 package scenarios
 
 import (
 	"cmp"
 	"time"
 
+	"github.com/cachelab/cachelab/actions"
 	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/strategies"
 	"github.com/cachelab/cachelab/workloads"
 )
@@ -40,6 +42,7 @@ type Scenario struct {
 	Duration    time.Duration      `yaml:"duration" range:"100ms..1h"`
 	Seed        int64              `yaml:"seed" range:"0..9000000000000000"`
 	Repeats     int                `yaml:"repeats" range:"1..100"`
+	Scale       float64            `yaml:"scale,omitempty" unit:"fraction" range:"1/100000..1"` // For applies it; zero is full size
 	Redis       Redis              `yaml:"redis"`
 	Database    Database           `yaml:"database"`
 	App         App                `yaml:"app"`
@@ -54,6 +57,7 @@ type Scenario struct {
 
 	overrides []Override
 	skipped   []string
+	scaled    []record.Scaled
 }
 
 // Redis is the cache's topology.
@@ -69,19 +73,22 @@ type Redis struct {
 
 // Database is the table, and what a read or a write of it costs.
 type Database struct {
-	Rows        int64         `yaml:"rows" range:"1..10000000"`
+	Rows        int64         `yaml:"rows" range:"1..10000000000" scale:"yes"`
 	MaxID       int64         `yaml:"max_id" range:"1..1000000000000000"`
 	ValueSize   int64         `yaml:"value_size" unit:"bytes" range:"1..1mb"`
 	QueryTime   time.Duration `yaml:"query_time" range:"0s..1m"`
 	WriteTime   time.Duration `yaml:"write_time" range:"0s..1m"`
-	Connections int           `yaml:"connections" range:"1..500"`
-	Image       string        `yaml:"image,omitempty"` // for Docker; unset, the lab's own
+	Connections int           `yaml:"connections" range:"1..1000000" scale:"exact"`
+	// Cores is how many statements PostgreSQL works on at once. Zero: as many as it is sent.
+	Cores int    `yaml:"cores,omitempty" range:"1..1000000" scale:"exact"`
+	Image string `yaml:"image,omitempty"` // for Docker; unset, the lab's own
 }
 
 // App is the fleet of instances that serves the traffic.
 type App struct {
 	Instances        int           `yaml:"instances" range:"1..64"`
 	Timeout          time.Duration `yaml:"timeout" range:"1ms..10m"`
+	AttemptTimeout   time.Duration `yaml:"attempt_timeout,omitempty" range:"1ms..10m"`
 	Retries          int           `yaml:"retries" range:"0..10"`
 	RedisTimeout     time.Duration `yaml:"redis_timeout" range:"1ms..10m"`
 	RedisConnections int           `yaml:"redis_connections" range:"1..256"`
@@ -113,11 +120,33 @@ type Window struct {
 
 // Strategy is one contender: layers, and settings that differ for it alone.
 type Strategy struct {
-	Name string             `yaml:"name"`
-	Use  []strategies.Layer `yaml:"use,omitempty"`
-	Set  []Override         `yaml:"set,omitempty"`
+	Name    string             `yaml:"name"`
+	Use     []strategies.Layer `yaml:"use,omitempty"`
+	Set     []Override         `yaml:"set,omitempty"`
+	Actions []actions.Action   `yaml:"actions,omitempty"`
 	// Control leaves it out of the ranking, as is fair to one that meets another fault.
 	Control bool `yaml:"control,omitempty"`
+}
+
+// Later lists the layers that its actions switch on.
+func (s Strategy) Later() (layers []strategies.Layer) {
+	for _, action := range s.Actions {
+		if enable, ok := action.Step.(*actions.Enable); ok {
+			layers = append(layers, enable.Layer)
+		}
+	}
+	return layers
+}
+
+// MostConnections is the largest that its actions make the pool.
+func (s Strategy) MostConnections(d Database) int {
+	most := d.Connections
+	for _, action := range s.Actions {
+		if pool, ok := action.Step.(*actions.Pool); ok {
+			most = max(most, pool.Connections)
+		}
+	}
+	return most
 }
 
 // LockMasters is how many independent masters its layers need.
@@ -173,12 +202,12 @@ func (r Redis) Size() (shards, replicas, sentinels int) {
 	return cmp.Or(r.Shards, shards), replicas, sentinels
 }
 
-// Capacity is the reads per second that the pool allows, or 0 if queries take no set time.
+// Capacity is the reads per second that the pool and the cores allow, or 0 if queries take no set time.
 func (d Database) Capacity() float64 {
 	if d.QueryTime == 0 {
 		return 0
 	}
-	return float64(d.Connections) / d.QueryTime.Seconds()
+	return float64(min(d.Connections, cmp.Or(d.Cores, d.Connections))) / d.QueryTime.Seconds()
 }
 
 // Workload is the scenario's traffic, with the table that it reads.
@@ -190,7 +219,8 @@ func (s *Scenario) Workload() workloads.Traffic {
 func (s *Scenario) Env() strategies.Env {
 	return strategies.Env{
 		Instances: s.App.Instances, Seed: s.Seed,
-		TTL: s.Cache.TTL, Warm: s.Cache.Warm != Cold, Timeout: s.App.Timeout, FailOnCacheError: s.App.OnCacheError == "fail",
+		TTL: s.Cache.TTL, Warm: s.Cache.Warm != Cold, Timeout: s.App.Timeout,
+		AttemptTimeout: s.App.AttemptTimeout, Retries: s.App.Retries, FailOnCacheError: s.App.OnCacheError == "fail",
 		Writes: s.Workload().Writes(), RedisTimeout: s.App.RedisTimeout, Cluster: s.Redis.Topology == Cluster,
 		Rows: s.Database.Rows, MaxID: s.Database.MaxID, QueryTime: s.Database.QueryTime,
 		Connections: s.Database.Connections, Capacity: s.Database.Capacity(),

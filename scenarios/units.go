@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -23,6 +24,7 @@ type unit struct {
 var (
 	number   = unit{parseNumber, formatNumber}
 	share    = unit{parseShare, formatShare}
+	fraction = unit{parseFraction, formatFraction}
 	size     = unit{parseSize, formatNumber}
 	duration = unit{parseDuration, func(v float64) string { return time.Duration(v).String() }}
 )
@@ -33,6 +35,8 @@ func unitOf(t reflect.Type, tag reflect.StructTag) unit {
 		return duration
 	case tag.Get("unit") == "share":
 		return share
+	case tag.Get("unit") == "fraction":
+		return fraction
 	case tag.Get("unit") == "bytes":
 		return size
 	}
@@ -85,6 +89,26 @@ func parseShare(text string) (float64, error) {
 }
 
 func formatShare(v float64) string { return formatNumber(math.Round(v*1e12)/1e10) + "%" }
+
+func parseFraction(text string) (float64, error) {
+	if strings.HasSuffix(text, "%") {
+		return parseShare(text)
+	}
+	top, bottom, _ := strings.Cut(text, "/")
+	part, partErr := parseNumber(strings.TrimSpace(top))
+	whole, wholeErr := parseNumber(strings.TrimSpace(cmp.Or(bottom, "1")))
+	if partErr != nil || wholeErr != nil || whole <= 0 || strings.HasSuffix(text, "/") {
+		return 0, errors.New("is not a fraction such as 1/10")
+	}
+	return part / whole, nil
+}
+
+func formatFraction(v float64) string {
+	if whole := math.Round(1 / v); 1/whole == v {
+		return "1/" + formatNumber(whole)
+	}
+	return formatNumber(v)
+}
 
 func parseSize(text string) (float64, error) {
 	bytes, err := units.RAMInBytes(text)

@@ -18,7 +18,8 @@ type Kind struct {
 type slot int
 
 const (
-	front slot = iota
+	retries slot = iota
+	front
 	lookup
 	coordination
 	fill
@@ -29,6 +30,8 @@ const (
 // catalog lists the layers, outermost first. This order decides how layers
 // nest; the order in a scenario does not.
 var catalog = []Kind{
+	{"backoff", "slower answers after a failure", with(Backoff{Base: 50 * time.Millisecond, Cap: time.Second, Jitter: true}), retries},
+	{"retry_budget", "requests that a retry would have saved", with(RetryBudget{Share: 0.1}), retries},
 	{"validate", "a rule for legal ids to maintain", with(Validate{}), front},
 	{"local_cache", "a copy in each instance that can lag Redis", with(LocalCache{Size: 10_000, TTL: time.Second, Invalidation: "none"}), front},
 	{"bloom", "a filter that must learn of every new row", with(Bloom{ErrorRate: 0.01, Store: "local", Learn: true}), front},
@@ -41,14 +44,17 @@ var catalog = []Kind{
 	{"mutex", "waiters on a lock in Redis", with(Mutex{Lease: 2 * time.Second, Poll: 50 * time.Millisecond, Release: "owner", Wait: "poll", OnTimeout: "fail"}), coordination},
 	{"redlock", "more Redis masters to run and to ask", with(Redlock{Masters: 3, Lease: 2 * time.Second, Poll: 50 * time.Millisecond}), coordination},
 	{"lease", "waiters that poll, and fills that are thrown away", with(Lease{TTL: 2 * time.Second, Poll: 10 * time.Millisecond}), coordination},
+	{"detached_fill", "loads that outlive their callers", with(DetachedFill{Queue: "caller", Timeout: 10 * time.Second}), coordination},
 	{"jitter", "entries that outlive their TTL by up to the spread", with(Jitter{Spread: Span{Share: 0.1}}), fill},
 	{"null_cache", "a Redis key for every absent id", with(NullCache{TTL: time.Minute, Learn: true}), fill},
 	{"gutter", "a spare Redis to run", with(Gutter{Size: 16 << 20, TTL: 10 * time.Second}), fill},
 	{"prewarm", "a list of hot keys to keep", with(Prewarm{Hottest: 1000}), guard},
 	{"admission", "a slow return even when a quick one was safe", with(Admission{Over: 5 * time.Second}), guard},
 	{"breaker", "a recovered server that is shunned until the next test", with(Breaker{Around: "database", Failures: 5, Open: time.Second, Fallback: "answer"}), guard},
-	{"rate_limit", "a rate to keep in step with the database", with(RateLimit{}), guard},
+	{"rate_limit", "a rate to keep in step with the database", with(RateLimit{By: "token_bucket"}), guard},
+	{"adaptive_limit", "a limit that is slow to open again", with(AdaptiveLimit{}), guard},
 	{"bulkhead", "refusals in harmless bursts too", with(Bulkhead{}), guard},
+	{"newest_first", "old requests that wait in vain", with(NewestFirst{}), guard},
 	{"cache_aside", "a miss after every write", with(CacheAside{Every: 100 * time.Millisecond}), writing},
 	{"delete_first", "a window in which any reader puts the old row back", with(DeleteFirst{}), writing},
 	{"update_cache", "cache writes that can land out of order", with(UpdateCache{}), writing},
@@ -109,6 +115,9 @@ func KindOf(layer Layer) (Kind, bool) {
 }
 
 func (k Kind) describes(layer Layer) bool {
+	if switched, ok := layer.(Switched); ok {
+		layer = switched.Layer
+	}
 	return reflect.Indirect(reflect.ValueOf(layer)).Type() == reflect.TypeOf(k.New()).Elem()
 }
 

@@ -65,6 +65,8 @@ type Env struct {
 	Warm             bool          // the cache holds the rows when the instance starts
 	Writes           bool          // the traffic has some, so there is something to listen for
 	Timeout          time.Duration // of a request, and of a load in the background
+	AttemptTimeout   time.Duration // of each attempt at a read; zero for no limit of its own
+	Retries          int
 	RedisTimeout     time.Duration
 	Cluster          bool
 	FailOnCacheError bool // otherwise a read that Redis fails goes to the database, and a write carries on

@@ -106,6 +106,13 @@ func TestEachLayerCuresItsFailure(t *testing.T) {
 		"admission":      {coldCache, nil, collapsed, refilled},
 		"rate_limit":     {coldCache, nil, collapsed, refilled},
 		"bulkhead":       {coldCache, nil, collapsed, refilled},
+		"detached_fill":  {coldCache, nil, collapsed, refilled},
+		"newest_first":   {coldCache, nil, collapsed, refilled},
+		"adaptive_limit": {coldCache, nil, collapsed, refilled},
+		"backoff":        {retrying(blip), nil, func(o outcomes) bool { return o.failed == 10 }, func(o outcomes) bool { return o.ok == 10 }},
+		"retry_budget": {
+			retrying(databaseBreaks), nil, func(o outcomes) bool { return o.loads == 3*450 }, func(o outcomes) bool { return o.loads > 495 && o.loads <= 495+2*savedRetries },
+		},
 		"cuckoo":         {uniqueAbsent, nil, allLoad, func(o outcomes) bool { return o.loads < 70 }},
 		"stale_if_error": {expiresWithNoDatabase, nil, func(o outcomes) bool { return o.failed == 450 }, func(o outcomes) bool { return o.ok == 450 && o.loads == 450 }},
 	}
@@ -141,6 +148,9 @@ func TestWhereLayersFail(t *testing.T) {
 		"a lease shorter than the load":             {hotKeyMissing, Mutex{Lease: 20 * time.Millisecond, Poll: time.Millisecond}, func(o outcomes) bool { return o.loads >= 5 }},
 		"a rate limit above capacity":               {coldCache, RateLimit{Rate: 2000}, func(o outcomes) bool { return o.failed > 300 }},
 		"a bulkhead far above the pool":             {coldCache, Bulkhead{Limit: 1000}, func(o outcomes) bool { return o.failed > 300 }},
+		"a newest-first queue far above the pool":   {coldCache, NewestFirst{Limit: 1000}, func(o outcomes) bool { return o.failed > 300 }},
+		"a detached wait for a connection":          {coldCache, DetachedFill{Queue: "detached", Timeout: time.Minute}, func(o outcomes) bool { return o.failed > 50 }},
+		"back-off and a database that stays broken": {retrying(databaseBreaks), defaults("backoff"), func(o outcomes) bool { return o.loads == 3*450 }},
 		"a list of hot keys that is too short":      {coldCache, Prewarm{Hottest: 10}, func(o outcomes) bool { return o.failed > 300 }},
 		"admission quicker than the database":       {coldCache, Admission{Over: 200 * time.Millisecond}, func(o outcomes) bool { return o.failed > 300 }},
 		"a gutter and a Redis that is up but empty": {coldCache, defaults("gutter"), func(o outcomes) bool { return o.failed > 300 }},

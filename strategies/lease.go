@@ -54,7 +54,7 @@ func (l Lease) Install(p *Path) {
 			case err != nil:
 				return p.withoutCache(ctx, req, err, next)
 			case satisfied:
-				return Answer{entry, FromOtherLoad}, nil
+				return Answer{Entry: entry, Source: FromOtherLoad}, nil
 			case !entry.Filled.IsZero():
 				req.lease = held // a refresh: the entry that it replaces serves as its token
 				return next(ctx, req)

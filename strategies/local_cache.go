@@ -19,7 +19,7 @@ import (
 // always after the write. It starts empty, and it covers an outage only for the
 // keys it holds and only until they expire.
 type LocalCache struct {
-	Size int           `yaml:"size" range:"1..10000000"` // entries in each instance
+	Size int           `yaml:"size" range:"1..10000000" scale:"yes"` // entries in each instance
 	TTL  time.Duration `yaml:"ttl" range:"1ms..8760h"`
 	// Invalidation is how other instances learn of a write: not at all, from the
 	// writer by Pub/Sub or a Stream, or from Redis itself when the key changes.
@@ -44,7 +44,7 @@ func (l LocalCache) Install(p *Path) {
 	next := p.Read
 	p.Read = func(ctx context.Context, req Request) (Answer, error) {
 		if entry, ok := local.get(req.ID); ok {
-			return Answer{entry, FromLocalCache}, nil
+			return Answer{Entry: entry, Source: FromLocalCache}, nil
 		}
 		keep := local.expect(req.ID)
 		answer, err := next(ctx, req)

@@ -18,6 +18,8 @@ type Path struct {
 	Read Read
 	// Rebuild is the path below the lookup: it loads and fills whatever the cache holds.
 	Rebuild Read
+	// MayRetry is asked before each retry, counted from 1, and may wait.
+	MayRetry func(ctx context.Context, retry int) bool
 	// Lifetime is how long a row counts as fresh. Zero means that it is not cached.
 	Lifetime func(Row) time.Duration
 	// KeepExpired leaves rows in Redis after their lifetime.
@@ -65,6 +67,7 @@ func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
 	p.Lifetime, p.Read, p.Fill = p.rowLifetime, p.load, p.set
 	p.Invalidate, p.Put = p.invalidate, p.put
 	p.Local = func(int64) (Entry, bool) { return Entry{}, false }
+	p.MayRetry = func(context.Context, int) bool { return true }
 	CacheAside{}.Install(p)
 
 	p.install(layers, writing, guard, fill)
@@ -73,6 +76,8 @@ func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
 	p.Rebuild = p.Read
 	p.Read = p.lookUp
 	p.install(layers, lookup, front)
+	p.Read = p.retrying(p.Read)
+	p.install(layers, retries)
 
 	for _, setup := range p.setups {
 		if err := setup(ctx); err != nil {

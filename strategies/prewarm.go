@@ -19,9 +19,9 @@ import (
 // The price: a list of hot keys to keep, which here is perfect, and the refusals.
 // If the keys beyond the list are still too much for the database, it collapses then.
 type Prewarm struct {
-	Hottest int64 `yaml:"hottest" range:"1..10000000"`
+	Hottest int64 `yaml:"hottest" range:"1..10000000" scale:"yes"`
 	// Loaders is for the whole fleet. Zero means the number of database connections.
-	Loaders int `yaml:"loaders,omitempty" range:"1..500"`
+	Loaders int `yaml:"loaders,omitempty" range:"1..500" scale:"yes"`
 }
 
 var errWarming = fmt.Errorf("%w: the cache is being warmed", ErrShed)

@@ -17,7 +17,7 @@ func (p *Path) lookUp(ctx context.Context, req Request) (Answer, error) {
 	entry, found, err := p.Cached(ctx, req)
 	switch {
 	case found:
-		return Answer{entry, FromRedis}, nil
+		return Answer{Entry: entry, Source: FromRedis}, nil
 	case err != nil:
 		return p.withoutCache(ctx, req, err, p.Rebuild)
 	}
@@ -58,7 +58,7 @@ func (p *Path) load(ctx context.Context, req Request) (Answer, error) {
 		// overload feed itself: the database works flat out and the cache stays empty.
 		err = ctx.Err()
 	}
-	return Answer{Entry{Row: row}, FromDatabase}, err
+	return Answer{Entry: Entry{Row: row}, Source: FromDatabase}, err
 }
 
 func (p *Path) filling(load Read) Read {
@@ -79,6 +79,21 @@ func (p *Path) filling(load Read) Read {
 		}
 		return answer, nil
 	}
+}
+
+// Backfill loads a row past every layer, and stores it unless the key has been filled meanwhile.
+func (p *Path) Backfill(ctx context.Context, id int64, jitter Span) error {
+	began := time.Now()
+	row, err := p.Database.Load(ctx, id)
+	if err != nil || row.Absent {
+		return err
+	}
+	now, lifetime := time.Now(), p.TTL+time.Duration(p.Random()*float64(jitter.Of(p.TTL)))
+	entry := Entry{Row: row, Filled: now, Expires: now.Add(lifetime), RebuildTime: now.Sub(began)}
+	if err = p.Redis.Do(ctx, append(p.SetCommand(entry), "NX")...).Err(); errors.Is(err, redis.Nil) {
+		return nil
+	}
+	return err
 }
 
 func (p *Path) set(ctx context.Context, _ Request, entry Entry) {

@@ -17,7 +17,7 @@ import (
 // The price: loads that no request asked for, and a background job that can
 // fall behind unnoticed. Other keys, and missing ones, stampede as before.
 type RefreshAhead struct {
-	Hottest int  `yaml:"hottest" range:"1..1000000"`
+	Hottest int  `yaml:"hottest" range:"1..1000000" scale:"yes"`
 	Ahead   Span `yaml:"ahead"`
 }
 

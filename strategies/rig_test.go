@@ -71,7 +71,7 @@ func newRig(t *testing.T, on *stack.Redis, layers ...Layer) *rig {
 		path, err := Build(t.Context(), Env{
 			Redis: m, Spare: spare, Locks: r.locks, Connect: m.connector(on.Entrance()), Database: r.db, Batcher: r.db, Index: r.db, Changes: r.db,
 			Instance: i, Instances: 2, TTL: time.Hour, Warm: true, Writes: true, Timeout: patience, RedisTimeout: patience,
-			Rows: rigRows, MaxID: 1e6, Connections: 10, Capacity: 1000,
+			Rows: rigRows, MaxID: 1e6, QueryTime: patience, Connections: 10, Capacity: 1000,
 		}, layers)
 		if err != nil {
 			t.Fatal(err)

@@ -62,7 +62,7 @@ func (p *Path) unlessFilled(ctx context.Context, req Request, load Read) (Answer
 	entry, found, err := p.Cached(ctx, req)
 	switch {
 	case found:
-		return Answer{entry, FromOtherLoad}, nil
+		return Answer{Entry: entry, Source: FromOtherLoad}, nil
 	case err != nil:
 		return p.withoutCache(ctx, req, err, load)
 	}

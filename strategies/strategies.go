@@ -1,11 +1,12 @@
 // Package strategies holds cache-aside and the mitigations that wrap it, one to
 // a file. A read passes through fixed slots, outermost first:
 //
+//	retries       backoff, retry_budget, then the attempts
 //	front         validate, local_cache, bloom, cuckoo
 //	lookup        refresh_ahead, xfetch, stale_if_error, logical_expiry, then the GET itself
-//	coordination  singleflight, mutex, redlock, lease
+//	coordination  singleflight, mutex, redlock, lease, detached_fill
 //	fill          jitter, null_cache, gutter, then the load and the SET
-//	origin guard  prewarm, admission, breaker, rate_limit, bulkhead
+//	origin guard  prewarm, admission, breaker, rate_limit, adaptive_limit, bulkhead, newest_first
 //	database
 //
 // A write takes one write path, by default cache_aside, which orders its steps
@@ -57,7 +58,8 @@ type Row struct {
 // Answer is a row, and where it was first found.
 type Answer struct {
 	Entry
-	Source Source
+	Source  Source
+	Retried bool // the request's first attempt failed
 }
 
 // Source says where an answer was first found.

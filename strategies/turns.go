@@ -61,7 +61,7 @@ func (t turns) install(p *Path) {
 				return p.withoutCache(ctx, req, err, next)
 			}
 			if found {
-				return Answer{entry, FromOtherLoad}, nil
+				return Answer{Entry: entry, Source: FromOtherLoad}, nil
 			}
 		}
 	}

@@ -22,5 +22,5 @@ func (Validate) Install(p *Path) {
 }
 
 func filteredOut(id int64) Answer {
-	return Answer{Entry{Row: Row{ID: id, Absent: true}}, FromFilter}
+	return Answer{Entry: Entry{Row: Row{ID: id, Absent: true}}, Source: FromFilter}
 }

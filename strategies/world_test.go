@@ -45,7 +45,7 @@ func simulate(t *testing.T, script func(*world) outcomes, layers ...Layer) (resu
 		w := &world{t: t, queryTime: 100 * time.Millisecond, pool: make(chan struct{}, 10), keys: map[string]stored{}}
 		w.env = Env{
 			Redis: w, Spare: &world{t: t, keys: map[string]stored{}}, Database: w, Warm: true, Instances: 2, Seed: 1, TTL: 10 * time.Second, Timeout: time.Second,
-			Rows: 1000, MaxID: 1_000_000, Connections: 10, Capacity: 100,
+			Rows: 1000, MaxID: 1_000_000, QueryTime: w.queryTime, Connections: 10, Capacity: 100,
 		}
 		for w.env.Instance = 0; w.env.Instance < w.env.Instances; w.env.Instance++ {
 			path, err := Build(t.Context(), w.env, layers)
@@ -125,10 +125,12 @@ func (w *world) Load(ctx context.Context, id int64) (Row, error) {
 	if broken {
 		return Row{}, errors.New("database is broken")
 	}
+	waiting, cancel := Queueing(ctx)
+	defer cancel()
 	select {
 	case w.pool <- struct{}{}:
-	case <-ctx.Done():
-		return Row{}, ctx.Err()
+	case <-waiting.Done():
+		return Row{}, waiting.Err()
 	}
 	time.Sleep(w.queryTime)
 	<-w.pool

@@ -52,7 +52,7 @@ type Keys struct {
 	Pattern string `yaml:"pattern" oneof:"zipf uniform scan absent"`
 	// Count is the number of distinct ids. Zero means every row or, for absent
 	// ids, that none is ever repeated.
-	Count int64   `yaml:"count,omitempty" range:"1..10000000"`
+	Count int64   `yaml:"count,omitempty" range:"1..10000000000" scale:"yes"`
 	Skew  float64 `yaml:"skew" range:"0..100"`
 	IDs   string  `yaml:"ids" oneof:"plausible malformed"`
 }

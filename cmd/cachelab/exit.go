@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
@@ -56,4 +57,13 @@ func judgement(summaries ...*record.Summary) (err error) {
 		}
 	}
 	return err
+}
+
+// searchJudgement gives the exit code of a search. One that has played all of its own shard may lack the others'.
+func searchJudgement(summary *record.SearchSummary, shardDone bool) error {
+	judged := !slices.ContainsFunc(summary.Points, func(r record.Reading) bool { return !r.Valid })
+	if summary.Valid || shardDone && summary.Kind == record.Sweep && judged {
+		return nil
+	}
+	return failure{code: exitInconclusive}
 }

@@ -35,7 +35,8 @@ func execute() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(listCommand(), showCommand(), validateCommand(), runCommand(), reportCommand(), doctorCommand(), imagesCommand(), cleanCommand(), versionCommand())
+	root.AddCommand(listCommand(), showCommand(), validateCommand(), runCommand(), sweepCommand(), limitCommand(),
+		reportCommand(), compareCommand(), doctorCommand(), imagesCommand(), cleanCommand(), versionCommand())
 
 	err := root.ExecuteContext(ctx)
 	if ctx.Err() != nil {

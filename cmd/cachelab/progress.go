@@ -33,25 +33,30 @@ func newProgress(all []*scenarios.Scenario) *progress {
 	return p
 }
 
-// follow returns the receiver of one scenario's progress.
-func (p *progress) follow(s *scenarios.Scenario) func(harness.Progress) {
+// expect replaces the estimate of what is left.
+func (p *progress) expect(trials int, playTime time.Duration) {
+	p.trials, p.playTime = p.ended+trials, p.played+playTime
+}
+
+// follow returns the receiver of one run's progress.
+func (p *progress) follow(name string, duration time.Duration) func(harness.Progress) {
 	return func(now harness.Progress) {
-		trial := fmt.Sprintf("%s %d/%d %s", s.Name, now.Trial, now.Trials, now.Strategy)
+		trial := fmt.Sprintf("%s %d/%d %s", name, now.Trial, now.Trials, now.Strategy)
 		starting := now.Bucket == nil && now.Ended == nil
 		if starting && now.Attempt > 0 {
 			trial += ", again"
-			p.trials, p.playTime = p.trials+1, p.playTime+s.Duration
+			p.trials, p.playTime = p.trials+1, p.playTime+duration
 		}
 		switch {
 		case now.Ended != nil:
-			p.end(s.Duration)
+			p.end(duration)
 			if flaws := now.Ended.Flaws(); len(flaws) > 0 {
 				p.clear()
 				fmt.Fprintf(os.Stderr, "%s is invalid: %s\n", trial, flaws[0].Cause)
 			}
 		case p.redraw:
-			p.draw(trial, float64(now.Played)/float64(s.Duration), p.left(now.Played))
-		case starting || now.Played%(15*time.Second) == 0 && now.Played < s.Duration:
+			p.draw(trial, float64(now.Played)/float64(duration), p.left(now.Played))
+		case starting || now.Played%(15*time.Second) == 0 && now.Played < duration:
 			fmt.Fprintf(os.Stderr, "%s, about %v left\n", trial, p.left(now.Played))
 		}
 	}

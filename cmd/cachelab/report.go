@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,23 +15,59 @@ import (
 
 func reportCommand() *cobra.Command {
 	var out output
+	var merged string
 	cmd := &cobra.Command{
-		Use: "report DIR", Short: "Judge and draw a run again from its folder, with no server",
-		Args:              needs("the folder of a run", cobra.ExactArgs(1)),
+		Use: "report DIR...", Short: "Judge and draw a run or a search again, with no server, or merge the shards of a sweep",
+		Example:           "  cachelab report shards/* --out whole",
+		Args:              needs("the folder of a run", cobra.MinimumNArgs(1)),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
-		RunE: func(_ *cobra.Command, args []string) error {
-			run, err := record.Open(args[0])
+		RunE: func(_ *cobra.Command, dirs []string) error {
+			if len(dirs) > 1 || merged != "" || record.IsSearch(dirs[0]) {
+				return out.reportSearch(dirs, merged)
+			}
+			run, err := record.Open(dirs[0])
 			if err != nil {
 				return err
 			}
-			if err := out.publish(args[0], run); err != nil {
+			if err := out.publish(dirs[0], run); err != nil {
 				return err
 			}
 			return out.conclude()
 		},
 	}
+	cmd.Flags().StringVar(&merged, "out", "", "merge the shards into `DIR` (default results/<scenario>/sweep-<time>)")
 	out.addFlag(cmd)
 	return cmd
+}
+
+// reportSearch reads every folder before it writes to any.
+func (o *output) reportSearch(dirs []string, merged string) error {
+	parts := make([]*record.Search, len(dirs))
+	for i, dir := range dirs {
+		var err error
+		if parts[i], err = record.OpenSearch(dir); err != nil {
+			return err
+		} else if !parts[i].Same(parts[0]) {
+			return fmt.Errorf("%s and %s are not parts of one search: their search.json files differ", dirs[0], dir)
+		}
+	}
+	whole, home := *parts[0], dirs[0]
+	if len(dirs) > 1 || merged != "" {
+		if whole.Kind != record.Sweep {
+			return errors.New("only the folders of a sweep can be merged")
+		}
+		home = cmp.Or(merged, datedFolder("results", filepath.Base(whole.Scenario), "sweep-"))
+		if err := whole.Claim(home); err != nil {
+			return err
+		}
+		for i, part := range parts {
+			if err := whole.Adopt(home, part, dirs[i]); err != nil {
+				return err
+			}
+		}
+	}
+	summary := whole.Summarize()
+	return cmp.Or(o.publishSearch(home, &whole, summary), searchJudgement(summary, false))
 }
 
 // output reports runs, one after another.
@@ -58,10 +96,22 @@ func (o *output) publish(dir string, run *record.Run) error {
 	}
 	o.terminal().Results(run, summary)
 	o.terminal().Verdict(summary, page)
-	if !o.json {
+	return printJSON(o.json, summary)
+}
+
+func (o *output) publishSearch(dir string, search *record.Search, summary *record.SearchSummary) error {
+	if err := report.WriteSearch(dir, search, summary); err != nil {
+		return fmt.Errorf("writing the report: %w", err)
+	}
+	o.terminal().Search(search, summary, filepath.Join(dir, report.Page))
+	return printJSON(o.json, summary)
+}
+
+func printJSON[T report.Result](wanted bool, result T) error {
+	if !wanted {
 		return nil
 	}
-	text, err := report.JSON(summary)
+	text, err := report.JSON(result)
 	if err == nil {
 		_, err = os.Stdout.Write(text)
 	}

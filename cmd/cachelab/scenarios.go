@@ -50,8 +50,8 @@ func validateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "validate FILE...", Short: "Check scenarios without starting any server",
 		Args: needs("a scenario file", cobra.MinimumNArgs(1)), ValidArgsFunction: completeScenarios,
-		RunE: func(_ *cobra.Command, args []string) error {
-			overrides, err := parseOverrides(sets)
+		RunE: func(cmd *cobra.Command, args []string) error {
+			overrides, err := parseOverrides(cmd, sets)
 			if err != nil {
 				return err
 			}
@@ -67,6 +67,7 @@ func validateCommand() *cobra.Command {
 		},
 	}
 	addSetFlag(cmd, &sets)
+	addScaleFlag(cmd)
 	return cmd
 }
 
@@ -74,7 +75,17 @@ func addSetFlag(cmd *cobra.Command, sets *[]string) {
 	cmd.Flags().StringArrayVar(sets, "set", nil, "change a setting, as `path=value`; may be repeated")
 }
 
-func parseOverrides(sets []string) ([]scenarios.Override, error) {
+func addScaleFlag(cmd *cobra.Command) {
+	cmd.Flags().String("scale", "", "shrink rates, keys and capacity together to this `fraction`, such as 1/10")
+}
+
+// parseOverrides adds the flags that are short for a --set.
+func parseOverrides(cmd *cobra.Command, sets []string) ([]scenarios.Override, error) {
+	for _, name := range []string{"repeats", "seed", "scale"} {
+		if flag := cmd.Flag(name); flag != nil && flag.Changed {
+			sets = append(slices.Clip(sets), name+"="+flag.Value.String())
+		}
+	}
 	overrides := make([]scenarios.Override, len(sets))
 	for i, text := range sets {
 		var err error

@@ -5,6 +5,7 @@ package expect
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
+
+	"github.com/cachelab/cachelab/internal/lru"
 )
 
 // Line is one parsed line.
@@ -29,6 +32,9 @@ var (
 	functions = []string{"abs", "min", "max"}
 )
 
+// che(keys, skew, room) is the hit ratio that theory gives an LRU cache.
+const che = "che"
+
 // Parse refuses whatever could do more than compare figures.
 func Parse(text string) (Line, error) {
 	if strings.Contains(text, "%") {
@@ -41,6 +47,7 @@ func Parse(text string) (Line, error) {
 	ast.Walk(&tree.Node, joinDots{})
 	reader := &reader{line: Line{Text: text}}
 	ast.Walk(&tree.Node, reader)
+	reader.line.Paths = slices.DeleteFunc(reader.line.Paths, func(path string) bool { return path == che })
 	if reader.err == nil && len(reader.line.Paths) == 0 {
 		reader.err = errors.New("it names no metric, so it would prove nothing")
 	}
@@ -49,7 +56,8 @@ func Parse(text string) (Line, error) {
 
 // Holds evaluates the line.
 func (l Line) Holds(values Values) (bool, error) {
-	env := map[string]any(values)
+	env := map[string]any{che: lru.HitRatio}
+	maps.Copy(env, values)
 	program, err := expr.Compile(l.Text, expr.Env(env), expr.Patch(joinDots{}))
 	if err != nil {
 		return false, brief(err)
@@ -104,6 +112,8 @@ func (r *reader) Visit(node *ast.Node) {
 		r.line.Words = append(r.line.Words, n.Value)
 	case *ast.BinaryNode:
 		allowed = slices.Contains(operators, n.Operator)
+	case *ast.CallNode:
+		allowed = n.Callee.String() == che
 	case *ast.BuiltinNode:
 		allowed = slices.Contains(functions, n.Name)
 	case *ast.IntegerNode, *ast.FloatNode, *ast.UnaryNode, *ast.ArrayNode:
@@ -112,6 +122,6 @@ func (r *reader) Visit(node *ast.Node) {
 	}
 	if !allowed && r.err == nil {
 		r.err = fmt.Errorf("%s is not allowed; a line holds metrics, numbers, %s and %s",
-			*node, strings.Join(functions, ", "), strings.Join(operators, " "))
+			*node, strings.Join(append(functions, che), ", "), strings.Join(operators, " "))
 	}
 }

@@ -27,7 +27,7 @@ type document struct {
 	Timelines       []group // after them
 	Details         []table
 
-	strategies []record.Strategy
+	strategies []string // in the order of their colours
 }
 
 type figure struct {
@@ -40,13 +40,13 @@ func (f figure) DataURL() htmltemplate.URL {
 	return htmltemplate.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(f.svg))
 }
 
-func heading(run *record.Run) string { return strings.TrimSuffix(run.Scenario+": "+run.Title, ": ") }
+func heading(scenario, title string) string { return strings.TrimSuffix(scenario+": "+title, ": ") }
 
-func changes(run *record.Run) string {
-	if len(run.Overrides) == 0 {
+func changes(overrides []string) string {
+	if len(overrides) == 0 {
 		return ""
 	}
-	return "Changed, so its title and story may no longer fit: " + strings.Join(run.Overrides, ", ")
+	return "Changed, so its title and story may no longer fit: " + strings.Join(overrides, ", ")
 }
 
 func withRows(tables ...table) []table {
@@ -61,15 +61,19 @@ func newDocument(run *record.Run, summary *record.Summary) *document {
 	for _, w := range run.Windows {
 		windows = append(windows, w.Name)
 	}
+	var strategies []string
+	for _, s := range run.Strategies {
+		strategies = append(strategies, s.Name)
+	}
 	return &document{
-		Heading: heading(run), Changes: changes(run), Verdict: summary.Verdict.Sentence, Valid: summary.Valid, strategies: run.Strategies,
+		Heading: heading(run.Scenario, run.Title), Changes: changes(run.Overrides), Verdict: summary.Verdict.Sentence, Valid: summary.Valid, strategies: strategies,
 		Byline:  fmt.Sprintf("%s, %v a trial, seed %d", run.Started.Format("2006-01-02 15:04 -07:00"), run.Duration, run.Seed),
 		Story:   slices.DeleteFunc(strings.Split(run.Story, "\n"), func(p string) bool { return strings.TrimSpace(p) == "" }),
 		Results: headlines(run, summary), Timelines: anomalies(summary),
 		Details: withRows(
 			parts("By stream", "stream", streams, summary, func(s record.Standing) map[string]record.Metrics { return s.Traffic }),
 			parts("By window", "window", windows, summary, func(s record.Standing) map[string]record.Metrics { return s.Windows }),
-			cacheWritesByWindow(windows, summary), expectations(summary), timeline(summary), nodes(summary), slowLog(summary), checks(summary), contenders(run), settings(run),
+			cacheWritesByWindow(windows, summary), expectations(summary), timeline(summary), nodes(summary), slowLog(summary), checks(summary), contenders(run), scaledSettings(run), settings(run),
 		),
 	}
 }
@@ -90,7 +94,7 @@ func (d *document) html() ([]byte, error) {
 
 // colorOf is a strategy's colour for a cell that holds its name, and otherwise empty.
 func (d *document) colorOf(cell string) string {
-	i := slices.IndexFunc(d.strategies, func(s record.Strategy) bool { return s.Name == strings.TrimSuffix(cell, controlMark) })
+	i := slices.Index(d.strategies, strings.TrimSuffix(cell, controlMark))
 	if i < 0 {
 		return ""
 	}

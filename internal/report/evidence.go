@@ -17,7 +17,7 @@ func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds())
 
 func timeline(summary *record.Summary) table {
 	t := table{
-		Title: "Faults and failover", Words: 4, Header: []string{"strategy", "time", "what", "evidence"},
+		Title: "Faults, actions and failover", Words: 4, Header: []string{"strategy", "time", "what", "evidence"},
 		Note: "As they really happened in the trials that are drawn. Of a fault that repeats, this is the first strike and any with no proof; summary.json has all.",
 	}
 	for _, s := range summary.Strategies {
@@ -31,6 +31,9 @@ func timeline(summary *record.Summary) table {
 				when += " to " + seconds(f.Undone)
 			}
 			t.add(s.Name, when, f.Label(), cmp.Or(f.Proof, "NO PROOF: "+f.Failure))
+		}
+		for _, a := range trial.Actions {
+			t.add(s.Name, seconds(a.At), a.Label, a.Evidence)
 		}
 		for _, e := range trial.Events {
 			t.add(s.Name, seconds(e.At), e.Label(), map[string]string{
@@ -73,13 +76,13 @@ func flawText(flaws []record.Flaw) string {
 }
 
 func contenders(run *record.Run) table {
-	t := table{Title: "Strategies", Words: 3, Header: []string{"strategy", "layers, outermost first", "changes"}}
+	t := table{Title: "Strategies", Words: 3, Header: []string{"strategy", "layers, outermost first", "changes and actions"}}
 	for _, s := range run.Strategies {
 		var layers []string
 		for _, layer := range s.Layers {
 			layers = append(layers, layer.Text)
 		}
-		t.add(s.Name, cmp.Or(strings.Join(layers, ", "), "none: plain cache-aside"), strings.Join(s.Changes, ", "))
+		t.add(s.Name, cmp.Or(strings.Join(layers, ", "), "none: plain cache-aside"), strings.Join(slices.Concat(s.Changes, s.Actions), ", "))
 	}
 	return t
 }
@@ -108,9 +111,15 @@ func settings(run *record.Run) table {
 		}
 		t.add(setting.Name, who, setting.Value)
 	}
-	env := run.Environment
-	t.add("Versions", "all", fmt.Sprintf("cachelab %s, %s, Redis %s, PostgreSQL %s, %s runtime", env.Cachelab, env.Go, env.Redis, env.PostgreSQL,
-		strings.TrimSpace(env.Runtime+" "+env.Docker)))
-	t.add("Hardware", "all", fmt.Sprintf("%s, %d cores, %s, %s", env.CPU, env.Cores, human.Bytes(float64(env.Memory)), env.OS))
+	t.add("Versions", "all", versions(run.Environment))
+	t.add("Hardware", "all", hardware(run.Environment))
 	return t
+}
+
+func versions(env record.Environment) string {
+	return fmt.Sprintf("cachelab %s, %s, Redis %s, PostgreSQL %s, %s runtime", env.Cachelab, env.Go, env.Redis, env.PostgreSQL, strings.TrimSpace(env.Runtime+" "+env.Docker))
+}
+
+func hardware(env record.Environment) string {
+	return fmt.Sprintf("%s, %d cores, %s, %s", env.CPU, env.Cores, human.Bytes(float64(env.Memory)), env.OS)
 }

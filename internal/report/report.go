@@ -18,41 +18,55 @@ import (
 // Page is the file to open in a run's folder.
 const Page = "report.html"
 
+// folder is where a report goes.
+type folder string
+
+func (dir folder) save(name string, render func() ([]byte, error)) error {
+	content, err := render()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(string(dir), name), content, 0o644)
+}
+
 // Write makes, or makes again, every file that follows from the record.
 func Write(dir string, run *record.Run, summary *record.Summary) error {
-	save := func(name string, render func() ([]byte, error)) error {
-		content, err := render()
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(filepath.Join(dir, name), content, 0o644)
-	}
+	out := folder(dir)
 	err := errors.Join(
-		save("summary.json", func() ([]byte, error) { return JSON(summary) }),
-		save("series.csv", func() ([]byte, error) { return series(run, summary) }),
-		save("nodes.csv", func() ([]byte, error) { return nodeSeries(run, summary) }),
-		os.MkdirAll(filepath.Join(dir, "charts"), 0o755),
+		out.save("summary.json", func() ([]byte, error) { return JSON(summary) }),
+		out.save("series.csv", func() ([]byte, error) { return series(run, summary) }),
+		out.save("nodes.csv", func() ([]byte, error) { return nodeSeries(run, summary) }),
 	)
 	if err != nil {
 		return err
 	}
+	return out.saveDocument(newDocument(run, summary), plots.Charts(run, summary))
+}
 
-	doc := newDocument(run, summary)
+func (dir folder) saveDocument(doc *document, charts []plots.Chart) error {
+	if err := os.MkdirAll(filepath.Join(string(dir), "charts"), 0o755); err != nil {
+		return err
+	}
 	var drawing errgroup.Group
 	drawing.SetLimit(2) // each holds a whole image in memory
-	for _, chart := range plots.Charts(run, summary) {
+	for _, chart := range charts {
 		svg, err := chart.SVG()
 		doc.Figures = append(doc.Figures, figure{chart, svg})
 		drawing.Go(func() error {
 			path := filepath.Join("charts", chart.Name)
-			return errors.Join(save(path+".svg", func() ([]byte, error) { return svg, err }), save(path+".png", chart.PNG))
+			return errors.Join(dir.save(path+".svg", func() ([]byte, error) { return svg, err }), dir.save(path+".png", chart.PNG))
 		})
 	}
-	return errors.Join(drawing.Wait(), save("report.md", doc.markdown), save(Page, doc.html))
+	return errors.Join(drawing.Wait(), dir.save("report.md", doc.markdown), dir.save(Page, doc.html))
+}
+
+// Result is what --json can print.
+type Result interface {
+	*record.Summary | *record.SearchSummary | *record.Comparison
 }
 
 // JSON is the text of summary.json.
-func JSON(summary *record.Summary) ([]byte, error) {
+func JSON[T Result](summary T) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetIndent("", "  ")

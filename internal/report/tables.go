@@ -28,7 +28,7 @@ func (t *table) add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
 // headlines are the tables that come first, and that the terminal shows.
 func headlines(run *record.Run, summary *record.Summary) []table {
-	return withRows(results(run, summary), writes(summary), failovers(summary), cacheWrites(summary), replication(summary), redirects(summary), spread(run, summary))
+	return withRows(results(run, summary), fullScale(run, summary), theory(summary), writes(summary), failovers(summary), cacheWrites(summary), replication(summary), redirects(summary), spread(run, summary))
 }
 
 const controlMark = " (control)"

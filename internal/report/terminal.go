@@ -44,8 +44,8 @@ func printable(text string) string {
 // Results prints a run's tables, and whatever went wrong.
 func (t Terminal) Results(run *record.Run, summary *record.Summary) {
 	t.println("", "")
-	t.println(bold, heading(run))
-	if changed := changes(run); changed != "" {
+	t.println(bold, heading(run.Scenario, run.Title))
+	if changed := changes(run.Overrides); changed != "" {
 		t.println("", changed)
 	}
 	for _, table := range headlines(run, summary) {

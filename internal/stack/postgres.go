@@ -7,7 +7,6 @@ import (
 	"net"
 	"path"
 	"sync"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -18,8 +17,7 @@ type Postgres struct {
 	password string
 
 	table     Table // as loaded
-	written   bool  // since then
-	queryTime time.Duration
+	use       Use   // by the latest trial
 	slowdowns holds
 	lock      tableLock
 

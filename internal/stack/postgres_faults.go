@@ -16,13 +16,13 @@ func (db *Postgres) SlowQueries(ctx context.Context, extra time.Duration) (Undo,
 }
 
 func (db *Postgres) applySlowdowns(ctx context.Context, extras []float64) error {
-	total := db.queryTime
+	slowed := db.use
 	for _, extra := range extras {
-		total += time.Duration(extra)
+		slowed.QueryTime += time.Duration(extra)
 	}
 	return db.whileRunning(ctx, func(ctx context.Context) error {
 		return db.admin(ctx, func(conn *pgx.Conn) error {
-			_, err := conn.Exec(ctx, readFunction(total))
+			_, err := conn.Exec(ctx, readFunction(slowed))
 			return err
 		})
 	})
@@ -37,7 +37,7 @@ func (db *Postgres) TimeRead(ctx context.Context) (took, usual time.Duration, er
 	defer conn.Close(context.WithoutCancel(ctx))
 	began := time.Now()
 	_, err = conn.Exec(ctx, `SELECT read_item(0)`) // Reads goes by the FROM, which this lacks
-	return time.Since(began), db.queryTime, err
+	return time.Since(began), db.use.QueryTime, err
 }
 
 // tableLock is one session that holds the table for all the faults that want it held.

@@ -29,6 +29,7 @@ type Table struct {
 // Use is what a trial does with the table.
 type Use struct {
 	QueryTime, WriteTime time.Duration
+	Cores                int // statements at once; zero for no limit
 	Writes               bool
 }
 
@@ -48,6 +49,7 @@ func (db *Postgres) Reset(ctx context.Context, table Table, use Use) error {
 	if table != db.table {
 		statements = append(statements,
 			`CREATE EXTENSION IF NOT EXISTS pg_stat_statements`,
+			`CREATE SEQUENCE IF NOT EXISTS turns`,
 			`DROP PUBLICATION IF EXISTS `+Publication,
 			`DROP TABLE IF EXISTS items CASCADE`,
 			fmt.Sprintf(`CREATE TABLE items AS SELECT id, 1::bigint AS version, %s AS value FROM generate_series(1, %d::bigint) AS id`, firstValue, table.Rows),
@@ -55,14 +57,14 @@ func (db *Postgres) Reset(ctx context.Context, table Table, use Use) error {
 			`CREATE PUBLICATION `+Publication+` FOR TABLE items`,
 			`VACUUM ANALYZE items`,
 		)
-	} else if db.written {
+	} else if db.use.Writes {
 		statements = append(statements,
 			fmt.Sprint(`DELETE FROM items WHERE id > `, table.Rows),
 			`UPDATE items SET version = 1, value = `+firstValue+` WHERE version > 1`,
 			`VACUUM items`,
 		)
 	}
-	statements = append(statements, readFunction(use.QueryTime), writeFunction(use.WriteTime),
+	statements = append(statements, readFunction(use), writeFunction(use),
 		`CHECKPOINT`, // or a crash would replay the load, or lose it
 	)
 	return db.admin(ctx, func(conn *pgx.Conn) error {
@@ -71,35 +73,45 @@ func (db *Postgres) Reset(ctx context.Context, table Table, use Use) error {
 				return fmt.Errorf("preparing the database: %w", err)
 			}
 		}
-		db.table, db.queryTime, db.written = table, use.QueryTime, use.Writes
+		db.table, db.use = table, use
 		return nil
 	})
 }
 
+// takeCore holds one of the cores until the statement ends. Statements of one
+// length that are dealt to the cores in turn wait as they would in a single queue.
+func (u Use) takeCore() string {
+	if u.Cores == 0 {
+		return "NULL;"
+	}
+	return fmt.Sprintf("PERFORM pg_advisory_xact_lock(nextval('turns') %% %d);", u.Cores)
+}
+
 // readFunction holds its connection for the query time, and an absent id costs the
 // same. It sees the row as it was when it began, as a slow query's snapshot would.
-func readFunction(queryTime time.Duration) string {
+func readFunction(use Use) string {
 	return fmt.Sprintf(`
 		CREATE OR REPLACE FUNCTION read_item(wanted bigint) RETURNS SETOF items LANGUAGE plpgsql AS $$
 		BEGIN
+			IF wanted IS NOT NULL THEN %s END IF;
 			RETURN QUERY SELECT * FROM items WHERE id = wanted AND value IS NOT NULL;
 			IF wanted IS NOT NULL THEN PERFORM pg_sleep(%f); END IF;
-		END $$`, queryTime.Seconds())
+		END $$`, use.takeCore(), use.QueryTime.Seconds())
 }
 
 // writeFunction commits at the end of the write time. A deleted row keeps its
 // version, so that no late write can bring it back. The order avoids deadlocks.
-func writeFunction(writeTime time.Duration) string {
+func writeFunction(use Use) string {
 	return fmt.Sprintf(`
 		CREATE OR REPLACE FUNCTION write_items(ids bigint[], versions bigint[], texts text[]) RETURNS bigint LANGUAGE plpgsql AS $$
 		DECLARE existed bigint;
 		BEGIN
-			IF ids IS NOT NULL THEN PERFORM pg_sleep(%f); END IF;
+			IF ids IS NOT NULL THEN %s PERFORM pg_sleep(%f); END IF;
 			SELECT count(value) INTO existed FROM items WHERE id = ANY (ids);
 			INSERT INTO items SELECT * FROM unnest(ids, versions, texts) ORDER BY 1
 				ON CONFLICT (id) DO UPDATE SET version = excluded.version, value = excluded.value WHERE items.version < excluded.version;
 			RETURN existed;
-		END $$`, writeTime.Seconds())
+		END $$`, use.takeCore(), use.WriteTime.Seconds())
 }
 
 // EachVersion visits the given ids with their versions, 0 for one that was never stored.

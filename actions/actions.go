@@ -1,0 +1,63 @@
+// Package actions holds what an operator can do in the middle of an incident, one to a file.
+package actions
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// Action is a step, with when it is taken.
+type Action struct {
+	Name string        `yaml:"name,omitempty"`
+	At   time.Duration `yaml:"at" range:"0s..1h"`
+	Step Step          `yaml:"-"`
+}
+
+// Step is one kind of action, with its parameters.
+type Step interface {
+	// Check refuses parameters that are missing.
+	Check() error
+	// Label names it on a chart.
+	Label() string
+	// Take returns when it is done, or the trial is, and says what came of it.
+	Take(ctx context.Context, on Controls) (evidence string)
+}
+
+// Controls are what the lab hands an action.
+type Controls struct {
+	Keys int64 // the rows that the traffic can ask for
+	// Path is that of some instance that is up, or nil.
+	Path       func() *strategies.Path
+	SwitchOn   func(strategies.Layer)
+	ResizePool func(ctx context.Context, connections int) error
+}
+
+// Kind describes a type of action that a scenario can name.
+type Kind struct {
+	Name  string
+	Price string // what it costs, as a phrase that a verdict can quote
+	New   func() Step
+}
+
+var catalog = []Kind{
+	{"backfill", "a backfill script to have ready", func() Step { return &Backfill{Jitter: strategies.Span{Share: 0.1}} }},
+	{"enable", "a switch to have deployed beforehand", func() Step { return &Enable{} }},
+	{"pool", "a pool that can be resized in service", func() Step { return &Pool{} }},
+}
+
+// Kinds lists every type of action.
+func Kinds() []Kind { return slices.Clone(catalog) }
+
+// Kind finds the action's entry in the catalog. It is zero for an unknown step.
+func (a Action) Kind() Kind {
+	for _, kind := range catalog {
+		if reflect.TypeOf(kind.New()) == reflect.TypeOf(a.Step) {
+			return kind
+		}
+	}
+	return Kind{}
+}

@@ -1,0 +1,70 @@
+package actions
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/time/rate"
+
+	"github.com/cachelab/cachelab/internal/human"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// Backfill loads the missing keys into the cache, hottest first.
+//
+// Its loads wait for the app's pool like any other, but have no deadline, so
+// each one fills its key even while every caller's load ends too late.
+type Backfill struct {
+	Rate    float64 `yaml:"rate" range:"0.01..1000000" scale:"yes"`
+	Hottest int64   `yaml:"hottest,omitempty" range:"1..10000000000" scale:"yes"` // zero: every key
+	// Jitter keeps what is loaded together from expiring together, and starting it all again.
+	Jitter strategies.Span `yaml:"jitter"`
+}
+
+// maxBackfills bounds the loads that wait on a database that has stopped.
+const maxBackfills = 1000
+
+// Check implements Step.
+func (b *Backfill) Check() error {
+	if b.Rate == 0 {
+		return errors.New("backfill needs a rate, in keys a second")
+	}
+	return nil
+}
+
+// Label implements Step.
+func (b *Backfill) Label() string { return "backfill " + human.Number(b.Rate) + "/s" }
+
+// Take implements Step.
+func (b *Backfill) Take(ctx context.Context, on Controls) string {
+	pace := rate.NewLimiter(rate.Limit(b.Rate), 1+int(b.Rate/200)) // timers are too coarse for each to wait its turn
+	var loads errgroup.Group
+	loads.SetLimit(maxBackfills)
+	var filled, cached atomic.Int64
+	keys := min(on.Keys, cmp.Or(b.Hottest, on.Keys))
+	for id := int64(1); id <= keys; id++ {
+		path := on.Path()
+		if path == nil {
+			break
+		}
+		if _, found, _ := path.Cached(ctx, strategies.Request{ID: id}); found {
+			cached.Add(1)
+			continue
+		}
+		if pace.Wait(ctx) != nil {
+			break
+		}
+		loads.Go(func() error {
+			if path.Backfill(ctx, id, b.Jitter) == nil {
+				filled.Add(1)
+			}
+			return nil
+		})
+	}
+	_ = loads.Wait()
+	return fmt.Sprintf("of %d keys, it loaded %d and found %d cached", keys, filled.Load(), cached.Load())
+}

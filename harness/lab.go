@@ -1,0 +1,69 @@
+package harness
+
+import (
+	"context"
+
+	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
+)
+
+// Lab keeps its PostgreSQL from one run to the next. Redis is new for each
+// trial all the same. It plays one run at a time.
+type Lab struct {
+	runtime   Runtime
+	servers   *stack.Lab
+	databases map[string]keptDatabase // by image
+}
+
+type keptDatabase struct {
+	*stack.Postgres
+	connections int // that it accepts
+}
+
+// OpenLab opens a runtime that ChooseRuntime has chosen. Notice, if not nil, is told of a long wait.
+func OpenLab(ctx context.Context, runtime Runtime, notice func(string)) (*Lab, error) {
+	if notice == nil {
+		notice = func(string) {}
+	}
+	servers, err := runtime.open(ctx, notice)
+	if err != nil {
+		return nil, err
+	}
+	return &Lab{runtime, servers, map[string]keptDatabase{}}, nil
+}
+
+// Run is the package's Run on this lab. It ignores the options' Runtime and Notice.
+func (l *Lab) Run(ctx context.Context, s *scenarios.Scenario, options Options) (*record.Run, error) {
+	if _, _, err := ChooseRuntime(ctx, s, l.runtime); err != nil {
+		return nil, err
+	}
+	release, err := record.Claim(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return l.runClaimed(ctx, s, options, release)
+}
+
+// database starts PostgreSQL, unless one is running that accepts so many connections.
+func (l *Lab) database(ctx context.Context, image string, connections int) (*stack.Postgres, error) {
+	if kept, ok := l.databases[image]; ok && kept.connections >= connections {
+		return kept.Postgres, nil
+	} else if ok {
+		kept.Close()
+		delete(l.databases, image)
+	}
+	postgres, err := l.servers.StartPostgres(ctx, image, connections)
+	if err == nil {
+		l.databases[image] = keptDatabase{postgres, connections}
+	}
+	return postgres, err
+}
+
+// Close removes the servers.
+func (l *Lab) Close() error {
+	for _, kept := range l.databases {
+		kept.Close()
+	}
+	return l.servers.Close()
+}

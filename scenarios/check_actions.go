@@ -1,0 +1,28 @@
+package scenarios
+
+import (
+	"slices"
+
+	"github.com/cachelab/cachelab/actions"
+)
+
+// checkActions leaves the layers that they switch on to checkLayers.
+func (s *Scenario) checkActions(root *node, strategy int) error {
+	all := s.Strategies[strategy].Actions
+	for i, action := range all {
+		at := root.at("strategies", strategy, "actions", i)
+		switch err := action.Step.Check(); {
+		case i == maxItems:
+			return at.errorf("a strategy may have %d actions at most", maxItems)
+		case err != nil:
+			return at.errorf("%v", err)
+		case action.At >= s.Duration:
+			return at.errorf("the %s action is due at %v, and the run ends at %v", action.Kind().Name, action.At, s.Duration)
+		case action.Name != "" && !itemName.MatchString(action.Name):
+			return at.errorf("name %.50q must match [a-z][a-z0-9_]* and have 40 characters at most", action.Name)
+		case action.Name != "" && slices.ContainsFunc(all[:i], func(a actions.Action) bool { return a.Name == action.Name }):
+			return at.errorf("two actions are named %s", action.Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+# Eviction: in a full cache, every key that comes in pushes one out. The policy decides which.
+#
+# Try:  --set traffic.users.keys.skew=0      every key is as popular: no policy beats random
+#       --set redis.config.maxmemory=64mb    room for all: the scan only warms the cache
+version: 1
+name: eviction
+title: A scan pollutes a full cache
+story: >
+  Redis has room for about a quarter of 20,000 rows. From 7 s to 10 s a batch job
+  reads through the table, and each row that it touches is cached, though nobody
+  will ask for it again. In the controls the entries have no TTL, as with logical
+  expiry, or eviction is off: a full Redis then refuses every fill.
+duration: 10s
+
+redis:
+  config: {maxmemory: 8mb}
+database:
+  rows: 20000
+  value_size: 1kb
+  query_time: 1ms
+app:
+  instances: 2
+  redis_connections: 16
+
+traffic:
+  - name: users
+    rate: 3000
+    keys: {pattern: zipf, skew: 0.9}
+  - name: batch
+    start: 7s
+    rate: 2000
+    keys: {pattern: scan}
+
+windows:
+  - {name: calm, start: 5s, stop: 7s}
+  - {name: scan, start: 9s}
+
+strategies:
+  - name: lru
+    set: {redis.config.maxmemory-policy: allkeys-lru}
+  - name: lfu
+    set: {redis.config.maxmemory-policy: allkeys-lfu}
+  - name: random
+    set: {redis.config.maxmemory-policy: allkeys-random}
+  - name: volatile_lru      # every entry has a TTL, so any may go
+    set: {redis.config.maxmemory-policy: volatile-lru}
+  - name: volatile_no_ttl
+    control: true
+    use: [logical_expiry]
+    set: {redis.config.maxmemory-policy: volatile-lru, cache.warm: cold}
+  - name: noeviction        # Redis's default
+    control: true
+    set: {redis.config.maxmemory-policy: noeviction, cache.warm: cold}
+
+expect:
+  - abs(lru.windows.calm.hit_ratio - che(20000, 0.9, lru.windows.calm.redis_peak_keys)) < 0.03

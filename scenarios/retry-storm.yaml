@@ -1,0 +1,64 @@
+# Retry storm: a stall of half a second ends, and the retries that it caused keep the database down.
+#
+# Try:  --set traffic.searches.rate=150      even three times this fits: every strategy recovers
+#       --set strategies.fixed_window.use.rate_limit.window=1s     a second's loads may now pass at once
+version: 1
+name: retry-storm
+title: Retries keep a short stall alive
+story: >
+  No search repeats, so each needs the database, which is 70% busy. An attempt
+  has 150 ms, and is retried twice. At 2 s the table is locked for half a second.
+  From then on every attempt waits so long for a connection that it fails, and
+  three attempts a request are twice what the database can serve.
+duration: 8s
+
+database:
+  query_time: 40ms
+  connections: 20           # capacity: 500 queries a second
+app:
+  timeout: 1s
+  attempt_timeout: 150ms
+  retries: 2
+
+traffic:
+  - name: searches
+    rate: 350
+    keys: {pattern: absent}
+
+faults:
+  - {name: stall, at: 2s, for: 500ms, type: lock_table}
+
+windows:
+  - {name: end, start: 6s}
+
+strategies:
+  - name: retries
+  - name: backoff
+    use: [{backoff: {base: 100ms}}]
+  - name: retry_budget
+    use: [{retry_budget: {share: 10%}}]
+  - name: adaptive_limit
+    use: [adaptive_limit]
+  - name: token_bucket
+    use: [{rate_limit: {rate: 450}}]
+  - name: fixed_window
+    use: [{rate_limit: {rate: 450, by: fixed_window, window: 100ms}}]
+  - name: sliding_window
+    use: [{rate_limit: {rate: 450, by: sliding_window, window: 100ms}}]
+  - name: no_retries
+    control: true
+    set: {app.retries: 0}
+
+expect:
+  # With no retries the stall is soon forgotten. With two, the load triples and stays so.
+  - no_retries.recovery_s < 1.5 and retries.recovery == "collapsed"
+  - abs(retries.windows.end.db_demand / retries.windows.end.requests - 3) < 0.2
+  # Back-off moves the retries, and sends them all the same.
+  - backoff.recovery == "collapsed" and backoff.windows.end.db_demand > 2.5 * backoff.windows.end.requests
+  # A budget caps them.
+  - retry_budget.recovery_s < 2 and retry_budget.db_demand < 1.1 * retry_budget.requests
+  # A limit ends the storm, since what it sheds is not retried. It sheds a little in calm times too.
+  - min(adaptive_limit.windows.end.success_ratio, token_bucket.windows.end.success_ratio) > 0.9
+  - min(fixed_window.windows.end.success_ratio, sliding_window.windows.end.success_ratio) > 0.9
+  # A limit in Redis costs it a call for every load.
+  - min(fixed_window.redis_ops, sliding_window.redis_ops) > 2 * token_bucket.redis_ops

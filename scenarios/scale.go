@@ -1,0 +1,102 @@
+package scenarios
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/cachelab/cachelab/actions"
+	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/internal/human"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/strategies"
+	"github.com/cachelab/cachelab/workloads"
+)
+
+// A field with a scale tag shrinks with the scenario, to 1 at least if it is a whole number. One
+// that is tagged exact decides the capacity, so rounding may not move it by more than this.
+const maxRounding = 0.05
+
+// ScaleText is the scale as a fraction, or empty at full size.
+func (s *Scenario) ScaleText() string {
+	if s.Scale == 0 || s.Scale == 1 {
+		return ""
+	}
+	return formatFraction(s.Scale)
+}
+
+// Scaled lists what scaling changed, in a scenario that For returned.
+func (s *Scenario) Scaled() []record.Scaled { return slices.Clone(s.scaled) }
+
+// shrink applies the scale to what one strategy meets.
+func (s *Scenario) shrink(strategy int) error {
+	if s.ScaleText() == "" {
+		return nil
+	}
+	sections := slices.DeleteFunc(fieldsOf(s), func(f field) bool { return f.key == "strategies" })
+	err := cmp.Or(s.shrinkFields("", sections), s.shrinkFields("strategies."+s.Strategies[strategy].Name+".", fieldsOf(&s.Strategies[strategy])))
+	if limit, _ := strconv.ParseInt(s.Redis.Config["maxmemory"], 10, 64); limit > 0 {
+		shrunk := max(1, int64(float64(limit)*s.Scale))
+		s.Redis.Config["maxmemory"] = fmt.Sprint(shrunk)
+		s.scaled = append(s.scaled, record.Scaled{Path: "redis.config.maxmemory", Written: human.Bytes(float64(limit)), Run: human.Bytes(float64(shrunk))})
+	}
+	s.Scale = 0 // it has been applied
+	return err
+}
+
+func (s *Scenario) shrinkFields(prefix string, fields []field) (err error) {
+	for _, f := range fields {
+		if f.tag.Get("scale") == "" {
+			err = cmp.Or(err, s.shrinkWithin(prefix+f.key, f.value))
+		} else if !f.value.IsZero() {
+			err = cmp.Or(err, s.shrinkNumber(prefix+f.key, f))
+		}
+	}
+	return err
+}
+
+func (s *Scenario) shrinkWithin(path string, v reflect.Value) (err error) {
+	switch value := v.Addr().Interface().(type) {
+	case *strategies.Layer:
+		if *value == nil {
+			return nil
+		}
+		kind, _ := strategies.KindOf(*value)
+		return s.shrinkFields(path+"."+kind.Name+".", fieldsOf(*value))
+	case *faults.Fault:
+		return s.shrinkFields(path+"."+cmp.Or(value.Name, value.Kind().Name)+".", fieldsOf(value.Action))
+	case *actions.Action:
+		return s.shrinkFields(path+"."+cmp.Or(value.Name, value.Kind().Name)+".", fieldsOf(value.Step))
+	case *workloads.Stream:
+		path += "." + value.Name
+	case *workloads.Point:
+		return s.shrinkNumber(path, fieldsOf(value)[1])
+	}
+	switch v.Kind() {
+	case reflect.Struct:
+		return s.shrinkFields(path+".", fieldsOf(v.Addr().Interface()))
+	case reflect.Slice:
+		for _, item := range v.Seq2() {
+			err = cmp.Or(err, s.shrinkWithin(path, item))
+		}
+	}
+	return err
+}
+
+func (s *Scenario) shrinkNumber(path string, f field) error {
+	written := f.value.Convert(reflect.TypeFor[float64]()).Float()
+	exact := written * s.Scale
+	run := math.Round(exact*1e9) / 1e9
+	if f.value.CanInt() {
+		run = max(1, math.Round(exact))
+	}
+	if f.tag.Get("scale") == "exact" && math.Abs(run-exact) > maxRounding*exact {
+		return fmt.Errorf("%s of %v would be %.3g, and rounding that would change the capacity; choose a scale that divides it", path, written, exact)
+	}
+	f.value.Set(reflect.ValueOf(run).Convert(f.value.Type()))
+	s.scaled = append(s.scaled, record.Scaled{Path: path, Written: human.Number(written), Run: human.Number(run), Rounded: math.Abs(run-exact) > maxRounding*exact})
+	return nil
+}

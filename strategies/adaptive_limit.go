@@ -1,0 +1,80 @@
+package strategies
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+)
+
+// AdaptiveLimit is a bulkhead that finds its own size.
+//
+// The problem: a fixed limit is right only for the database that it was tuned on.
+// The mechanism: as TCP does, add a place for each round of loads that end within
+// Latency, and take a fifth away for each round in which one is slower or fails.
+// The price: it finds the limit by passing it, so some loads always queue, and it
+// is slow to open again. A database that is slow with no queue is cut to one load an instance.
+type AdaptiveLimit struct {
+	// Latency is the slowest load that counts as healthy. Zero means twice the query time.
+	Latency time.Duration `yaml:"latency,omitempty" range:"1ms..10m"`
+}
+
+var errOverLimit = fmt.Errorf("%w: over the adaptive limit", ErrShed)
+
+// Check implements Checker.
+func (a AdaptiveLimit) Check(env Env) error {
+	if a.Latency == 0 && env.QueryTime == 0 {
+		return errors.New("needs a latency, since a query_time of 0s gives none to derive one from")
+	}
+	return nil
+}
+
+// Install implements Layer.
+func (a AdaptiveLimit) Install(p *Path) {
+	limit := &window{size: float64(p.share(p.Connections))}
+	healthy, next := cmp.Or(a.Latency, 2*p.QueryTime), p.Read
+	p.Read = func(ctx context.Context, req Request) (Answer, error) {
+		began := time.Now()
+		if !limit.enter() {
+			return Answer{}, errOverLimit
+		}
+		answer, err := next(ctx, req)
+		limit.leave(began, err, time.Since(began) > healthy)
+		return answer, err
+	}
+}
+
+type window struct {
+	mu       sync.Mutex
+	size     float64
+	inFlight int
+	cut      time.Time
+}
+
+func (w *window) enter() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.inFlight >= int(w.size) {
+		return false
+	}
+	w.inFlight++
+	return true
+}
+
+func (w *window) leave(began time.Time, err error, slow bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch {
+	case errors.Is(err, ErrShed): // another limiter's refusal says nothing of the database
+	case err != nil || slow:
+		// Loads that began before the last cut have been answered by it already.
+		if began.After(w.cut) {
+			w.size, w.cut = max(1, 0.8*w.size), time.Now()
+		}
+	case 2*float64(w.inFlight) >= w.size: // a limit that is not in use has proved nothing
+		w.size += 1 / w.size
+	}
+	w.inFlight--
+}

@@ -1,0 +1,32 @@
+package strategies
+
+import (
+	"cmp"
+	"context"
+	"errors"
+)
+
+// With no layer, a read that fails is tried again at once, Retries times, within
+// its one deadline. Against a database that is slow because it is busy, each
+// retry is more of the cause, so the load can outlive whatever began it.
+
+func (p *Path) retrying(read Read) Read {
+	return func(ctx context.Context, req Request) (Answer, error) {
+		for retry := 1; ; retry++ {
+			answer, err := p.attempt(ctx, req, read)
+			answer.Retried = retry > 1
+			if err == nil || retry > p.Retries || errors.Is(err, ErrShed) || cmp.Or(ctx.Err(), p.background.Err()) != nil || !p.MayRetry(ctx, retry) {
+				return answer, err
+			}
+		}
+	}
+}
+
+func (p *Path) attempt(ctx context.Context, req Request, read Read) (Answer, error) {
+	if p.AttemptTimeout == 0 {
+		return read(ctx, req)
+	}
+	ctx, cancel := context.WithTimeout(ctx, p.AttemptTimeout)
+	defer cancel()
+	return read(ctx, req)
+}
