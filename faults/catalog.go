@@ -45,10 +45,13 @@ var catalog = []Kind{
 	{"reshard", []string{Master}, Passing, func() Action { return &Reshard{Change: "add"} }},
 	{"maxmemory", []string{Master, Redis}, Held, func() Action { return &MaxMemory{} }},
 	{"maxclients", dataNodes, Held, func() Action { return &MaxClients{} }},
+	{"remove_big_key", []string{Master}, Passing, func() Action { return &RemoveBigKey{Fields: 1_000_000, By: "del"} }},
+	{"list_keys", []string{Master}, Passing, func() Action { return &ListKeys{Keys: 1_000_000, By: "keys"} }},
 	{"slow_queries", []string{Database}, Held, func() Action { return &SlowQueries{} }},
 	{"lock_table", []string{Database}, Held, func() Action { return &LockTable{} }},
 	{"disconnect", []string{Instance, App}, Held, func() Action { return &Disconnect{} }},
 	{"restart_app", []string{Instance, App}, Passing, func() Action { return &RestartApp{} }},
+	{"deploy", []string{App, Instance}, Passing, func() Action { return &Deploy{} }},
 }
 
 // Kinds lists every type of fault.

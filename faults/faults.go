@@ -65,10 +65,16 @@ type Planner interface {
 	Plan(layout Layout) (Needs, error)
 }
 
+// Preparer is an action that needs something in place before the trial's 0s.
+type Preparer interface {
+	Prepare(ctx context.Context, stage Stage) error
+}
+
 // Layout is what is known of a fault and its servers before the run.
 type Layout struct {
 	Target         string
 	Strikes        int
+	For            time.Duration
 	Cluster        bool
 	Replicas       int   // of each master
 	Snapshots, AOF bool  // what Redis is set to save
@@ -77,9 +83,10 @@ type Layout struct {
 
 // Needs is what a fault asks of the runtime and of the topology.
 type Needs struct {
-	PeerCut  bool // cutting a node from the other servers
-	CPULimit bool
-	Masters  int // how many it adds to a Cluster, or takes from it if negative
+	PeerCut     bool // cutting a node from the other servers
+	CPULimit    bool
+	MemoryLimit bool
+	Masters     int // how many it adds to a Cluster, or takes from it if negative
 }
 
 // Undo reverses a fault.

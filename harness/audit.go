@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/cachelab/cachelab/internal/stack"
@@ -47,9 +48,15 @@ func (t *trial) audit(ctx context.Context, closing *record.Closing) error {
 			closing.DivergedEntries++
 		}
 	}
-	keys, key, lives := make([]string, len(ids)), t.Env().Key, t.fleet.lives()
-	for i, id := range ids {
-		keys[i] = key(id)
+	var keys []string
+	var owners []int64
+	lives := t.fleet.lives()
+	for _, id := range ids {
+		copies, plain := t.fleet.first.Keys(id)
+		if closing.Unaudited = !plain; closing.Unaudited {
+			return nil
+		}
+		keys, owners = append(keys, copies...), append(owners, slices.Repeat([]int64{id}, len(copies))...)
 		for _, l := range lives {
 			entry, held := l.path.Local(id)
 			check(id, entry, held)
@@ -57,7 +64,7 @@ func (t *trial) audit(ctx context.Context, closing *record.Closing) error {
 	}
 	err = t.redis.EachValue(ctx, keys, func(i int, value string) {
 		entry, held := strategies.ParseEntry(value)
-		check(ids[i], entry, held)
+		check(owners[i], entry, held)
 	})
 	if closing.Unaudited = errors.Is(err, stack.ErrNoMaster); err != nil && !closing.Unaudited {
 		return fmt.Errorf("looking for stale entries: %w", err)

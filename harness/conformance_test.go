@@ -79,6 +79,21 @@ expect:
   - max(slow_queries.windows.after.p50_ms, latency.windows.after.p50_ms) < 40
   - pause.db_queries == pause.db_queries_server and abs(restart.db_queries - restart.db_queries_server) < 20`
 
+const neighbourFaults = `
+duration: 2s
+database: {rows: 100}
+traffic: [{rate: 300, arrivals: constant}]
+windows: [{name: after, start: 1.6s}]
+strategies:
+  - {name: del, set: {faults: [{at: 0.2s, type: remove_big_key, fields: 400000}]}}
+  - {name: keys, set: {faults: [{at: 0.2s, type: list_keys, keys: 400000}]}}
+  - {name: deploy, use: [{local_cache: {ttl: 1h}}], set: {faults: [{at: 0.8s, for: 0.3s, type: deploy}]}}
+  - {name: undeployed, use: [{local_cache: {ttl: 1h}}]}
+expect:
+  - min(del.redis_slow_commands, keys.redis_slow_commands) >= 1 and min(del.waited, keys.waited) >= 1
+  - del.windows.after.redis_peak_keys == 100 and keys.windows.after.redis_peak_keys == 400100
+  - deploy.failed == 0 and deploy.redis_ops > 1.15 * undeployed.redis_ops`
+
 const topologyFaults = `
 duration: 5s
 redis: {topology: cluster}
@@ -113,14 +128,14 @@ expect:
   - split.promotion_s < 3.5 and split.lost_cache_writes > 10`
 
 func TestConformsInWhatEachFaultDoes(t *testing.T) {
-	all := redisFaults + databaseFaults + topologyFaults + dockerOnlyFaults
+	all := redisFaults + databaseFaults + neighbourFaults + topologyFaults + dockerOnlyFaults
 	for _, kind := range faults.Kinds() {
 		if !strings.Contains(all, "type: "+kind.Name) {
 			t.Errorf("%s has no case", kind.Name)
 		}
 	}
 	labtest.EachRuntime(t, func(t *testing.T, runtime string) {
-		cases := map[string]string{"redis": redisFaults, "database": databaseFaults, "topology": topologyFaults}
+		cases := map[string]string{"redis": redisFaults, "database": databaseFaults, "neighbours": neighbourFaults, "topology": topologyFaults}
 		if runtime == "docker" {
 			cases["containers"] = dockerOnlyFaults
 		}
@@ -128,7 +143,7 @@ func TestConformsInWhatEachFaultDoes(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				for _, s := range holdsOn(t, Runtime(runtime), text).Strategies {
 					for _, f := range s.Trials[0].Faults {
-						if f.At < f.Planned || f.Undone > 0 && f.Undone < f.At+800*time.Millisecond {
+						if f.At < f.Planned || name != "neighbours" && f.Undone > 0 && f.Undone < f.At+800*time.Millisecond {
 							t.Errorf("%s: %+v", s.Name, f)
 						}
 					}

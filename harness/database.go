@@ -22,13 +22,13 @@ import (
 // keeps PostgreSQL's own count across crashes so that the two can be compared.
 type database struct {
 	*stack.Postgres
-	pool      *pgxpool.Pool
-	reserve   reserve
-	recorder  *engine.Recorder
-	ledger    *truth.Ledger
-	valueSize int64
-	loading   keyLoads
-	writing   keyLocks
+	pool     *pgxpool.Pool
+	reserve  reserve
+	recorder *engine.Recorder
+	ledger   *truth.Ledger
+	table    stack.Table
+	loading  keyLoads
+	writing  keyLocks
 
 	queries     sync.WaitGroup
 	abandon     context.CancelFunc // ends the queries in flight
@@ -44,7 +44,8 @@ type database struct {
 func (t *trial) openDatabase(ctx context.Context) (*database, error) {
 	server, spec := t.postgres, t.Database
 	use := stack.Use{QueryTime: spec.QueryTime, WriteTime: spec.WriteTime, Cores: spec.Cores, Writes: t.Workload().Writes()}
-	if err := server.Reset(ctx, stack.Table{Rows: spec.Rows, ValueSize: spec.ValueSize}, use); err != nil {
+	table := stack.Table{Rows: spec.Rows, ValueSize: spec.ValueSize, CompressesTo: spec.CompressesTo}
+	if err := server.Reset(ctx, table, use); err != nil {
 		return nil, err
 	}
 	config, err := pgxpool.ParseConfig(server.URL())
@@ -58,7 +59,7 @@ func (t *trial) openDatabase(ctx context.Context) (*database, error) {
 	// By default pgx pings a connection that has been idle for a second: just as a stampede begins.
 	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
 
-	db := &database{Postgres: server, recorder: t.recorder, ledger: t.ledger, valueSize: spec.ValueSize}
+	db := &database{Postgres: server, recorder: t.recorder, ledger: t.ledger, table: table}
 	db.loading.report = t.recorder.KeyLoads
 	db.querying, db.abandon = context.WithCancel(context.Background())
 	if db.pool, err = pgxpool.NewWithConfig(db.querying, config); err != nil {

@@ -2,8 +2,6 @@ package harness
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -17,8 +15,7 @@ func (db *database) draft(change strategies.Change) strategies.Stored {
 	row := strategies.Row{ID: change.ID, Absent: change.Op == strategies.Delete}
 	version, existed := db.ledger.Issue(row.ID, row.Absent)
 	if row.Version = version; !row.Absent {
-		word := fmt.Sprintf("%d.%d ", row.ID, row.Version)
-		row.Value = strings.Repeat(word, int(db.valueSize)/len(word)+1)[:db.valueSize]
+		row.Value = db.table.Value(row.ID, row.Version)
 	}
 	return strategies.Stored{Row: row, Existed: existed}
 }

@@ -3,15 +3,20 @@ package harness
 import (
 	"context"
 	"errors"
+	"sync"
+	"time"
 
 	"github.com/cachelab/cachelab/internal/engine"
 	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/strategies"
 	"github.com/cachelab/cachelab/workloads"
 )
 
 // fleet is the app: instances behind a load balancer that knows at once which are up.
 type fleet struct {
 	instances []*instance
+	first     *strategies.Path // as instance 0 began, for how rows are kept
+	draining  sync.WaitGroup   // instances that a deploy has replaced
 }
 
 func (t *trial) newFleet(ctx context.Context) (*fleet, error) {
@@ -26,6 +31,7 @@ func (t *trial) newFleet(ctx context.Context) (*fleet, error) {
 		i.life.Store(l)
 		f.instances = append(f.instances, i)
 	}
+	f.first = f.instances[0].life.Load().path
 	return f, nil
 }
 
@@ -58,7 +64,9 @@ func (f *fleet) Serve(ctx context.Context, arrival workloads.Arrival) engine.Res
 	}
 	l.inFlight.Add(1)
 	defer l.inFlight.Add(-1)
-	if arrival.Op == workloads.Read {
+	if len(arrival.More) > 0 {
+		return l.readMany(ctx, append([]int64{arrival.ID}, arrival.More...))
+	} else if arrival.Op == workloads.Read {
 		return l.read(ctx, arrival.ID)
 	}
 	return engine.Result{Outcome: l.write(ctx, arrival)}
@@ -78,6 +86,7 @@ func (f *fleet) stopBackground() {
 
 // shutDown ends the instances in good order, so that only a crash loses a buffered write.
 func (f *fleet) shutDown(ctx context.Context) (err error) {
+	f.draining.Wait()
 	for _, l := range f.lives() {
 		err = errors.Join(err, l.path.Shutdown(ctx))
 	}
@@ -93,4 +102,14 @@ func (f *fleet) disconnect() {
 func (f *fleet) close() {
 	f.disconnect()
 	f.stopBackground()
+}
+
+// poolWait is how long the calls of the instances that are up have waited for a connection, since it was last asked.
+func (f *fleet) poolWait() (waited time.Duration) {
+	for _, l := range f.lives() {
+		for _, client := range l.counted {
+			waited += client.poolWait()
+		}
+	}
+	return waited
 }

@@ -121,7 +121,7 @@ func (l *Lab) playAll(ctx context.Context, run *record.Run, variants []*scenario
 				}
 				t := trial{
 					Scenario: variant, strategy: variant.Strategies[i], cuttable: cuttable,
-					lab: l.servers, postgres: databases[variant.Database.Image], options: options, progress: progress,
+					lab: l.servers, redis: l.redis, postgres: databases[variant.Database.Image], options: options, progress: progress,
 				}
 				played, err := t.run(ctx)
 				if err != nil {

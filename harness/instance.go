@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 )
 
 // instance is one place in the fleet, and the process that fills it for now.
@@ -12,7 +13,8 @@ type instance struct {
 	trial  *trial
 	number int
 	cable
-	life atomic.Pointer[life] // nil while it is down
+	deployed atomic.Bool
+	life     atomic.Pointer[life] // nil while it is down
 }
 
 // Name implements faults.Server.
@@ -45,4 +47,27 @@ func (i *instance) Replace(ctx context.Context) error {
 		i.life.Store(l)
 	}
 	return err
+}
+
+// Upgrade is the deploy fault.
+func (i *instance) Upgrade(ctx context.Context) error {
+	i.deployed.Store(true)
+	old := i.life.Load()
+	if old == nil {
+		return nil // whatever replaces it will be the new release
+	}
+	if err := i.Replace(ctx); err != nil {
+		return err
+	}
+	// It drains in the background, so that a slow request does not hold up the next instance.
+	i.trial.fleet.draining.Go(func() {
+		defer old.disconnect()
+		for first := true; first || old.inFlight.Load() > 0; first = false {
+			time.Sleep(10 * time.Millisecond) // a request may have been routed to it, and not yet counted
+		}
+		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+		defer cancel()
+		_ = old.path.Shutdown(closing) // what it cannot flush, the audit finds lost
+	})
+	return nil
 }

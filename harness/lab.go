@@ -14,6 +14,7 @@ type Lab struct {
 	runtime   Runtime
 	servers   *stack.Lab
 	databases map[string]keptDatabase // by image
+	redis     *stack.Redis            // for every trial, once MeasurePeer has started it
 }
 
 type keptDatabase struct {
@@ -30,7 +31,7 @@ func OpenLab(ctx context.Context, runtime Runtime, notice func(string)) (*Lab, e
 	if err != nil {
 		return nil, err
 	}
-	return &Lab{runtime, servers, map[string]keptDatabase{}}, nil
+	return &Lab{runtime: runtime, servers: servers, databases: map[string]keptDatabase{}}, nil
 }
 
 // Run is the package's Run on this lab. It ignores the options' Runtime and Notice.
@@ -60,8 +61,14 @@ func (l *Lab) database(ctx context.Context, image string, connections int) (*sta
 	return postgres, err
 }
 
+// Scratch is a private folder that goes with the lab.
+func (l *Lab) Scratch() string { return l.servers.Dir() }
+
 // Close removes the servers.
 func (l *Lab) Close() error {
+	if l.redis != nil {
+		l.redis.Close()
+	}
 	for _, kept := range l.databases {
 		kept.Close()
 	}

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"github.com/redis/go-redis/v9"
@@ -16,7 +17,7 @@ type life struct {
 	instance *instance
 	path     *strategies.Path
 	redis    *redisClient
-	counted  []*redisClient          // that one, and the spare's
+	counted  []*redisClient          // that one, the spare's and the replicas'
 	clients  []redis.UniversalClient // all
 	inFlight atomic.Int64
 	over     context.Context
@@ -56,13 +57,16 @@ func (i *instance) boot(ctx context.Context, settled bool) (_ *life, err error) 
 func (l *life) surroundings() (env strategies.Env, err error) {
 	t := l.trial
 	env = t.Env()
-	env.Instance, env.Seed = l.instance.number, t.progress.Seed
+	env.Instance, env.Seed, env.Deployed = l.instance.number, t.progress.Seed, l.instance.deployed.Load()
 	env.Database, env.Batcher, env.Index, env.Changes = l, l, l, changeLog{t.postgres}
 	if l.redis, err = l.connectCounted(t.redis.Entrance()); err != nil {
 		return env, err
 	}
-	if env.Redis = l.redis; t.redis.SpareBytes > 0 {
+	if env.Redis, env.Pipeliner = l.redis, l.redis; t.redis.SpareBytes > 0 {
 		env.Spare, err = l.connectCounted(t.redis.SpareEntrance())
+	}
+	if err == nil && slices.ContainsFunc(t.strategy.Use, func(layer strategies.Layer) bool { _, uses := layer.(strategies.ReplicaUser); return uses }) {
+		env.Replicas, err = l.connectCounted(t.redis.ReplicaEntrance())
 	}
 	for _, entrance := range t.redis.LockEntrances() {
 		env.Locks = append(env.Locks, l.own(connect(l.instance.through(entrance), t.App)))
@@ -78,8 +82,8 @@ func (l *life) surroundings() (env strategies.Env, err error) {
 func (l *life) connectCounted(entrance stack.Entrance) (*redisClient, error) {
 	client, err := newRedisClient(l.instance.through(entrance), l.trial.App, l.trial.recorder)
 	if err == nil {
-		l.counted = append(l.counted, client)
-		l.own(client.client)
+		// These refuse calls by themselves once closed. A hook would slow every pipelined one.
+		l.counted, l.clients = append(l.counted, client), append(l.clients, client.client)
 	}
 	return client, err
 }

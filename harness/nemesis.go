@@ -71,10 +71,7 @@ const patience = 15 * time.Second
 
 func (n *nemesis) strike(fault faults.Fault, happened record.Fault, struck func()) record.Fault {
 	t, kind := n.trial, fault.Kind()
-	stage := faults.Stage{
-		Servers: t.targets(fault), For: fault.For, Layout: t.Layout(fault),
-		Keys: t.Workload().Reach(), Key: t.Env().Key, Seed: t.progress.Seed,
-	}
+	stage := t.stage(fault)
 	happened.Name, happened.Type, happened.Target, happened.Lasting = fault.Name, kind.Name, fault.Target, kind.Course != faults.Instant
 	for _, server := range stage.Servers {
 		happened.Servers = append(happened.Servers, server.Name())

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -27,7 +29,7 @@ func connect(servers stack.Entrance, app scenarios.App) redis.UniversalClient {
 
 func connectWith(servers stack.Entrance, app scenarios.App, adjust func(*redis.UniversalOptions)) redis.UniversalClient {
 	options := &redis.UniversalOptions{
-		Addrs: servers.Addrs, Dialer: servers.Dial, Password: servers.Password, Protocol: 2,
+		Addrs: servers.Addrs, Dialer: servers.Dial, Password: servers.Password, Protocol: 2, ReadOnly: servers.Replicas,
 		MaxRetries: -1, MinRetryBackoff: -1, MaxRetryBackoff: -1, DialerRetries: 1, MaxRedirects: maxRedirects,
 		// Each step has the whole timeout. Under one deadline for them all, a caller
 		// would reach the head of the pool's queue with no time left and break the
@@ -37,6 +39,9 @@ func connectWith(servers stack.Entrance, app scenarios.App, adjust func(*redis.U
 		// An outage makes a connection for every request, and the default 64 KB each would load the lab.
 		ReadBufferSize: 4096, WriteBufferSize: 4096,
 		DisableIdentity: true, MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
+	}
+	if app.Client != "pipelined" {
+		options.PipelinePoolSize = -1 // or a pipeline would have ten connections more than its rivals
 	}
 	switch adjust(options); {
 	case servers.Cluster:
@@ -57,12 +62,18 @@ type redisClient struct {
 	timeout   time.Duration
 	recorder  *engine.Recorder
 	closed    atomic.Bool
+
+	poolsMu sync.Mutex
+	pools   []*redis.Client // one for each node
+	waited  time.Duration   // for their connections, when last asked
 }
 
 func newRedisClient(servers stack.Entrance, app scenarios.App, recorder *engine.Recorder) (_ *redisClient, err error) {
 	c := &redisClient{client: connect(servers, app), timeout: app.RedisTimeout, recorder: recorder}
 	if cluster, ok := c.client.(*redis.ClusterClient); ok {
-		cluster.OnNewNode(func(node *redis.Client) { node.AddHook(redirectCounter{recorder}) })
+		cluster.OnNewNode(func(node *redis.Client) { node.AddHook(redirectCounter{recorder}); c.watchPool(node) })
+	} else {
+		c.watchPool(c.client.(*redis.Client))
 	}
 	if app.Client == "pipelined" {
 		c.pipeliner, err = c.client.(interface {
@@ -74,6 +85,26 @@ func newRedisClient(servers stack.Entrance, app scenarios.App, recorder *engine.
 		return nil, err
 	}
 	return c, nil
+}
+
+func (c *redisClient) watchPool(node *redis.Client) {
+	c.poolsMu.Lock()
+	defer c.poolsMu.Unlock()
+	c.pools = append(c.pools, node)
+}
+
+// poolWait is how long calls have waited for a connection since it was last asked. It asks
+// each node's client, since asking a Cluster's would have it reload the topology.
+func (c *redisClient) poolWait() time.Duration {
+	c.poolsMu.Lock()
+	defer c.poolsMu.Unlock()
+	before := c.waited
+	c.waited = 0
+	for _, node := range c.pools {
+		stats := node.PoolStats()
+		c.waited += time.Duration(stats.WaitDurationNs) + time.Duration(stats.Timeouts)*c.timeout
+	}
+	return c.waited - before
 }
 
 // fillPools opens every connection now, as a service that has been running would have.
@@ -91,7 +122,11 @@ func fillPools(ctx context.Context, client redis.UniversalClient, size int) (err
 	// Set-up is not measured, so a hiccup of the machine should not end the run.
 	for range 5 {
 		if cluster, ok := client.(*redis.ClusterClient); ok {
-			err = cluster.ForEachMaster(ctx, fill)
+			each := cluster.ForEachMaster
+			if cluster.Options().ReadOnly {
+				each = cluster.ForEachSlave
+			}
+			err = each(ctx, fill)
 		} else {
 			err = fill(ctx, client.(*redis.Client))
 		}
@@ -104,8 +139,7 @@ func fillPools(ctx context.Context, client redis.UniversalClient, size int) (err
 
 // Do implements strategies.Redis.
 func (c *redisClient) Do(ctx context.Context, args ...any) *redis.Cmd {
-	// A caller that ran out of time elsewhere says nothing about Redis.
-	if err := ctx.Err(); err != nil {
+	if err := c.refusal(ctx); err != nil {
 		return redis.NewCmdResult(nil, err)
 	}
 	cmd := redis.NewCmd(ctx, args...)
@@ -117,10 +151,7 @@ func (c *redisClient) Do(ctx context.Context, args ...any) *redis.Cmd {
 		defer cancel()
 		err = c.pipeliner.Submit(waiting, once{cmd}).WaitContext(waiting)
 	}
-	failed := err != nil && !errors.Is(err, redis.Nil)
-	if !c.closed.Load() { // nor does a client that was closed under its caller
-		c.recorder.RedisCall(failed)
-	}
+	failed := c.count(err)
 	if trace := truth.TraceOf(ctx); trace != nil {
 		trace.Add(record.Step{At: c.recorder.Now(), Kind: record.WriteCalledRedis, Command: commandAndKey(args), Failed: failed})
 	}
@@ -128,6 +159,38 @@ func (c *redisClient) Do(ctx context.Context, args ...any) *redis.Cmd {
 		return redis.NewCmdResult(nil, err) // a pipeline may still be writing to cmd
 	}
 	return cmd
+}
+
+// DoAll implements strategies.Pipeliner.
+func (c *redisClient) DoAll(ctx context.Context, commands [][]any) []*redis.Cmd {
+	if err := c.refusal(ctx); err != nil {
+		return slices.Repeat([]*redis.Cmd{redis.NewCmdResult(nil, err)}, len(commands))
+	}
+	pipe, replies := c.client.Pipeline(), make([]*redis.Cmd, len(commands))
+	for i, args := range commands {
+		replies[i] = redis.NewCmd(ctx, args...)
+		_ = pipe.Process(ctx, once{replies[i]}) // it only queues
+	}
+	_, _ = pipe.Exec(ctx) // each reply has its own error
+	for _, reply := range replies {
+		c.count(reply.Err())
+	}
+	return replies
+}
+
+// refusal is uncounted: a caller that ran out of time elsewhere, or has crashed, says nothing about Redis.
+func (c *redisClient) refusal(ctx context.Context) error {
+	if c.closed.Load() {
+		return redis.ErrClosed
+	}
+	return ctx.Err()
+}
+
+func (c *redisClient) count(err error) (failed bool) {
+	if failed = err != nil && !errors.Is(err, redis.Nil); !c.closed.Load() {
+		c.recorder.RedisCall(failed)
+	}
+	return failed
 }
 
 func commandAndKey(args []any) string {

@@ -24,11 +24,40 @@ func (l *life) read(ctx context.Context, id int64) engine.Result {
 	t := l.trial
 	read := t.ledger.Begin(id, l.instance.number, t.recorder.Now())
 	answer, err := l.path.Read(ctx, strategies.Request{ID: id})
+	if err != nil {
+		return l.unanswered(ctx, err)
+	}
+	return l.judge(ctx, read, answer)
+}
+
+// readMany gives a request the worst outcome of its rows. It is a hit if they all are.
+func (l *life) readMany(ctx context.Context, ids []int64) engine.Result {
+	t := l.trial
+	reads, requests := make([]truth.Read, len(ids)), make([]strategies.Request, len(ids))
+	for i, id := range ids {
+		reads[i], requests[i] = t.ledger.Begin(id, l.instance.number, t.recorder.Now()), strategies.Request{ID: id}
+	}
+	answers, err := l.path.ReadMany(ctx, requests)
+	if err != nil {
+		return l.unanswered(ctx, err)
+	}
+	worst := engine.Result{Hit: true}
+	for i, answer := range answers {
+		r := l.judge(ctx, reads[i], answer)
+		worst = engine.Result{Outcome: max(worst.Outcome, r.Outcome), Hit: worst.Hit && r.Hit, Expired: worst.Expired || r.Expired, Staleness: max(worst.Staleness, r.Staleness)}
+	}
+	return worst
+}
+
+func (l *life) unanswered(ctx context.Context, err error) engine.Result {
 	if errors.Is(err, strategies.ErrShed) && l.heard(ctx) {
 		return engine.Result{Outcome: record.Shed}
-	} else if err != nil {
-		return engine.Result{Outcome: record.Failed}
 	}
+	return engine.Result{Outcome: record.Failed}
+}
+
+func (l *life) judge(ctx context.Context, read truth.Read, answer strategies.Answer) engine.Result {
+	t := l.trial
 	cached := answer.Source == strategies.FromRedis || answer.Source == strategies.FromLocalCache
 	result := engine.Result{
 		Outcome: record.Failed, Hit: cached && !answer.Retried,

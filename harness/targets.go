@@ -2,6 +2,8 @@ package harness
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"slices"
 
 	"github.com/cachelab/cachelab/faults"
@@ -56,4 +58,22 @@ func servers[S faults.Server](each ...S) (all []faults.Server) {
 		all = append(all, server)
 	}
 	return all
+}
+
+func (t *trial) stage(fault faults.Fault) faults.Stage {
+	return faults.Stage{
+		Servers: t.targets(fault), For: fault.For, Layout: t.Layout(fault),
+		Keys: t.Workload().Reach(), Key: t.Env().Key, Seed: t.progress.Seed,
+	}
+}
+
+func (t *trial) prepareFaults(ctx context.Context) error {
+	for _, fault := range t.Faults {
+		if preparer, ok := fault.Action.(faults.Preparer); ok {
+			if err := preparer.Prepare(ctx, t.stage(fault)); err != nil {
+				return t.blameScenario(fmt.Errorf("preparing the %s fault: %w", fault.Kind().Name, err))
+			}
+		}
+	}
+	return nil
 }

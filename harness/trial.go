@@ -59,10 +59,12 @@ func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 
 	spec := redisSpec(t.Scenario, t.strategy)
 	spec.Cuttable = spec.Cuttable || t.cuttable && t.lab.Engine != "" && (spec.Shards > 1 || spec.Replicas > 0)
-	if t.redis, err = t.lab.StartRedis(ctx, spec); err != nil {
-		return nil, err
+	if t.redis == nil {
+		if t.redis, err = t.lab.StartRedis(ctx, spec); err != nil {
+			return nil, err
+		}
+		defer t.redis.Close()
 	}
-	defer t.redis.Close()
 	t.progress.Nodes = t.redis.NodeNames()
 	writer, err := record.NewTrialWriter(t.options.Dir, t.progress.Opening)
 	if err != nil {
@@ -121,7 +123,7 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	}
 
 	t.recorder.Start(zero)
-	watcher := watch(t.recorder, t.redis, echo)
+	watcher := watch(t.recorder, t.redis, echo, t.fleet)
 	nemesis := t.newNemesis(ctx)
 	for _, fault := range t.Faults {
 		nemesis.schedule(fault)

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/cachelab/cachelab/faults"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
 )
@@ -18,10 +20,10 @@ import (
 // warming runs past it, warming is done again with a later one.
 func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
 	const margin = 50 * time.Millisecond
-	if err := t.settleBuffers(ctx); err != nil {
+	if err := cmp.Or(t.prepareFaults(ctx), t.settleBuffers(ctx)); err != nil {
 		return zero, err
 	}
-	if t.Cache.Warm == scenarios.Cold || t.fleet.lives()[0].path.Uncached {
+	if t.Cache.Warm == scenarios.Cold || t.fleet.first.Uncached {
 		return time.Now().Add(margin), t.redis.AwaitReplicas(ctx)
 	}
 	patient := t.App
@@ -48,7 +50,8 @@ func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
 // connection's reply buffer. Under maxmemory, the room that frees would let the
 // cache grow in mid-trial.
 func (t *trial) settleBuffers(ctx context.Context) error {
-	if cmp.Or(t.Redis.Config["maxmemory"], "0") == "0" {
+	limits := func(f faults.Fault) bool { needs, _ := f.Plan(t.Layout(f)); return needs.MemoryLimit }
+	if cmp.Or(t.Redis.Config["maxmemory"], "0") == "0" && !slices.ContainsFunc(t.Faults, limits) {
 		return nil
 	}
 	for range 14 {
@@ -65,7 +68,7 @@ func (t *trial) settleBuffers(ctx context.Context) error {
 
 // store writes the coldest rows first, so that a full Redis evicts those.
 func (t *trial) store(ctx context.Context, client redis.UniversalClient, zero time.Time) error {
-	path := t.fleet.lives()[0].path
+	path := t.fleet.first
 	ageOf := t.ages(path.KeepExpired || path.Grace > 0)
 	pipe := client.Pipeline()
 	batch := int(min(1000, 1+(1<<20)/t.Database.ValueSize))
@@ -77,9 +80,14 @@ func (t *trial) store(ctx context.Context, client redis.UniversalClient, zero ti
 		if age, loaded := ageOf(id, lifetime); loaded && (age < lifetime+path.Grace || path.KeepExpired) {
 			filled := zero.Add(-age)
 			entry := strategies.Entry{Row: row, Filled: filled, Expires: filled.Add(lifetime), RebuildTime: t.Database.QueryTime}
-			pipe.Do(ctx, path.SetCommand(entry)...)
+			for _, command := range path.StoreCommands(entry) {
+				pipe.Do(ctx, command...)
+			}
 		} else {
-			pipe.Del(ctx, path.Key(id)) // an earlier pass may have stored it
+			keys, _ := path.Keys(id)
+			for _, key := range keys {
+				pipe.Del(ctx, key) // an earlier pass may have stored it
+			}
 		}
 		if pipe.Len() >= batch {
 			return send()

@@ -29,7 +29,7 @@ func cacheWritesViews(rows []row) []view {
 	}
 	return []view{{
 		name: "cache_writes", title: "Numbered cache writes", unit: "Writes per second, by their scheduled start",
-		caption: "A write that failed was reported to its caller. A lost one was acknowledged, and no master had it when the trial ended.",
+		caption: "A write that failed was reported to its caller. A lost one was acknowledged, and the latest master lacked it when the trial ended.",
 		legend:  legend, scale: linearScale(highest(rows, all), human.Number),
 		notes: func(m record.Metrics) []string {
 			lost := human.Number(m.LostCacheWrites) + " lost"

@@ -29,11 +29,15 @@ type nodeFigure struct {
 // rateOf is unknown for a sample that also covers a silence, since its counts cannot be placed in time.
 func rateOf(count func(record.NodePoint) record.Number) func(record.NodePoint) record.Number {
 	return func(p record.NodePoint) record.Number {
-		if float64(p.Seconds) > p.Width.Seconds()+2*record.BucketWidth.Seconds() {
+		if spansSilence(p) {
 			return record.Number(math.NaN())
 		}
 		return count(p) / p.Seconds
 	}
+}
+
+func spansSilence(p record.NodePoint) bool {
+	return float64(p.Seconds) > p.Width.Seconds()+2*record.BucketWidth.Seconds()
 }
 
 var nodeFigures = []nodeFigure{
@@ -44,7 +48,7 @@ var nodeFigures = []nodeFigure{
 	},
 	{
 		name: "node_memory", title: "Memory, by node", unit: "Data, without buffers", format: human.Bytes[record.Number],
-		caption: "Start-up, connection and replication buffers are left out.",
+		caption: "The most in each step. Start-up, connection and replication buffers are left out.",
 		value:   func(p record.NodePoint) record.Number { return p.PeakBytes },
 	},
 	{
@@ -69,14 +73,14 @@ var nodeFigures = []nodeFigure{
 	},
 }
 
-// troubles are the roles in which a node is out of service. They colour its whole lane.
+// troubles are the roles in which a node is out of service. They colour the strip under its lane, where no figure is drawn.
 var troubles = []struct {
 	role, label string
 	color       color.Color
 }{
-	{record.Silent, "not answering", rgb(0xb5b5b5)},
-	{record.Unlinked, "replica with no link", rgb(0xf7ee8a)},
-	{record.Loading, "loading from disk", rgb(0xc9b3e0)},
+	{record.Silent, "not answering, or just back", rgb(0xa0a0a0)},
+	{record.Unlinked, "replica with no link", rgb(0xf0d500)},
+	{record.Loading, "loading from disk", rgb(0x9b6fd0)},
 }
 
 func nodeViews(rows []row) (views []view) {
@@ -113,7 +117,7 @@ func (f nodeFigure) view(rows []row, top record.Number) view {
 	}
 	for _, trouble := range troubles {
 		if hasRole(rows, trouble.role) {
-			legend = append(legend, key{label: trouble.label, swatch: []color.Color{trouble.color}})
+			legend = append(legend, key{label: trouble.label, line: solid(trouble.color, 3)})
 		}
 	}
 	return view{
@@ -124,16 +128,17 @@ func (f nodeFigure) view(rows []row, top record.Number) view {
 			for i, l := range r.lanes {
 				floor := float64(len(r.lanes) - 1 - i)
 				whole := func(record.NodePoint) record.Number { return 1 }
-				for _, trouble := range troubles {
-					p.lane(l.in(trouble.role), floor, floor+laneTop, whole, trouble.color)
-				}
 				share := func(at record.NodePoint) record.Number { return f.value(at) / top }
 				master, replica := tint(r.color, masterStrength), tint(r.color, replicaStrength)
 				p.lane(l.in(record.Master), floor+laneZero, floor+laneTop, share, master)
 				p.lane(l.in(record.Replica, record.Unlinked, record.Loading), floor+laneZero, floor+laneTop, share, replica)
 				// The rule shows the role of an idle node too.
-				p.lane(l.in(record.Master), floor+laneZero/2, floor+laneZero, whole, ink)
-				p.lane(l.in(record.Replica), floor+laneZero/2, floor+laneZero, whole, replica)
+				p.lane(l.in(record.Master), floor+0.6*laneZero, floor+laneZero, whole, ink)
+				p.lane(l.in(record.Replica), floor+0.6*laneZero, floor+laneZero, whole, replica)
+				for _, trouble := range troubles {
+					p.lane(l.in(trouble.role), floor, floor+laneZero, whole, trouble.color)
+				}
+				p.lane(slices.DeleteFunc(slices.Clone(l.points), func(at record.NodePoint) bool { return !spansSilence(at) }), floor, floor+laneZero, whole, troubles[0].color)
 				if peak := f.peak(l); peak > 0 {
 					write(p.Canvas, regular(7.5, muted), p.Max.X+4, p.y(floor+0.5), laneNote-4, "peak "+f.format(peak))
 				}
@@ -149,7 +154,7 @@ func hasRole(rows []row, role string) bool {
 }
 
 // A figure runs between these shares of its lane's height.
-const laneZero, laneTop = 0.14, 0.94
+const laneZero, laneTop = 0.18, 0.94
 
 // in keeps the points at which the node had one of the roles.
 func (l lane) in(roles ...string) []record.NodePoint {

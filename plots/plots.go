@@ -31,7 +31,7 @@ func Charts(run *record.Run, summary *record.Summary) []Chart {
 	rows := rowsOf(run, summary)
 	charts := []Chart{comparison(run, summary)}
 	usual := []view{databaseView(run, rows), latencyView(rows), outcomesView(rows), hitRatioView(), memoryView(rows)}
-	for _, view := range slices.Concat(anomaliesViews(rows), cacheWritesViews(rows), usual, writeLatencyViews(rows), keyLoadsViews(rows), nodeViews(rows)) {
+	for _, view := range slices.Concat(anomaliesViews(rows), cacheWritesViews(rows), usual, poolViews(rows), writeLatencyViews(rows), keyLoadsViews(rows), nodeViews(rows)) {
 		charts = append(charts, view.chart(run, summary, rows))
 	}
 	return charts

@@ -127,9 +127,11 @@ func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 // addGauges fills in what no single stream has.
 func (m *Metrics) addGauges(buckets []Bucket) {
 	var lag timing.Counter
+	var poolWait time.Duration
 	m.RedisErrors, m.RedisRedirects, m.DBWrites, m.KeyLoadsPeak = 0, 0, 0, 0
 	for _, b := range buckets {
 		lag.Merge(b.Lag)
+		poolWait += b.PoolWait
 		m.RedisErrors += Number(b.RedisErrors)
 		m.RedisRedirects += Number(b.Redirects)
 		m.DBWrites += Number(b.DBWrites)
@@ -139,7 +141,7 @@ func (m *Metrics) addGauges(buckets []Bucket) {
 			m.RedisPeakKeys = higher(m.RedisPeakKeys, Number(b.Cache.Keys))
 		}
 	}
-	m.LagP99Millis = Number(lag.Percentile(99))
+	m.LagP99Millis, m.RedisPoolWaitMillis = Number(lag.Percentile(99)), ratio(milliseconds(poolWait), m.Requests)
 }
 
 func higher(soFar, n Number) Number {
@@ -154,7 +156,7 @@ func (r *Run) Measure(s Strategy, t *Trial) Scopes {
 	overRun := func(p part) Metrics {
 		m := s.measure(t.Buckets, p)
 		m.OutageSeconds = Number(len(dips(t.Buckets[:r.buckets()], p))) / Number(bucketsPerSecond)
-		m.Recovery, m.RecoverySeconds = recovery(t.Buckets[:r.buckets()], p, t.Faults)
+		m.Recovery, m.RecoverySeconds = recovery(t.Buckets[:r.buckets()], p, t.Faults, s.Timeout)
 		return m
 	}
 	whole := overRun(everything)

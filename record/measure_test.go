@@ -49,7 +49,7 @@ func TestRecovery(t *testing.T) {
 		"flat":                           {[]second{good, bad, bad, bad}, nil, Collapsed, never},
 		"no time left to tell":           {[]second{good, bad, bad}, undone, "", never},
 	} {
-		got, after := recovery(trialOf(tc.seconds...).Buckets, everything, tc.faults)
+		got, after := recovery(trialOf(tc.seconds...).Buckets, everything, tc.faults, 0)
 		if got != tc.want || after.exact() != tc.after.exact() {
 			t.Errorf("%s: %q after %v, want %q after %v", name, got, float64(after), tc.want, float64(tc.after))
 		}
@@ -114,5 +114,15 @@ func TestEachSelfCheckTrips(t *testing.T) {
 		if got != tc.want {
 			t.Errorf("%s: flaws %q, want %q", name, got, tc.want)
 		}
+	}
+}
+
+func TestAQueueThatDrainsAtTheEndIsNoRecovery(t *testing.T) {
+	down, better := second{failed: 1000}, second{failed: 700}
+	if got, _ := recovery(trialOf(down, down, down, down, better).Buckets, everything, nil, time.Second); got != Collapsed {
+		t.Errorf("better only within the last timeout: %s", got)
+	}
+	if got, _ := recovery(trialOf(down, down, down, better, second{failed: 400}).Buckets, everything, nil, time.Second); got != Recovering {
+		t.Errorf("better before that too: %s", got)
 	}
 }

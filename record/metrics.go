@@ -95,6 +95,7 @@ type Metrics struct {
 	RedisPeakBytes        Number   `json:"redis_peak_bytes"`
 	RedisPeakKeys         Number   `json:"redis_peak_keys"`
 	RedisRedirects        Number   `json:"redis_redirects"`
+	RedisPoolWaitMillis   Number   `json:"redis_pool_wait_ms"`
 
 	RedisOps                Number `json:"redis_ops"`
 	RedisCPUSeconds         Number `json:"redis_cpu_s"`

@@ -49,7 +49,7 @@ func dips(buckets []Bucket, p part) (found []int) {
 	return found
 }
 
-func recovery(buckets []Bucket, p part, faults []Fault) (Recovery, Number) {
+func recovery(buckets []Bucket, p part, faults []Fault, timeout time.Duration) (Recovery, Number) {
 	if !success(buckets, p).Known() {
 		return "", unknown
 	}
@@ -86,8 +86,12 @@ func recovery(buckets []Bucket, p part, faults []Fault) (Recovery, Number) {
 	if time.Duration(last)*BucketWidth < origin {
 		return "", never // not one whole second in which to recover
 	}
-	before := buckets[min(last, max(firstDip, last-2*bucketsPerSecond)):last]
-	if success(buckets[last:], p) > success(before, p)+improvement {
+	improves := func(from int) bool {
+		before := buckets[min(from, max(firstDip, from-2*bucketsPerSecond)):from]
+		return success(buckets[from:from+bucketsPerSecond], p) > success(before, p)+improvement
+	}
+	// The last requests meet a queue that nobody joins after them, which their retries can mistake for a recovery.
+	if unflattered := last - int(timeout/BucketWidth); improves(last) && (unflattered <= firstDip || improves(unflattered)) {
 		return Recovering, never
 	}
 	return Collapsed, never

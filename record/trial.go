@@ -53,17 +53,18 @@ type Closing struct {
 // Bucket is 100 ms of a trial. Requests fall in the bucket of their scheduled
 // start, and everything else in that of its own moment.
 type Bucket struct {
-	Streams     []Tally   `json:"streams"`             // their reads
-	Writes      []Tally   `json:"writes,omitempty"`    // their writes, if the bucket has any
-	DBWrites    int64     `json:"db_writes,omitempty"` // statements that asked for a connection
-	KeyLoads    int64     `json:"key_loads,omitempty"` // the most loads in flight for one key
-	Background  Loads     `json:"background"`          // loads that belong to no request
-	RedisCalls  int64     `json:"redis_calls"`
-	RedisErrors int64     `json:"redis_errors"`
-	Redirects   int64     `json:"redirects,omitempty"` // by a Cluster, of the app's calls
-	Cache       *Usage    `json:"cache,omitempty"`     // nil while a master cannot be asked
-	Lag         Histogram `json:"lag"`                 // how late requests started
-	Echo        Histogram `json:"echo"`                // round trips over a link with no fault
+	Streams     []Tally       `json:"streams"`             // their reads
+	Writes      []Tally       `json:"writes,omitempty"`    // their writes, if the bucket has any
+	DBWrites    int64         `json:"db_writes,omitempty"` // statements that asked for a connection
+	KeyLoads    int64         `json:"key_loads,omitempty"` // the most loads in flight for one key
+	Background  Loads         `json:"background"`          // loads that belong to no request
+	RedisCalls  int64         `json:"redis_calls"`
+	RedisErrors int64         `json:"redis_errors"`
+	Redirects   int64         `json:"redirects,omitempty"`    // by a Cluster, of the app's calls
+	PoolWait    time.Duration `json:"pool_wait_ns,omitempty"` // of those calls, for a connection
+	Cache       *Usage        `json:"cache,omitempty"`        // nil while a master cannot be asked
+	Lag         Histogram     `json:"lag"`                    // how late requests started
+	Echo        Histogram     `json:"echo"`                   // round trips over a link with no fault
 	// CPU is the processor time that the lab used.
 	CPU time.Duration `json:"cpu_ns"`
 

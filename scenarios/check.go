@@ -128,7 +128,7 @@ func (s *Scenario) checkTraffic(root *node) error {
 
 // absentIDs is the most that a stream will ask for, with room for chance.
 func absentIDs(stream workloads.Stream, run time.Duration) int64 {
-	requests := 1.5*stream.Rate.Peak()*run.Seconds() + 100
+	requests := (1.5*stream.Rate.Peak()*run.Seconds() + 100) * float64(max(1, stream.Keys.PerRequest))
 	switch {
 	case stream.Keys.Pattern == workloads.Absent:
 		return cmp.Or(stream.Keys.Count, int64(requests))

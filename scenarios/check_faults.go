@@ -20,7 +20,7 @@ func (s *Scenario) Layout(f faults.Fault) faults.Layout {
 	_, replicas, _ := s.Redis.Size()
 	maxMemory, _ := strconv.ParseInt(s.Redis.Config["maxmemory"], 10, 64)
 	return faults.Layout{
-		Target: f.Target, Strikes: f.Strikes(s.Duration), Cluster: s.Redis.Topology == Cluster, Replicas: replicas,
+		Target: f.Target, For: f.For, Strikes: f.Strikes(s.Duration), Cluster: s.Redis.Topology == Cluster, Replicas: replicas,
 		Snapshots: s.Redis.Config["save"] != "", AOF: s.Redis.Config["appendonly"] == "yes", MaxMemory: maxMemory,
 	}
 }

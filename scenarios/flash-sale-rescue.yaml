@@ -1,6 +1,6 @@
 # Flash-sale rescue: the avalanche has begun, and it is too late to prevent it. What do you do first?
 #
-# Try:  --set database.cores=100             a database with room to spare: now the huge pool is the cure
+# Try:  --set database.cores=80              a database with room to spare: now the huge pool is the cure
 #       --set strategies.backfill.actions.backfill.rate=50     too slow to matter within the run
 version: 1
 name: flash-sale-rescue
@@ -37,7 +37,7 @@ strategies:
   - name: bigger_pool
     actions: [{at: 3s, type: pool, connections: 20}]
   - name: huge_pool
-    actions: [{at: 3s, type: pool, connections: 100}]
+    actions: [{at: 3s, type: pool, connections: 80}]
   - name: limit
     actions: [{at: 3s, type: enable, layer: {bulkhead: {limit: 10}}}]
   - name: together

@@ -33,7 +33,7 @@ func Lessons() []string {
 		"penetration", "breakdown", "avalanche", "failover",
 		"slow-redis", "split-brain", "shard-loss", "reshard", "cold-restart", "replica-resync",
 		"stale-write", "lost-invalidation", "write-behind-crash", "invalidation-herd", "lock-expiry", "lock-failover", "hidden-rows", "cancelled-leader",
-		"metastable", "flash-sale-rescue", "retry-storm", "eviction",
+		"metastable", "flash-sale-rescue", "retry-storm", "hot-key", "big-key", "eviction", "pool-exhaustion", "format-change",
 	}
 }
 

@@ -89,7 +89,7 @@ func TestUnitsAndDefaults(t *testing.T) {
 func TestResolvedFileIsTheSameScenario(t *testing.T) {
 	all := []*Scenario{mustParse(t, full), mustParse(t, minimal)}
 	for _, kind := range strategies.Kinds() {
-		all = append(all, mustParse(t, minimal, "strategies.naive.use=["+kind.Name+"]"))
+		all = append(all, mustParse(t, minimal, "strategies.naive.use=["+kind.Name+"]", "redis.topology=sentinel", "database.compresses_to=25%"))
 	}
 	for _, name := range Lessons() {
 		s, err := Load(name)

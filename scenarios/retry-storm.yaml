@@ -6,23 +6,24 @@ version: 1
 name: retry-storm
 title: Retries keep a short stall alive
 story: >
-  No search repeats, so each needs the database, which is 70% busy. An attempt
+  No search repeats, so each needs the database, which is 60% busy. An attempt
   has 150 ms, and is retried twice. At 2 s the table is locked for half a second.
   From then on every attempt waits so long for a connection that it fails, and
-  three attempts a request are twice what the database can serve.
+  three attempts a request are nearly twice what the database can serve.
 duration: 8s
 
 database:
   query_time: 40ms
   connections: 20           # capacity: 500 queries a second
 app:
+  instances: 2
   timeout: 1s
   attempt_timeout: 150ms
   retries: 2
 
 traffic:
   - name: searches
-    rate: 350
+    rate: 300
     keys: {pattern: absent}
 
 faults:
@@ -57,8 +58,8 @@ expect:
   - backoff.recovery == "collapsed" and backoff.windows.end.db_demand > 2.5 * backoff.windows.end.requests
   # A budget caps them.
   - retry_budget.recovery_s < 2 and retry_budget.db_demand < 1.1 * retry_budget.requests
-  # A limit ends the storm, since what it sheds is not retried. It sheds a little in calm times too.
-  - min(adaptive_limit.windows.end.success_ratio, token_bucket.windows.end.success_ratio) > 0.9
-  - min(fixed_window.windows.end.success_ratio, sliding_window.windows.end.success_ratio) > 0.9
+  # So does a limit, since what it sheds is not retried. It may shed a few in calm times too.
+  - min(adaptive_limit.windows.end.success_ratio, token_bucket.windows.end.success_ratio) > 0.97
+  - min(fixed_window.windows.end.success_ratio, sliding_window.windows.end.success_ratio) > 0.97
   # A limit in Redis costs it a call for every load.
   - min(fixed_window.redis_ops, sliding_window.redis_ops) > 2 * token_bucket.redis_ops

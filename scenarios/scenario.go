@@ -73,12 +73,14 @@ type Redis struct {
 
 // Database is the table, and what a read or a write of it costs.
 type Database struct {
-	Rows        int64         `yaml:"rows" range:"1..10000000000" scale:"yes"`
-	MaxID       int64         `yaml:"max_id" range:"1..1000000000000000"`
-	ValueSize   int64         `yaml:"value_size" unit:"bytes" range:"1..1mb"`
-	QueryTime   time.Duration `yaml:"query_time" range:"0s..1m"`
-	WriteTime   time.Duration `yaml:"write_time" range:"0s..1m"`
-	Connections int           `yaml:"connections" range:"1..1000000" scale:"exact"`
+	Rows      int64 `yaml:"rows" range:"1..10000000000" scale:"yes"`
+	MaxID     int64 `yaml:"max_id" range:"1..1000000000000000"`
+	ValueSize int64 `yaml:"value_size" unit:"bytes" range:"1..1mb"`
+	// CompressesTo is the share of their size to which the values compress. Zero: they are filler.
+	CompressesTo float64       `yaml:"compresses_to,omitempty" unit:"share" range:"1%..50%"`
+	QueryTime    time.Duration `yaml:"query_time" range:"0s..1m"`
+	WriteTime    time.Duration `yaml:"write_time" range:"0s..1m"`
+	Connections  int           `yaml:"connections" range:"1..1000000" scale:"exact"`
 	// Cores is how many statements PostgreSQL works on at once. Zero: as many as it is sent.
 	Cores int    `yaml:"cores,omitempty" range:"1..1000000" scale:"exact"`
 	Image string `yaml:"image,omitempty"` // for Docker; unset, the lab's own
@@ -217,7 +219,9 @@ func (s *Scenario) Workload() workloads.Traffic {
 
 // Env is what the layers know of the scenario. It has no clients yet.
 func (s *Scenario) Env() strategies.Env {
+	_, replicas, _ := s.Redis.Size()
 	return strategies.Env{
+		Replicated: replicas > 0, Compressible: s.Database.CompressesTo > 0,
 		Instances: s.App.Instances, Seed: s.Seed,
 		TTL: s.Cache.TTL, Warm: s.Cache.Warm != Cold, Timeout: s.App.Timeout,
 		AttemptTimeout: s.App.AttemptTimeout, Retries: s.App.Retries, FailOnCacheError: s.App.OnCacheError == "fail",

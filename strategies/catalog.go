@@ -18,18 +18,23 @@ type Kind struct {
 type slot int
 
 const (
-	retries slot = iota
+	manyKeys slot = iota
+	retries
 	front
 	lookup
 	coordination
 	fill
 	guard
+	routing
+	keeping
 	writing
 )
 
 // catalog lists the layers, outermost first. This order decides how layers
 // nest; the order in a scenario does not.
 var catalog = []Kind{
+	{"pipeline", "code that gathers its keys before it reads", with(Pipeline{}), manyKeys},
+	{"fan_out", "a connection for every key at once", with(FanOut{}), manyKeys},
 	{"backoff", "slower answers after a failure", with(Backoff{Base: 50 * time.Millisecond, Cap: time.Second, Jitter: true}), retries},
 	{"retry_budget", "requests that a retry would have saved", with(RetryBudget{Share: 0.1}), retries},
 	{"validate", "a rule for legal ids to maintain", with(Validate{}), front},
@@ -55,6 +60,12 @@ var catalog = []Kind{
 	{"adaptive_limit", "a limit that is slow to open again", with(AdaptiveLimit{}), guard},
 	{"bulkhead", "refusals in harmless bursts too", with(Bulkhead{}), guard},
 	{"newest_first", "old requests that wait in vain", with(NewestFirst{}), guard},
+	{"replica_reads", "answers from a replica that can lag", with(ReplicaReads{Share: 1}), routing},
+	{"key_replicas", "a list of hot keys, and their copies to keep in step", with(KeyReplicas{Hottest: 10, Copies: 8}), keeping},
+	{"split", "a round trip for each part", with(Split{Parts: 8}), keeping},
+	{"compress", "the app's CPU on every hit", with(Compress{}), keeping},
+	{"fields", "encoding on every fill and hit", with(Fields{As: "json", Count: 10}), keeping},
+	{"new_format", "a migration to see through", with(NewFormat{Migration: "none", OnError: "fail"}), keeping},
 	{"cache_aside", "a miss after every write", with(CacheAside{Every: 100 * time.Millisecond}), writing},
 	{"delete_first", "a window in which any reader puts the old row back", with(DeleteFirst{}), writing},
 	{"update_cache", "cache writes that can land out of order", with(UpdateCache{}), writing},
@@ -84,6 +95,12 @@ func Fits(layer Layer, others []Layer) error {
 			return fmt.Errorf("%s is listed twice", kind.Name)
 		case kind.slot == writing && rival.slot == writing:
 			return fmt.Errorf("%s and %s are both write paths, and a strategy has one", rival.Name, kind.Name)
+		case kind.slot == keeping && rival.slot == keeping:
+			return fmt.Errorf("%s and %s both decide how a row is kept in Redis, so use one of them", rival.Name, kind.Name)
+		case kind.slot == keeping && needsPlainKeys(other), rival.slot == keeping && needsPlainKeys(layer):
+			return fmt.Errorf("%s and %s do not combine, since one needs each row to be one plain key", rival.Name, kind.Name)
+		case both([]string{"pipeline", "replica_reads"}), both([]string{"pipeline", "gutter"}):
+			return fmt.Errorf("%s and %s do not combine, since a pipeline goes straight to the masters", rival.Name, kind.Name)
 		case slices.ContainsFunc(alternatives, both):
 			return fmt.Errorf("%s and %s do the same job, so use one of them", rival.Name, kind.Name)
 		}
@@ -134,4 +151,9 @@ type SpareUser interface {
 // LockUser is a layer that needs Env.Locks.
 type LockUser interface {
 	LockMasters() int
+}
+
+// ReplicaUser is a layer that needs Env.Replicas.
+type ReplicaUser interface {
+	ReadsReplicas()
 }

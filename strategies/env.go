@@ -12,6 +12,11 @@ type Redis interface {
 	Do(ctx context.Context, args ...any) *redis.Cmd
 }
 
+// Pipeliner sends several commands in one round trip to each master.
+type Pipeliner interface {
+	DoAll(ctx context.Context, commands [][]any) []*redis.Cmd
+}
+
 // Database holds the rows.
 type Database interface {
 	// Load reads a row. One that does not exist is no error.
@@ -44,9 +49,11 @@ type ChangeLog interface {
 
 // Env is what one app instance knows of its surroundings.
 type Env struct {
-	Redis Redis
-	Spare Redis                   // a separate small cache, if a layer is a SpareUser
-	Locks []redis.UniversalClient // independent masters, if a layer is a LockUser
+	Redis     Redis
+	Pipeliner Pipeliner
+	Replicas  Redis                   // for lookups, if a layer is a ReplicaUser
+	Spare     Redis                   // a separate small cache, if a layer is a SpareUser
+	Locks     []redis.UniversalClient // independent masters, if a layer is a LockUser
 	// Connect makes a client of Redis for a layer that subscribes or blocks. It is closed
 	// with the instance. A greeting, if not nil, opens each of its connections.
 	Connect func(greeting func(context.Context, *redis.Conn) error) redis.UniversalClient
@@ -59,6 +66,7 @@ type Env struct {
 	Instance  int // from 0
 	Instances int
 	Restarted bool // it replaces one that crashed, so the table may have changed
+	Deployed  bool // it runs the release that a deploy has brought
 	Seed      int64
 
 	TTL              time.Duration
@@ -69,13 +77,15 @@ type Env struct {
 	Retries          int
 	RedisTimeout     time.Duration
 	Cluster          bool
+	Replicated       bool
 	FailOnCacheError bool // otherwise a read that Redis fails goes to the database, and a write carries on
 
-	Rows        int64 // ids 1..Rows exist at first
-	MaxID       int64 // ids 1..MaxID are well formed
-	QueryTime   time.Duration
-	Connections int     // to the database, for all instances
-	Capacity    float64 // of the database, in reads per second; 0 if queries take no set time
+	Rows         int64 // ids 1..Rows exist at first
+	MaxID        int64 // ids 1..MaxID are well formed
+	Compressible bool  // the values are made to compress as real ones would
+	QueryTime    time.Duration
+	Connections  int     // to the database, for all instances
+	Capacity     float64 // of the database, in reads per second; 0 if queries take no set time
 }
 
 // share is this instance's part of a limit set for the whole fleet.

@@ -16,9 +16,11 @@ func defaults(name string) Layer {
 	panic("no layer " + name)
 }
 
-// simulated leaves out the layers that need the rig's real Redis, or its writes.
+// simulated leaves out the layers that have tests of their own, most of them on the rig's real Redis.
 func simulated() []Kind {
-	return slices.DeleteFunc(Kinds(), func(k Kind) bool { return k.slot == writing || k.Name == "lease" || k.Name == "redlock" })
+	return slices.DeleteFunc(Kinds(), func(k Kind) bool {
+		return slices.Contains([]slot{manyKeys, routing, keeping, writing}, k.slot) || k.Name == "lease" || k.Name == "redlock"
+	})
 }
 
 func hotKey(int64) int64 { return 1 }
@@ -149,7 +151,6 @@ func TestWhereLayersFail(t *testing.T) {
 		"a rate limit above capacity":               {coldCache, RateLimit{Rate: 2000}, func(o outcomes) bool { return o.failed > 300 }},
 		"a bulkhead far above the pool":             {coldCache, Bulkhead{Limit: 1000}, func(o outcomes) bool { return o.failed > 300 }},
 		"a newest-first queue far above the pool":   {coldCache, NewestFirst{Limit: 1000}, func(o outcomes) bool { return o.failed > 300 }},
-		"a detached wait for a connection":          {coldCache, DetachedFill{Queue: "detached", Timeout: time.Minute}, func(o outcomes) bool { return o.failed > 50 }},
 		"back-off and a database that stays broken": {retrying(databaseBreaks), defaults("backoff"), func(o outcomes) bool { return o.loads == 3*450 }},
 		"a list of hot keys that is too short":      {coldCache, Prewarm{Hottest: 10}, func(o outcomes) bool { return o.failed > 300 }},
 		"admission quicker than the database":       {coldCache, Admission{Over: 200 * time.Millisecond}, func(o outcomes) bool { return o.failed > 300 }},

@@ -16,6 +16,8 @@ type Path struct {
 
 	// Read is the path as built so far, and the whole of it in the end.
 	Read Read
+	// ReadMany takes a request for several rows through Read.
+	ReadMany ReadMany
 	// Rebuild is the path below the lookup: it loads and fills whatever the cache holds.
 	Rebuild Read
 	// MayRetry is asked before each retry, counted from 1, and may wait.
@@ -38,6 +40,7 @@ type Path struct {
 	// Local finds the instance's own copy of a row, and counts as no use of it.
 	Local func(id int64) (Entry, bool)
 
+	layout   layout
 	gapsOnly bool
 	// fillAside, if set, takes the fill of a request that Redis has failed.
 	fillAside func(context.Context, Entry)
@@ -68,16 +71,17 @@ func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
 	p.Invalidate, p.Put = p.invalidate, p.put
 	p.Local = func(int64) (Entry, bool) { return Entry{}, false }
 	p.MayRetry = func(context.Context, int) bool { return true }
+	p.layout, p.ReadMany = p.plainLayout(), p.oneByOne
 	CacheAside{}.Install(p)
 
-	p.install(layers, writing, guard, fill)
+	p.install(layers, writing, keeping, routing, guard, fill)
 	p.Read = p.filling(p.Read)
 	p.install(layers, coordination)
 	p.Rebuild = p.Read
 	p.Read = p.lookUp
 	p.install(layers, lookup, front)
 	p.Read = p.retrying(p.Read)
-	p.install(layers, retries)
+	p.install(layers, retries, manyKeys)
 
 	for _, setup := range p.setups {
 		if err := setup(ctx); err != nil {

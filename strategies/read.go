@@ -15,6 +15,7 @@ import (
 func (p *Path) lookUp(ctx context.Context, req Request) (Answer, error) {
 	req.CacheDown = req.CacheDown || p.Uncached
 	entry, found, err := p.Cached(ctx, req)
+	req.lookedUp = nil // whoever looks again wants a new answer
 	switch {
 	case found:
 		return Answer{Entry: entry, Source: FromRedis}, nil
@@ -29,12 +30,15 @@ func (p *Path) Cached(ctx context.Context, req Request) (entry Entry, found bool
 	if req.CacheDown {
 		return Entry{}, false, nil
 	}
-	data, err := p.Redis.Do(ctx, "GET", p.Key(req.ID)).Text()
+	if req.lookedUp != nil {
+		entry, err = parseReply(req.lookedUp)
+	} else {
+		entry, err = p.layout.fetch(ctx, req.ID)
+	}
 	if errors.Is(err, redis.Nil) {
 		return Entry{}, false, nil
 	}
-	entry, found = req.satisfiedBy(data)
-	return entry, found, err
+	return entry, err == nil && entry.Filled.After(req.Replacing), err
 }
 
 func (r Request) satisfiedBy(data string) (Entry, bool) {
@@ -44,7 +48,7 @@ func (r Request) satisfiedBy(data string) (Entry, bool) {
 
 // withoutCache decides the fate of a request that Redis has failed.
 func (p *Path) withoutCache(ctx context.Context, req Request, cause error, next Read) (Answer, error) {
-	if p.FailOnCacheError || errors.Is(cause, ErrShed) || ctx.Err() != nil {
+	if p.FailOnCacheError || errors.Is(cause, ErrShed) || errors.Is(cause, ErrUndecodable) || ctx.Err() != nil {
 		return Answer{}, cause
 	}
 	req.CacheDown = true
@@ -90,14 +94,20 @@ func (p *Path) Backfill(ctx context.Context, id int64, jitter Span) error {
 	}
 	now, lifetime := time.Now(), p.TTL+time.Duration(p.Random()*float64(jitter.Of(p.TTL)))
 	entry := Entry{Row: row, Filled: now, Expires: now.Add(lifetime), RebuildTime: now.Sub(began)}
-	if err = p.Redis.Do(ctx, append(p.SetCommand(entry), "NX")...).Err(); errors.Is(err, redis.Nil) {
+	commands := p.StoreCommands(entry)
+	for i, command := range commands {
+		if command[0] == "SET" {
+			commands[i] = append(command, "NX")
+		}
+	}
+	if err = p.doAll(ctx, commands); errors.Is(err, redis.Nil) {
 		return nil
 	}
 	return err
 }
 
 func (p *Path) set(ctx context.Context, _ Request, entry Entry) {
-	p.Redis.Do(ctx, p.SetCommand(entry)...)
+	_ = p.doAll(ctx, p.StoreCommands(entry))
 }
 
 func (p *Path) rowLifetime(row Row) time.Duration {
@@ -107,10 +117,21 @@ func (p *Path) rowLifetime(row Row) time.Duration {
 	return p.TTL
 }
 
-// SetCommand is the Redis command with which this path stores an entry.
-func (p *Path) SetCommand(e Entry) []any {
-	if p.KeepExpired && !e.Absent {
-		return []any{"SET", p.Key(e.ID), e.encode()}
+// SetCommand stores an entry as one plain key.
+func (p *Path) SetCommand(e Entry) []any { return p.setAs(p.Key(e.ID), e.encode(), e) }
+
+// setAs stores a value for as long as the entry is kept.
+func (p *Path) setAs(key string, value any, e Entry) []any {
+	if at := p.removalTime(e); at != 0 {
+		return []any{"SET", key, value, "PXAT", at}
 	}
-	return []any{"SET", p.Key(e.ID), e.encode(), "PXAT", e.Expires.Add(p.Grace).UnixMilli()}
+	return []any{"SET", key, value}
+}
+
+// removalTime is in Unix milliseconds, and zero for never.
+func (p *Path) removalTime(e Entry) int64 {
+	if p.KeepExpired && !e.Absent {
+		return 0
+	}
+	return e.Expires.Add(p.Grace).UnixMilli()
 }

@@ -69,7 +69,7 @@ func newRig(t *testing.T, on *stack.Redis, layers ...Layer) *rig {
 	r.a, r.b = &member{rig: r}, &member{rig: r}
 	for i, m := range []*member{r.a, r.b} {
 		path, err := Build(t.Context(), Env{
-			Redis: m, Spare: spare, Locks: r.locks, Connect: m.connector(on.Entrance()), Database: r.db, Batcher: r.db, Index: r.db, Changes: r.db,
+			Redis: m, Replicas: m, Spare: spare, Locks: r.locks, Connect: m.connector(on.Entrance()), Database: r.db, Batcher: r.db, Index: r.db, Changes: r.db,
 			Instance: i, Instances: 2, TTL: time.Hour, Warm: true, Writes: true, Timeout: patience, RedisTimeout: patience,
 			Rows: rigRows, MaxID: 1e6, QueryTime: patience, Connections: 10, Capacity: 1000,
 		}, layers)

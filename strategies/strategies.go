@@ -1,6 +1,7 @@
 // Package strategies holds cache-aside and the mitigations that wrap it, one to
 // a file. A read passes through fixed slots, outermost first:
 //
+//	many keys     pipeline, fan_out, then a read for each
 //	retries       backoff, retry_budget, then the attempts
 //	front         validate, local_cache, bloom, cuckoo
 //	lookup        refresh_ahead, xfetch, stale_if_error, logical_expiry, then the GET itself
@@ -8,6 +9,8 @@
 //	fill          jitter, null_cache, gutter, then the load and the SET
 //	origin guard  prewarm, admission, breaker, rate_limit, adaptive_limit, bulkhead, newest_first
 //	database
+//
+// Below them, replica_reads routes the lookups, and a layout decides how a row is kept in Redis.
 //
 // A write takes one write path, by default cache_aside, which orders its steps
 // in the database and in the cache. Other layers may wrap the write or its steps.
@@ -20,6 +23,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/redis/go-redis/v9"
 )
 
 // ErrShed marks a request that was refused, or given a fallback answer, on purpose.
@@ -43,8 +48,9 @@ type Request struct {
 	// CacheDown says that Redis has just failed this request, so later steps do not wait on it again.
 	CacheDown bool
 
-	lease string // what the key must still hold for the fill to count
-	fence int64  // the fencing token of the lock that the request holds
+	lookedUp *redis.Cmd // the reply to a lookup that has been made for it
+	lease    string     // what the key must still hold for the fill to count
+	fence    int64      // the fencing token of the lock that the request holds
 }
 
 // Row is what the database knows of an id.

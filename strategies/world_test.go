@@ -24,7 +24,7 @@ type world struct {
 	mu                  sync.Mutex
 	keys                map[string]stored
 	redisDown, dbBroken bool
-	redisCalls          int
+	redisCalls, trips   int
 	loads               []time.Time
 }
 
@@ -44,7 +44,8 @@ func simulate(t *testing.T, script func(*world) outcomes, layers ...Layer) (resu
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{t: t, queryTime: 100 * time.Millisecond, pool: make(chan struct{}, 10), keys: map[string]stored{}}
 		w.env = Env{
-			Redis: w, Spare: &world{t: t, keys: map[string]stored{}}, Database: w, Warm: true, Instances: 2, Seed: 1, TTL: 10 * time.Second, Timeout: time.Second,
+			Redis: w, Spare: &world{t: t, keys: map[string]stored{}}, Replicas: &world{t: t, keys: map[string]stored{}},
+			Database: w, Warm: true, Instances: 2, Seed: 1, TTL: 10 * time.Second, Timeout: time.Second,
 			Rows: 1000, MaxID: 1_000_000, QueryTime: w.queryTime, Connections: 10, Capacity: 100,
 		}
 		for w.env.Instance = 0; w.env.Instance < w.env.Instances; w.env.Instance++ {

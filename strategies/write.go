@@ -10,14 +10,18 @@ import (
 // This file holds the steps that write paths are made of.
 
 func (p *Path) invalidate(ctx context.Context, id int64) error {
-	return p.Redis.Do(ctx, "DEL", p.Key(id)).Err()
+	var deletes [][]any
+	for _, key := range p.layout.keys(id) {
+		deletes = append(deletes, []any{"DEL", key})
+	}
+	return p.doAll(ctx, deletes)
 }
 
 // put stores a deleted row too, as "not found": an empty key would invite a load of the old one.
 func (p *Path) put(ctx context.Context, row Row) error {
 	now := time.Now()
 	entry := Entry{Row: row, Filled: now, Expires: now.Add(cmp.Or(p.Lifetime(row), p.TTL)), RebuildTime: p.QueryTime, Written: true}
-	return p.Redis.Do(ctx, p.SetCommand(entry)...).Err()
+	return p.doAll(ctx, p.StoreCommands(entry))
 }
 
 // tolerate decides the fate of a write whose step in the cache has failed. Most

@@ -12,6 +12,7 @@ type Arrival struct {
 	At     time.Duration // since the trial's 0s
 	Stream int           // position in Traffic.Streams
 	ID     int64
+	More   []int64 // the further ids of a read that asks for several
 	Op     Op
 	Route  uint32 // a uniform draw that picks the app instance, as a load balancer would
 }
@@ -71,6 +72,9 @@ func (s *Schedule) Next() Arrival {
 	arrival := Arrival{At: seconds(src.due), Stream: i, ID: src.pick(), Route: src.random.Uint32()}
 	if src.Changes() > 0 {
 		src.drawOp(&arrival)
+	}
+	for i := 1; i < src.Keys.PerRequest && arrival.Op == Read; i++ {
+		arrival.More = append(arrival.More, src.pick())
 	}
 	src.advance(src.due, 1)
 	return arrival

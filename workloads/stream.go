@@ -52,9 +52,11 @@ type Keys struct {
 	Pattern string `yaml:"pattern" oneof:"zipf uniform scan absent"`
 	// Count is the number of distinct ids. Zero means every row or, for absent
 	// ids, that none is ever repeated.
-	Count int64   `yaml:"count,omitempty" range:"1..10000000000" scale:"yes"`
-	Skew  float64 `yaml:"skew" range:"0..100"`
-	IDs   string  `yaml:"ids" oneof:"plausible malformed"`
+	Count int64 `yaml:"count,omitempty" range:"1..10000000000" scale:"yes"`
+	// PerRequest is how many ids each read asks for, drawn one by one. Zero means one.
+	PerRequest int     `yaml:"per_request,omitempty" range:"1..1000"`
+	Skew       float64 `yaml:"skew" range:"0..100"`
+	IDs        string  `yaml:"ids" oneof:"plausible malformed"`
 }
 
 // Traffic is every stream of a scenario, and the table that they read.
@@ -110,7 +112,7 @@ func (t Traffic) OpeningRates() func(id int64) float64 {
 		if s.Keys.Pattern == Zipf {
 			share = newZipf(rows, s.Keys.Skew).share
 		}
-		readers = append(readers, reader{s.Rate.At(0) * max(0, 1-s.Changes()), rows, share})
+		readers = append(readers, reader{s.Rate.At(0) * max(0, 1-s.Changes()) * float64(max(1, s.Keys.PerRequest)), rows, share})
 	}
 	return func(id int64) (rate float64) {
 		for _, r := range readers {

@@ -60,7 +60,7 @@ func cleanCommand() *cobra.Command {
 				if err := leftover.Remove(cmd.Context()); err != nil {
 					failures = append(failures, err)
 				} else {
-					fmt.Printf("Removed %s; servers stopped: %d\n", leftover.Dir, leftover.Servers)
+					fmt.Printf("Removed %s and all that its run had left; processes or containers stopped: %d\n", leftover.Dir, leftover.Servers)
 				}
 			}
 			return blameServers(errors.Join(failures...))

@@ -65,6 +65,13 @@ func TestRun(t *testing.T) {
 	script(t, "run.txtar")
 }
 
+func TestSearch(t *testing.T) {
+	if testing.Short() {
+		t.Skip("measures on real servers")
+	}
+	script(t, "search.txtar")
+}
+
 // lab is a working folder and a temporary folder, in which to run the program.
 type lab struct {
 	t          testing.TB

@@ -107,7 +107,7 @@ func (o *output) publishSearch(dir string, search *record.Search, summary *recor
 	return printJSON(o.json, summary)
 }
 
-func printJSON[T report.Result](wanted bool, result T) error {
+func printJSON[T any](wanted bool, result T) error {
 	if !wanted {
 		return nil
 	}

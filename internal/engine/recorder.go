@@ -82,6 +82,11 @@ func (r *Recorder) RedisCall(failed bool) {
 	})
 }
 
+// PoolWait adds time that such commands have waited for a connection.
+func (r *Recorder) PoolWait(waited time.Duration) {
+	r.note(func(b *openBucket) { b.PoolWait += waited })
+}
+
 // Redirect counts a Cluster's redirect of such a command.
 func (r *Recorder) Redirect() { r.note(func(b *openBucket) { b.Redirects++ }) }
 

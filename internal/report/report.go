@@ -60,13 +60,8 @@ func (dir folder) saveDocument(doc *document, charts []plots.Chart) error {
 	return errors.Join(drawing.Wait(), dir.save("report.md", doc.markdown), dir.save(Page, doc.html))
 }
 
-// Result is what --json can print.
-type Result interface {
-	*record.Summary | *record.SearchSummary | *record.Comparison
-}
-
-// JSON is the text of summary.json.
-func JSON[T Result](summary T) ([]byte, error) {
+// JSON is the text of summary.json, and of whatever else --json prints.
+func JSON[T any](summary T) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetIndent("", "  ")

@@ -25,6 +25,7 @@ func seriesColumns(p record.Point) []seriesColumn {
 		{"redis_redirects", p.RedisRedirects}, {"cache_writes", p.CacheWrites}, {"cache_write_errors", p.CacheWriteErrors}, {"lost_cache_writes", p.LostCacheWrites},
 		{"max_staleness_ms", p.MaxStalenessMillis}, {"key_loads_peak", p.KeyLoadsPeak}, {"db_writes", p.DBWrites},
 		{"writes", p.Writes.Requests}, {"writes_ok", p.Writes.OK}, {"writes_p50_ms", p.Writes.P50Millis}, {"writes_p99_ms", p.Writes.P99Millis},
+		{"redis_pool_wait_ms", p.RedisPoolWaitMillis},
 	}...)
 }
 

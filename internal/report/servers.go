@@ -28,7 +28,7 @@ func writeCells(m record.Metrics, names ...string) []string {
 func cacheWrites(summary *record.Summary) table {
 	t := table{
 		Title: "Numbered cache writes", Words: 1, Header: append([]string{"strategy"}, writeColumns...),
-		Note: "Lost writes were acknowledged, and no master had them at the end. With a master down then, they cannot be counted.",
+		Note: "Lost writes were acknowledged, and the latest master lacked them at the end. One that it has replaced does not count, since its data will be thrown away. With a master down then, they cannot be counted.",
 	}
 	for _, s := range summary.Strategies {
 		if s.Metrics.CacheWrites.Known() {

@@ -52,6 +52,7 @@ func results(run *record.Run, summary *record.Summary) table {
 	if slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return s.Control }) {
 		t.Note += " A control is not ranked."
 	}
+	t.Note = strings.TrimSpace(t.Note + " " + unevenFaults(run))
 
 	for _, s := range summary.Strategies {
 		m := s.Metrics
@@ -119,17 +120,42 @@ func recoveryText(s record.Standing) string {
 func failovers(summary *record.Summary) table {
 	t := table{
 		Title: "Failover", Words: 1, Header: []string{"strategy", "detected s", "promoted s", "Redis client recovered s"},
-		Note: "From the first fault on a master.",
+		Note: "From the first fault on a master. A client has recovered when no call fails for the last half second of the run, or more; calls to a master that has been replaced can succeed.",
 	}
 	if !anyHas(summary, func(m record.Metrics) bool { return m.DetectionSeconds.Finite() || m.PromotionSeconds.Finite() }) {
 		return t
 	}
 	for _, s := range summary.Strategies {
 		if m := s.Metrics; m.ClientRecoverySeconds > 0 || m.DetectionSeconds.Finite() || m.PromotionSeconds.Finite() {
-			t.add(s.Name, human.Number(m.DetectionSeconds), human.Number(m.PromotionSeconds), human.Number(m.ClientRecoverySeconds))
+			detected := within(m.DetectionSeconds)
+			if !m.DetectionSeconds.Finite() && m.PromotionSeconds.Finite() {
+				detected = human.NotKnown // it was planned
+			}
+			t.add(s.Name, detected, within(m.PromotionSeconds), within(m.ClientRecoverySeconds))
 		}
 	}
 	return t
+}
+
+func within(seconds record.Number) string {
+	if seconds.Known() && !seconds.Finite() {
+		return "not in the run"
+	}
+	return human.Number(seconds)
+}
+
+// unevenFaults warns of a ranking among strategies that have different lists of faults.
+func unevenFaults(run *record.Run) string {
+	lists := map[string]bool{}
+	for _, s := range run.Strategies {
+		if !s.Control {
+			lists[strings.Join(slices.DeleteFunc(slices.Clone(s.Changes), func(c string) bool { return !strings.HasPrefix(c, "faults=") }), "")] = true
+		}
+	}
+	if len(lists) < 2 {
+		return ""
+	}
+	return "The ranked strategies have different lists of faults. If those are not equally hard, mark the odd ones control: true."
 }
 
 // endings counts how the valid trials ended, since a median hides a toss-up.

@@ -53,6 +53,9 @@ func (t Terminal) Results(run *record.Run, summary *record.Summary) {
 		t.table(table)
 	}
 	t.println("", "")
+	if warning := unevenFaults(run); warning != "" {
+		t.println("", warning)
+	}
 	for _, s := range summary.Strategies {
 		for _, trial := range s.Trials {
 			if !trial.Valid {

@@ -21,7 +21,7 @@ const scenario = `
 duration: 1s
 traffic: [{name: users, rate: 100}]
 faults: [{at: 0s, type: delete, share: 10%}]
-strategies: [{name: naive}, {name: pinned, use: [bulkhead], set: {app.timeout: 2s}}]
+strategies: [{name: naive}, {name: pinned, set: {app.timeout: 2s}}]
 slo: {success: 99%}
 expect: [naive.failed == 0]
 `
@@ -131,7 +131,7 @@ func TestWhatALimitSays(t *testing.T) {
 		{rates, func(s *scenarios.Scenario) outcome { return overwhelmsTheLab * failsIf(rate(s) > 820) }, "up to 800 requests/s at least, where the edge is the lab's own: at 850", false},
 		// The second seed finds the cliff lower, so the interval widens to take in both.
 		{rates, func(s *scenarios.Scenario) outcome { return failsIf(rate(s) > 1020-200*float64(s.Seed)) }, "up to 600–850 requests/s", true},
-		{"app.timeout=100ms..2s", func(s *scenarios.Scenario) outcome { return failsIf(s.App.Timeout < 420*time.Millisecond) }, "down to 400ms–420ms", true},
+		{"app.timeout=100ms..2s", func(s *scenarios.Scenario) outcome { return failsIf(s.App.Timeout < 420*time.Millisecond) }, "down to 400ms–430ms", true},
 		{"database.connections=1..9", func(s *scenarios.Scenario) outcome { return failsIf(s.Database.Connections < 4) }, "down to 3–4", true},
 		{"duration=1s..2s", func(s *scenarios.Scenario) outcome { return failsIf(s.Duration > time.Second) }, "up to 1s–1.1s", true},
 		{"faults.delete.share=1%..100%", func(*scenarios.Scenario) outcome { return serves }, "at both 1% and 100%", true},

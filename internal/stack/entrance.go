@@ -10,6 +10,7 @@ import (
 type Entrance struct {
 	Addrs              []string // announced ones, to start from
 	Cluster, Sentinels bool
+	Replicas           bool // read from them, and not from the masters
 	Password           string
 	// Dial connects to an announced address, by way of that node's client link.
 	// Any other address is refused, so no redirect can lead around the links.
@@ -22,6 +23,13 @@ func (r *Redis) Entrance() Entrance {
 		return r.entrance(r.sentinels, Entrance{Sentinels: true})
 	}
 	return r.entrance(r.data, Entrance{Cluster: r.IsCluster()})
+}
+
+// ReplicaEntrance leads to its replicas.
+func (r *Redis) ReplicaEntrance() Entrance {
+	e := r.Entrance()
+	e.Replicas = true
+	return e
 }
 
 // SpareEntrance leads to the spare cache.

@@ -60,6 +60,9 @@ func open(engine string, start func(dir string) (runtime, error)) (*Lab, error) 
 	return lab, nil
 }
 
+// Dir is the private folder.
+func (l *Lab) Dir() string { return l.dir }
+
 // RedisProgram is the Redis of an image or, for none, of the runtime.
 func (l *Lab) RedisProgram(ctx context.Context, image string) (Program, error) {
 	return l.program(ctx, programKey{redisServer, image})

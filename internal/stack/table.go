@@ -2,7 +2,10 @@ package stack
 
 import (
 	"context"
+	"crypto/sha3"
+	"encoding/hex"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -24,6 +27,29 @@ const (
 // Table is the contents of the database.
 type Table struct {
 	Rows, ValueSize int64
+	CompressesTo    float64 // zero for filler
+}
+
+// randomDigits is how many begin each value. A hexadecimal digit holds half a byte, and the rest repeats.
+func (t Table) randomDigits() int64 {
+	return min(t.ValueSize, int64(2*t.CompressesTo*float64(t.ValueSize)))
+}
+
+func (t Table) firstValue() string {
+	if t.CompressesTo == 0 {
+		return fmt.Sprintf(`rpad('', %d, md5(id::text))`, t.ValueSize)
+	}
+	return fmt.Sprintf(`rpad(left((SELECT string_agg(md5(id || '.' || i), '') FROM generate_series(0, %d) AS i), %d), %d, '0')`, t.randomDigits()/32, t.randomDigits(), t.ValueSize)
+}
+
+// Value is a later version of a row, of the same size and as compressible.
+func (t Table) Value(id, version int64) string {
+	word := fmt.Sprintf("%d.%d ", id, version)
+	if t.CompressesTo == 0 {
+		return strings.Repeat(word, int(t.ValueSize)/len(word)+1)[:t.ValueSize]
+	}
+	digits := hex.EncodeToString(sha3.SumSHAKE128([]byte(word), int(t.randomDigits()/2)))
+	return digits + strings.Repeat("0", int(t.ValueSize)-len(digits))
 }
 
 // Use is what a trial does with the table.
@@ -45,7 +71,7 @@ func (db *Postgres) Reset(ctx context.Context, table Table, use Use) error {
 		END LOOP; END $$`,
 		`SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots`,
 	}
-	firstValue := fmt.Sprintf(`rpad('', %d, md5(id::text))`, table.ValueSize)
+	firstValue := table.firstValue()
 	if table != db.table {
 		statements = append(statements,
 			`CREATE EXTENSION IF NOT EXISTS pg_stat_statements`,
@@ -82,20 +108,21 @@ func (db *Postgres) Reset(ctx context.Context, table Table, use Use) error {
 // length that are dealt to the cores in turn wait as they would in a single queue.
 func (u Use) takeCore() string {
 	if u.Cores == 0 {
-		return "NULL;"
+		return ""
 	}
 	return fmt.Sprintf("PERFORM pg_advisory_xact_lock(nextval('turns') %% %d);", u.Cores)
 }
 
 // readFunction holds its connection for the query time, and an absent id costs the
 // same. It sees the row as it was when it began, as a slow query's snapshot would.
+// A null runs every statement too, or a session's first real read would be a burst of planning.
 func readFunction(use Use) string {
 	return fmt.Sprintf(`
 		CREATE OR REPLACE FUNCTION read_item(wanted bigint) RETURNS SETOF items LANGUAGE plpgsql AS $$
 		BEGIN
-			IF wanted IS NOT NULL THEN %s END IF;
+			%s
 			RETURN QUERY SELECT * FROM items WHERE id = wanted AND value IS NOT NULL;
-			IF wanted IS NOT NULL THEN PERFORM pg_sleep(%f); END IF;
+			PERFORM pg_sleep(CASE WHEN wanted IS NULL THEN 0 ELSE %f END);
 		END $$`, use.takeCore(), use.QueryTime.Seconds())
 }
 
@@ -106,7 +133,8 @@ func writeFunction(use Use) string {
 		CREATE OR REPLACE FUNCTION write_items(ids bigint[], versions bigint[], texts text[]) RETURNS bigint LANGUAGE plpgsql AS $$
 		DECLARE existed bigint;
 		BEGIN
-			IF ids IS NOT NULL THEN %s PERFORM pg_sleep(%f); END IF;
+			%s
+			PERFORM pg_sleep(CASE WHEN ids IS NULL THEN 0 ELSE %f END);
 			SELECT count(value) INTO existed FROM items WHERE id = ANY (ids);
 			INSERT INTO items SELECT * FROM unnest(ids, versions, texts) ORDER BY 1
 				ON CONFLICT (id) DO UPDATE SET version = excluded.version, value = excluded.value WHERE items.version < excluded.version;

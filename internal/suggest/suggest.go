@@ -18,7 +18,7 @@ func Unknown(what, name string, valid []string) error {
 	typed := fmt.Sprintf("%.60s", strings.ToLower(name))
 	distance := func(candidate string) int {
 		d := levenshtein.ComputeDistance(typed, candidate)
-		if len(typed) > 2 && (strings.Contains(candidate, typed) || strings.Contains(typed, candidate)) {
+		if min(len(typed), len(candidate)) > 2 && (strings.Contains(candidate, typed) || strings.Contains(typed, candidate)) {
 			return min(d, 2)
 		}
 		return d

@@ -17,7 +17,8 @@ import (
 
 // Predict takes a scenario as the strategy meets it.
 func Predict(s *scenarios.Scenario, strategy scenarios.Strategy) []record.Prediction {
-	if len(strategy.Use) > 1 || len(strategy.Actions) > 0 || s.Workload().Writes() {
+	manyKeys := func(s workloads.Stream) bool { return s.Keys.PerRequest > 1 }
+	if len(strategy.Use) > 1 || len(strategy.Actions) > 0 || s.Workload().Writes() || slices.ContainsFunc(s.Traffic, manyKeys) {
 		return nil
 	}
 	c := circumstances{Scenario: s}

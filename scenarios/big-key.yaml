@@ -1,0 +1,69 @@
+# Big key: Redis runs one command at a time, so one slow command is everyone's latency.
+#
+# Try:  --set redis.config.lazyfree-lazy-user-del=yes     DEL now does what UNLINK does
+#       --set database.compresses_to=50%                  data that compresses less
+version: 1
+name: big-key
+title: One slow command stops everyone
+story: >
+  At 1 s some other client removes a hash of a million fields, with DEL or with
+  UNLINK. In the first two controls it looks through a million keys, with KEYS or
+  with SCAN. The rest have no fault, and compare ways to keep a row: one of 64 KB
+  whole, split or compressed, and one of ten fields as JSON or as a hash.
+duration: 3s
+
+database:
+  rows: 1000
+  compresses_to: 25%
+app:
+  timeout: 2s
+  redis_timeout: 2s
+
+traffic:
+  - name: users
+    rate: 300
+    keys: {pattern: uniform}
+
+faults:
+  - {name: other, at: 1s, type: remove_big_key, by: del}
+
+strategies:
+  - name: del
+  - name: unlink
+    set: {faults.other.by: unlink}
+  - name: keys
+    control: true
+    set: {faults: [{at: 1s, type: list_keys, by: keys}]}
+  - name: scan
+    control: true
+    set: {faults: [{at: 1s, type: list_keys, by: scan}]}
+  - name: whole
+    control: true
+    set: &large {faults: [], database.value_size: 64kb}
+  - name: split
+    control: true
+    use: [{split: {parts: 8}}]
+    set: *large
+  - name: compressed
+    control: true
+    use: [compress]
+    set: *large
+  - name: json              # ten fields of 20 bytes
+    control: true
+    use: [{fields: {as: json}}]
+    set: {faults: []}
+  - name: hash
+    control: true
+    use: [{fields: {as: hash}}]
+    set: {faults: []}
+  - name: wide_json         # of 70 bytes, which is past what Redis packs
+    control: true
+    use: [{fields: {as: json}}]
+    set: &wide {faults: [], database.value_size: 700}
+  - name: wide_hash
+    control: true
+    use: [{fields: {as: hash}}]
+    set: *wide
+
+expect:
+  - del.p99_ms > 5 * unlink.p99_ms

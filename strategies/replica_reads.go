@@ -1,0 +1,46 @@
+package strategies
+
+import (
+	"context"
+	"errors"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// ReplicaReads sends lookups to the replicas.
+//
+// The problem: a master carries every read of its keys while its replicas stand idle.
+// The mechanism: a Share of the lookups go to a replica. Fills, deletes and locks stay on the master.
+// The price: replication is asynchronous, so a replica can answer with a row that has
+// been deleted. One that is cut from its master goes on answering, ever more out of date.
+type ReplicaReads struct {
+	Share float64 `yaml:"share" unit:"share" range:"0%..100%"`
+}
+
+// Check implements Checker.
+func (ReplicaReads) Check(env Env) error {
+	if !env.Replicated {
+		return errors.New("needs replicas; set redis.topology to sentinel or cluster")
+	}
+	return nil
+}
+
+// Install implements Layer.
+func (r ReplicaReads) Install(p *Path) {
+	p.Redis = splitReads{p.Redis, p.Replicas, func() bool { return p.Random() <= r.Share }}
+}
+
+// ReadsReplicas implements ReplicaUser.
+func (ReplicaReads) ReadsReplicas() {}
+
+type splitReads struct {
+	master, replicas Redis
+	toReplica        func() bool
+}
+
+func (s splitReads) Do(ctx context.Context, args ...any) *redis.Cmd {
+	if (args[0] == "GET" || args[0] == "HGETALL") && isRowKey(args[1]) && s.toReplica() {
+		return s.replicas.Do(ctx, args...)
+	}
+	return s.master.Do(ctx, args...)
+}
