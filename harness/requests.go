@@ -60,7 +60,7 @@ func (l *life) judge(ctx context.Context, read truth.Read, answer strategies.Ans
 	t := l.trial
 	cached := answer.Source == strategies.FromRedis || answer.Source == strategies.FromLocalCache
 	result := engine.Result{
-		Outcome: record.Failed, Hit: cached && !answer.Retried,
+		Outcome: record.Failed, Hit: cached && !answer.AfterFailure,
 		// Redis keeps a key through the millisecond of its expiry.
 		Expired: cached && t.recorder.Zero().Add(read.Began).Sub(answer.Expires) > 2*time.Millisecond,
 	}

@@ -117,6 +117,9 @@ func price(winner, rival Standing) string {
 	if parts = append(parts, winner.Strategy.Prices...); len(parts) == 0 {
 		return "nothing that this run measured"
 	}
+	if last := len(parts) - 1; last > 0 && slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(p, ", ") || strings.Contains(p, " and ") }) {
+		return strings.Join(parts[:last], "; ") + "; and " + parts[last]
+	}
 	return english.OxfordWordSeries(parts, "and")
 }
 
@@ -139,8 +142,19 @@ func peakDemand(m Metrics) string {
 	return "peak database demand"
 }
 
+// figures leads with any harm that success does not show.
 func figures(m Metrics) string {
-	return fmt.Sprintf("%s success, %s of %s/s and p99 of %s ms", human.Percent(m.SuccessRatio), peakDemand(m), human.Number(m.DBPeakQPS), human.Number(m.P99Millis))
+	var parts []string
+	for _, harm := range []struct {
+		n    Number
+		what string
+	}{{m.Wrong, "wrong answers"}, {m.LostWrites, "acknowledged writes lost"}, {m.Stale, "stale answers"}, {m.LostCacheWrites, "acknowledged cache writes lost"}} {
+		if harm.n > 0 {
+			parts = append(parts, human.Number(harm.n)+" "+harm.what)
+		}
+	}
+	return english.WordSeries(append(parts,
+		human.Percent(m.SuccessRatio)+" success", fmt.Sprintf("%s of %s/s", peakDemand(m), human.Number(m.DBPeakQPS)), "p99 of "+human.Number(m.P99Millis)+" ms"), "and")
 }
 
 func (r *Run) sloNote(s Standing) string {

@@ -190,3 +190,10 @@ func TestFailoverIsTimedFromTheFaultThatCouldCauseIt(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestHarmIsNamedEvenWithNoWinner(t *testing.T) {
+	alone := runOf(demands(100))
+	alone.Trials[0].LostWrites = 129
+	wantVerdict(t, alone, "", "ran alone, with 129 acknowledged writes lost, 100% success")
+	wantVerdict(t, runOf(once(second{wrong: 10}), once(second{wrong: 10})), "a,b", "10 wrong answers")
+}

@@ -66,4 +66,12 @@ strategies:
     set: *wide
 
 expect:
-  - del.p99_ms > 5 * unlink.p99_ms
+  # Everyone waits for DEL and for KEYS. Nobody notices UNLINK, or the thousand calls of a SCAN.
+  - min(del.waited, keys.waited) >= 20 and del.p99_ms > 5 * unlink.p99_ms and keys.p99_ms > 5 * scan.p99_ms
+  - scan.redis_ops > keys.redis_ops + 900
+  # On one server, splitting saves no memory, and costs a round trip for each part.
+  - abs(split.redis_peak_bytes / whole.redis_peak_bytes - 1) < 0.1 and split.redis_ops > 8 * whole.redis_ops and split.p50_ms > whole.p50_ms
+  # Compression saves what the data allows.
+  - compressed.redis_peak_bytes < 0.3 * whole.redis_peak_bytes
+  # A hash is the smaller only while Redis can pack it.
+  - hash.redis_peak_bytes < 0.97 * json.redis_peak_bytes and wide_hash.redis_peak_bytes > 1.3 * wide_json.redis_peak_bytes

@@ -1,6 +1,6 @@
 # Hidden rows: whatever keeps absent ids from the database can keep real rows from the users.
 #
-# Try:  --set traffic.signups.deletes=10%    rows go too: only the cuckoo filter stops their ids again
+# Try:  --set traffic.signups.deletes=10%    rows go too: of the filters, only the cuckoo stops their ids again
 version: 1
 name: hidden-rows
 title: '"Not found", for rows that exist'

@@ -54,7 +54,7 @@ strategies:
     control: true
     use: [{replica_reads: {share: 50%}}]
     set:
-      redis: {topology: sentinel, replicas: 1, failure_timeout: 1m}
+      redis: {topology: sentinel, shards: 1, replicas: 1, failure_timeout: 1m}
       faults: [{name: cut, at: 1s, type: partition, from: peers, target: replica}]
 
 slo: {success: 99.9%, p99: 100ms}

@@ -1,6 +1,6 @@
 # Invalidation herd: each write to a hot key is an expiry that no TTL setting can spread out.
 #
-# Try:  --set traffic.writers.rate=30        written faster than it can be loaded: leases fill nothing, and readers starve
+# Try:  --set traffic.writers.rate=30 --set app.client=pipelined     written faster than it can be loaded: leases fill nothing, and readers starve
 version: 1
 name: invalidation-herd
 title: Writes to a hot key cause stampedes

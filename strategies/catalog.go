@@ -1,7 +1,6 @@
 package strategies
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"time"
@@ -74,38 +73,6 @@ var catalog = []Kind{
 	{"write_behind", "writes that a crash can lose", with(WriteBehind{Interval: time.Second}), writing},
 	{"cdc", "a replication slot, a relay and consumers to run", with(CDC{}), writing},
 	{"no_cache", "a database that must carry every read", with(NoCache{}), writing},
-}
-
-// alternatives are layers that do one job in different ways. So are all the write paths.
-var alternatives = [][]string{{"mutex", "redlock"}, {"stale_if_error", "logical_expiry"}}
-
-// Fits says why a layer cannot join others, if it cannot.
-func Fits(layer Layer, others []Layer) error {
-	kind, ok := KindOf(layer)
-	if !ok {
-		return fmt.Errorf("layer %T is not in the catalog", layer)
-	}
-	for _, other := range others {
-		rival, _ := KindOf(other)
-		both := func(names []string) bool {
-			return slices.Contains(names, kind.Name) && slices.Contains(names, rival.Name)
-		}
-		switch {
-		case kind.Name == rival.Name:
-			return fmt.Errorf("%s is listed twice", kind.Name)
-		case kind.slot == writing && rival.slot == writing:
-			return fmt.Errorf("%s and %s are both write paths, and a strategy has one", rival.Name, kind.Name)
-		case kind.slot == keeping && rival.slot == keeping:
-			return fmt.Errorf("%s and %s both decide how a row is kept in Redis, so use one of them", rival.Name, kind.Name)
-		case kind.slot == keeping && needsPlainKeys(other), rival.slot == keeping && needsPlainKeys(layer):
-			return fmt.Errorf("%s and %s do not combine, since one needs each row to be one plain key", rival.Name, kind.Name)
-		case both([]string{"pipeline", "replica_reads"}), both([]string{"pipeline", "gutter"}):
-			return fmt.Errorf("%s and %s do not combine, since a pipeline goes straight to the masters", rival.Name, kind.Name)
-		case slices.ContainsFunc(alternatives, both):
-			return fmt.Errorf("%s and %s do the same job, so use one of them", rival.Name, kind.Name)
-		}
-	}
-	return nil
 }
 
 func with[L Layer, Pointer interface {

@@ -2,6 +2,7 @@ package strategies
 
 import (
 	"context"
+	"fmt"
 	"time"
 )
 
@@ -18,6 +19,14 @@ type DoubleDelete struct {
 	// Wait holds back the acknowledgement until the second delete. Otherwise
 	// that runs in the background, and a crash forgets it.
 	Wait bool `yaml:"wait"`
+}
+
+// Check implements Checker.
+func (d DoubleDelete) Check(env Env) error {
+	if d.Wait && d.Delay >= env.Timeout {
+		return fmt.Errorf("with wait, delay must be below app.timeout, %v, or no write is acknowledged", env.Timeout)
+	}
+	return nil
 }
 
 // Install implements Layer.

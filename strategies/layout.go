@@ -57,19 +57,3 @@ func (p *Path) doAll(ctx context.Context, commands [][]any) (err error) {
 var ErrUndecodable = errors.New("cannot decode the cached entry")
 
 func undecodable(cause error) error { return fmt.Errorf("%w: %w", ErrUndecodable, cause) }
-
-// needsPlainKeys says whether a layer works on a row's key itself, as one string on its master.
-func needsPlainKeys(layer Layer) bool {
-	if switched, ok := layer.(Switched); ok {
-		layer = switched.Layer
-	}
-	switch layer := layer.(type) {
-	case *Mutex:
-		return layer.Fence
-	case *LocalCache:
-		return layer.Invalidation == "tracking"
-	case *Lease, *Gutter, *WriteThrough, *WriteBehind, *Pipeline:
-		return true
-	}
-	return false
-}

@@ -18,9 +18,6 @@ type Pipeline struct{}
 func (Pipeline) Install(p *Path) {
 	next := p.ReadMany
 	p.ReadMany = func(ctx context.Context, requests []Request) ([]Answer, error) {
-		if p.Uncached {
-			return next(ctx, requests)
-		}
 		lookups := make([][]any, len(requests))
 		for i, req := range requests {
 			lookups[i] = []any{"GET", p.Key(req.ID)}

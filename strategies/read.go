@@ -69,13 +69,16 @@ func (p *Path) filling(load Read) Read {
 	return func(ctx context.Context, req Request) (Answer, error) {
 		began := time.Now()
 		answer, err := load(ctx, req)
-		lifetime := p.Lifetime(answer.Row)
-		if err != nil || lifetime == 0 {
+		if err != nil {
 			return answer, err
 		}
 		answer.Filled = time.Now()
-		answer.Expires = answer.Filled.Add(lifetime)
 		answer.RebuildTime = answer.Filled.Sub(began)
+		lifetime := p.Lifetime(answer.Row)
+		if lifetime == 0 {
+			return answer, nil
+		}
+		answer.Expires = answer.Filled.Add(lifetime)
 		if !req.CacheDown {
 			p.Fill(ctx, req, answer.Entry)
 		} else if p.fillAside != nil {

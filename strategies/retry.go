@@ -14,7 +14,7 @@ func (p *Path) retrying(read Read) Read {
 	return func(ctx context.Context, req Request) (Answer, error) {
 		for retry := 1; ; retry++ {
 			answer, err := p.attempt(ctx, req, read)
-			answer.Retried, req.lookedUp = retry > 1, nil
+			answer.AfterFailure, req.lookedUp = answer.AfterFailure || retry > 1, nil
 			if err == nil || retry > p.Retries || errors.Is(err, ErrShed) || cmp.Or(ctx.Err(), p.background.Err()) != nil || !p.MayRetry(ctx, retry) {
 				return answer, err
 			}

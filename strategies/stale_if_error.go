@@ -43,6 +43,7 @@ func (s StaleIfError) Install(p *Path) {
 		if fresh, err := p.Rebuild(ctx, req); err == nil {
 			return fresh, nil
 		}
+		old.AfterFailure = true
 		return old, nil
 	}
 }

@@ -64,8 +64,8 @@ type Row struct {
 // Answer is a row, and where it was first found.
 type Answer struct {
 	Entry
-	Source  Source
-	Retried bool // the request's first attempt failed
+	Source       Source
+	AfterFailure bool // it is a retry's answer, or a fallback
 }
 
 // Source says where an answer was first found.

@@ -242,7 +242,10 @@ func TestEveryPairOfLayersFollowsWrites(t *testing.T) {
 }
 
 func TestLayersThatCannotJoin(t *testing.T) {
-	for _, pair := range [][2]Layer{{CDC{}, NoCache{}}, {Mutex{}, Redlock{}}, {LogicalExpiry{}, StaleIfError{}}, {Lease{}, &Lease{}}} {
+	for _, pair := range [][2]Layer{
+		{CDC{}, NoCache{}}, {Mutex{}, Redlock{}}, {LogicalExpiry{}, StaleIfError{}}, {Lease{}, &Lease{}},
+		{NoCache{}, Mutex{}}, {&LocalCache{Invalidation: "tracking"}, NoCache{}}, {Split{}, Lease{}}, {&Mutex{Fence: true}, Compress{}},
+	} {
 		if _, err := Build(t.Context(), Env{}, pair[:]); err == nil {
 			t.Errorf("%T joined %T", pair[0], pair[1])
 		}

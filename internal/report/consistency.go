@@ -19,7 +19,7 @@ func writes(summary *record.Summary) table {
 		Title: "Writes and their price", Words: 1,
 		Header: []string{"strategy", "acknowledged", "failed", "p50 ms", "p99 ms", "DB writes", "lost writes", "stale reads", "stalest ms", "stale at end", "unlike DB"},
 		Note: "A failed write may have landed, and makes no answer stale. DB writes are statements. Lost writes were acknowledged, and the database has neither them nor a later version. " +
-			"Stale at end counts the entries, in Redis and in local caches, that were still out of date when the trial ended, and unlike DB those that were not the database's row.",
+			"Stale at end counts the entries, in Redis and in local caches, that were still out of date when the trial ended, and unlike DB those that were not the database's row. Filters are not audited: one that still hides rows shows only in wrong answers.",
 	}
 	for _, s := range summary.Strategies {
 		if m, w := s.Metrics, s.Writes; w.Requests > 0 {
@@ -43,7 +43,7 @@ func anomalies(summary *record.Summary) (groups []group) {
 		}
 		if len(g.Tables) > 0 {
 			if slices.ContainsFunc(s.Strategy.Layers, func(l record.Layer) bool { return l.Type == "cdc" || l.Type == "cache_aside" }) {
-				g.Tables[0].Note = "A delete that a retry or a CDC consumer makes belongs to no request, and is not shown."
+				g.Tables[0].Note = strings.TrimSpace(g.Tables[0].Note + " A delete that a retry or a CDC consumer makes belongs to no request, and is not shown.")
 			}
 			groups = append(groups, g)
 		}
@@ -55,6 +55,9 @@ func anomalyTable(a record.Anomaly, faults []record.Fault) table {
 	t := table{
 		Title: fmt.Sprintf("A %s answer for id %d, at %s", a.Outcome, a.ID, seconds(a.At)),
 		Words: 3, Header: []string{"time", "who", "what"},
+	}
+	if a.Source == "filter" {
+		t.Note = "A filter learns of a row only from the write that creates it. If that write failed, or its message was lost, it is not shown here."
 	}
 	type line struct {
 		at        time.Duration

@@ -55,14 +55,14 @@ func (t *Trace) taken() []record.Step {
 
 type anomaly struct {
 	record.Anomaly
-	cause *Trace
+	writes []*Trace
 }
 
 // firstFew is how many anomalies of each outcome get a timeline.
 const firstFew = 3
 
 // keepAnomaly passes over further reads of a copy that already has a timeline.
-func (l *Ledger) keepAnomaly(outcome record.Outcome, read Read, answer Answer, cause ack) {
+func (l *Ledger) keepAnomaly(outcome record.Outcome, read Read, answer Answer, h *history, cause ack) {
 	var kept int
 	for _, a := range l.anomalies {
 		if a.Outcome == outcome.String() {
@@ -78,10 +78,17 @@ func (l *Ledger) keepAnomaly(outcome record.Outcome, read Read, answer Answer, c
 	if answer.Origin != nil {
 		steps = append(answer.Origin(), steps...)
 	}
+	// Besides the write that outdated the copy: the one that set the floor, and the delete behind a false "not found".
+	var writes []*Trace
+	for _, a := range h.acks {
+		if a.version == cause.version || a.version == read.floor || answer.Absent && a.version == h.lastAbsent {
+			writes = append(writes, a.steps)
+		}
+	}
 	l.anomalies = append(l.anomalies, anomaly{record.Anomaly{
 		Outcome: outcome.String(), ID: read.ID, At: read.Began, Floor: read.floor,
 		AnswerID: answer.ID, Version: answer.Version, Absent: answer.Absent, Source: answer.Source, Steps: steps,
-	}, cause.steps})
+	}, writes})
 }
 
 // Anomalies gives the first few stale and wrong answers, with their timelines.
@@ -89,7 +96,9 @@ func (l *Ledger) Anomalies() (all []record.Anomaly) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, a := range l.anomalies {
-		a.Steps = slices.Concat(a.cause.taken(), a.Steps)
+		for _, write := range slices.Backward(a.writes) {
+			a.Steps = slices.Concat(write.taken(), a.Steps)
+		}
 		slices.SortStableFunc(a.Steps, func(x, y record.Step) int { return cmp.Compare(x.At, y.At) })
 		all = append(all, a.Anomaly)
 	}

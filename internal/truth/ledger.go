@@ -116,7 +116,7 @@ func (l *Ledger) Judge(read Read, answer Answer) (outcome record.Outcome, stalen
 	if outcome == record.Stale {
 		staleness = max(0, read.Began-cause.at)
 	}
-	l.keepAnomaly(outcome, read, answer, cause)
+	l.keepAnomaly(outcome, read, answer, h, cause)
 	return outcome, staleness
 }
 
