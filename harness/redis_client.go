@@ -59,9 +59,9 @@ func connectWith(servers stack.Entrance, app scenarios.App, adjust func(*redis.U
 type redisClient struct {
 	client    redis.UniversalClient
 	pipeliner *redis.AutoPipeliner // nil for a pooled client
-	timeout   time.Duration
-	recorder  *engine.Recorder
-	closed    atomic.Bool
+	alarm
+	recorder *engine.Recorder
+	closed   atomic.Bool
 
 	poolsMu sync.Mutex
 	pools   []*redis.Client // one for each node
@@ -69,7 +69,7 @@ type redisClient struct {
 }
 
 func newRedisClient(servers stack.Entrance, app scenarios.App, recorder *engine.Recorder) (_ *redisClient, err error) {
-	c := &redisClient{client: connect(servers, app), timeout: app.RedisTimeout, recorder: recorder}
+	c := &redisClient{client: connect(servers, app), alarm: alarm{timeout: app.RedisTimeout}, recorder: recorder}
 	if cluster, ok := c.client.(*redis.ClusterClient); ok {
 		cluster.OnNewNode(func(node *redis.Client) { node.AddHook(redirectCounter{recorder}); c.watchPool(node) })
 	} else {
@@ -147,9 +147,8 @@ func (c *redisClient) Do(ctx context.Context, args ...any) *redis.Cmd {
 	if c.pipeliner == nil {
 		err = c.client.Process(ctx, once{cmd})
 	} else {
-		waiting, cancel := context.WithTimeout(ctx, c.timeout)
-		defer cancel()
-		err = c.pipeliner.Submit(waiting, once{cmd}).WaitContext(waiting)
+		// The pipeliner itself heeds no deadline.
+		err = c.pipeliner.Submit(ctx, once{cmd}).WaitContext(c.bound(ctx))
 	}
 	failed := c.count(err)
 	if trace := truth.TraceOf(ctx); trace != nil {

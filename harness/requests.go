@@ -64,10 +64,13 @@ func (l *life) judge(ctx context.Context, read truth.Read, answer strategies.Ans
 		// Redis keeps a key through the millisecond of its expiry.
 		Expired: cached && t.recorder.Zero().Add(read.Began).Sub(answer.Expires) > 2*time.Millisecond,
 	}
-	if l.heard(ctx) {
+	switch {
+	case !l.heard(ctx):
+	case t.ledger.Right(read, copyOf(answer.Row)):
+		result.Outcome = record.OK
+	default:
 		result.Outcome, result.Staleness = t.ledger.Judge(read, truth.Answer{
-			Copy: copyOf(answer.Row), At: t.recorder.Now(), Source: sourceNames[answer.Source],
-			Origin: func() []record.Step { return origin(answer.Entry, t.recorder.Zero()) },
+			Copy: copyOf(answer.Row), At: t.recorder.Now(), Source: sourceNames[answer.Source], Origin: origin(answer.Entry, t.recorder.Zero()),
 		})
 	}
 	return result

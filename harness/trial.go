@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -54,9 +53,6 @@ func redisSpec(s *scenarios.Scenario, strategy scenarios.Strategy) stack.RedisSp
 
 func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 	t.options.Progress(t.progress)
-	// The last trial's garbage should not be collected on this one's time.
-	debug.FreeOSMemory()
-
 	spec := redisSpec(t.Scenario, t.strategy)
 	spec.Cuttable = spec.Cuttable || t.cuttable && t.lab.Engine != "" && (spec.Shards > 1 || spec.Replicas > 0)
 	if t.redis == nil {
@@ -117,6 +113,7 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 		return closing, err
 	}
 	defer writer.disconnect()
+	readyMemory(t.Workload().PeakRate())
 	zero, err := t.warm(ctx)
 	if err != nil {
 		return closing, err

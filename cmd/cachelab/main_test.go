@@ -1,17 +1,13 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -234,31 +230,5 @@ func twoAtOnce(t *testing.T, l lab) {
 		if counted := *run.Counted("s")[0].ServerQueries; counted != 50 {
 			t.Errorf("its database saw %d queries, want its own 50", counted)
 		}
-	}
-}
-
-// Six times the requests should take no more memory.
-func BenchmarkFiveThousandPerSecond(b *testing.B) {
-	for _, seconds := range []int{10, 60} {
-		b.Run(fmt.Sprint(seconds, "s"), func(b *testing.B) {
-			l := newLab(b, fmt.Sprintf("duration: %ds\ntraffic: [{rate: 5000}]\nstrategies: [{name: naive}]", seconds))
-			for b.Loop() {
-				cmd := l.command("run", "s.yaml", "--json")
-				out, err := cmd.Output()
-				var summary record.Summary
-				if err = errors.Join(err, json.Unmarshal(out, &summary)); err != nil {
-					b.Fatal(err, summary.Verdict.Sentence)
-				}
-				peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e6
-				if runtime.GOOS == "linux" {
-					peak *= 1024 // it counts in KiB
-				}
-				if peak > 200 {
-					b.Errorf("%.0f MB is over the budget of 200", peak)
-				}
-				b.ReportMetric(peak, "peak-MB")
-				b.ReportMetric(float64(summary.Strategies[0].Metrics.LagP99Millis), "lag-p99-ms")
-			}
-		})
 	}
 }

@@ -74,12 +74,18 @@ func Run(ctx context.Context, client string, tell func(Probe)) (_ *Result, err e
 
 	r := &Result{Format: record.Format, Client: client, Peer: math.Round(peer.Unpipelined), PeerPipelined: math.Round(peer.Pipelined)}
 	r.Lab, err = highestRate(round(peer.Unpipelined), func(rate float64) (bool, error) {
-		probe, err := r.try(ctx, lab, rate)
-		if err == nil {
+		// A near miss gets a second try, as an invalid trial has already had.
+		for range 2 {
+			probe, valid, err := r.try(ctx, lab, rate)
+			if err != nil {
+				return false, err
+			}
 			r.Probes = append(r.Probes, probe)
-			tell(probe)
+			if tell(probe); probe.Held || !valid {
+				return probe.Held, nil
+			}
 		}
-		return probe.Held, err
+		return false, nil
 	})
 	r.Ratio, r.PipelinedRatio = math.Round(1e3*r.Lab/r.Peer)/1e3, math.Round(1e3*r.Lab/r.PeerPipelined)/1e3
 	return r, err
@@ -118,16 +124,16 @@ func highestRate(rate float64, holds func(rate float64) (bool, error)) (good flo
 	return good, nil
 }
 
-func (r *Result) try(ctx context.Context, lab *harness.Lab, rate float64) (Probe, error) {
+func (r *Result) try(ctx context.Context, lab *harness.Lab, rate float64) (_ Probe, valid bool, _ error) {
 	s, err := at(r.Client, rate)
 	if err != nil {
-		return Probe{}, err
+		return Probe{}, false, err
 	}
 	dir := filepath.Join(lab.Scratch(), "probe")
 	defer func() { _ = os.RemoveAll(dir) }()
 	run, err := lab.Run(ctx, s, harness.Options{Dir: dir})
 	if err != nil {
-		return Probe{}, err
+		return Probe{}, false, err
 	}
 	r.Environment = run.Environment
 	trial := run.Summarize().Strategies[0].Trials[0]
@@ -142,5 +148,5 @@ func (r *Result) try(ctx context.Context, lab *harness.Lab, rate float64) (Probe
 		probe.Cause = fmt.Sprintf("the lab started requests late (p99 %.0f ms, limit %d)", m.LagP99Millis, maxLagMillis)
 	}
 	probe.Held = probe.Cause == ""
-	return probe, nil
+	return probe, trial.Valid, nil
 }

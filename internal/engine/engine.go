@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -52,17 +53,22 @@ type Engine struct {
 	peakRate float64
 	changed  chan struct{}
 
-	jobs    chan workloads.Arrival
-	workers sync.WaitGroup
-	hired   int
+	workers workers
+	cohorts []*cohort // the latest of each stream
+}
+
+type job struct {
+	workloads.Arrival
+	*cohort
 }
 
 // New readies an engine.
 func New(config Config, target Target) *Engine {
 	e := &Engine{
 		config: config, schedule: workloads.NewSchedule(config.Traffic, config.Seed), peakRate: config.Traffic.PeakRate(),
-		changed: make(chan struct{}, 1), jobs: make(chan workloads.Arrival),
+		changed: make(chan struct{}, 1), cohorts: make([]*cohort, len(config.Traffic.Streams)),
 	}
+	e.workers.serve = e.serve
 	e.SetTarget(target)
 	return e
 }
@@ -84,8 +90,12 @@ func (e *Engine) SetRate(stream int, perSecond float64) {
 
 // Run sends the arrivals on the recorder's clock, and returns when the last has ended.
 func (e *Engine) Run(ctx context.Context) {
-	defer e.workers.Wait()
-	defer close(e.jobs)
+	defer func() {
+		e.workers.finish()
+		for _, c := range e.cohorts {
+			c.leave()
+		}
+	}()
 	defer e.config.Recorder.endArrivals()
 
 	timer := time.NewTimer(0)
@@ -127,42 +137,35 @@ func (e *Engine) dispatchDue(ctx context.Context, now time.Duration) time.Durati
 	return next
 }
 
-// dispatch never waits for a worker: that would let a slow system slow its own load.
 func (e *Engine) dispatch(ctx context.Context, arrival workloads.Arrival) {
 	e.config.Recorder.begin(arrival)
-	select {
-	case e.jobs <- arrival:
-		return
-	default:
+	c := e.cohorts[arrival.Stream]
+	if c == nil || arrival.At >= c.closes {
+		c.leave()
+		c = newCohort(ctx, arrival.Stream, e.config.Recorder.Zero(), arrival.At, e.timeout(arrival))
+		e.cohorts[arrival.Stream] = c
 	}
+	c.holders.Add(1)
 	// At most rate × timeout requests are in flight, give or take chance.
-	if limit := 1.5*e.peakRate*(e.config.Timeout+e.config.Overrun).Seconds() + 100; float64(e.hired) >= min(limit, maxWorkers) {
+	most := min(1.5*e.peakRate*(e.config.Timeout+e.config.Overrun).Seconds()+100, maxWorkers)
+	if !e.workers.start(job{arrival, c}, int(math.Ceil(most))) {
+		c.leave()
 		e.config.Recorder.finish(arrival, Result{Outcome: record.Dropped}, 0, 0)
-		return
 	}
-	e.hired++
-	e.workers.Go(func() {
-		e.serve(ctx, arrival)
-		for arrival := range e.jobs {
-			e.serve(ctx, arrival)
-		}
-	})
 }
 
-func (e *Engine) serve(ctx context.Context, arrival workloads.Arrival) {
-	recorder := e.config.Recorder
-	lag := recorder.Now() - arrival.At
-	timeout := min(e.config.Timeout, cmp.Or(e.config.Traffic.Streams[arrival.Stream].Timeout, e.config.Timeout))
-	ctx, cancel := context.WithDeadline(ctx, recorder.Zero().Add(arrival.At+timeout))
-	defer cancel()
+func (e *Engine) timeout(arrival workloads.Arrival) time.Duration {
+	return min(e.config.Timeout, cmp.Or(e.config.Traffic.Streams[arrival.Stream].Timeout, e.config.Timeout))
+}
 
-	result := (*e.target.Load()).Serve(context.WithValue(ctx, streamKey{}, arrival.Stream), arrival)
-	latency := recorder.Now() - arrival.At
-	if latency > timeout || errors.Is(ctx.Err(), context.DeadlineExceeded) {
+func (e *Engine) serve(j job) {
+	defer j.leave()
+	recorder := e.config.Recorder
+	lag := recorder.Now() - j.At
+	result := (*e.target.Load()).Serve(j.ctx, j.Arrival)
+	latency := recorder.Now() - j.At
+	if latency > e.timeout(j.Arrival) || errors.Is(j.ctx.Err(), context.DeadlineExceeded) {
 		result.Outcome = record.Failed
 	}
-	recorder.finish(arrival, result, lag, latency)
+	recorder.finish(j.Arrival, result, lag, latency)
 }
-
-// streamKey marks a request's context, so that its loads are booked to its stream.
-type streamKey struct{}

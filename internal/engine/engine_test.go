@@ -90,8 +90,8 @@ func TestRequestsBeyondTheWorkersAreDroppedAndVoidTheTrial(t *testing.T) {
 func TestWorkersAndBucketsDoNotGrowWithTheRun(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(time.Minute, taking(50*time.Millisecond))
-		if m := r.play(t.Context()); m.OK != 60_000 || r.hired > 52 || r.mostOpen > 3 {
-			t.Errorf("%v ok took %d workers and %d open buckets", m.OK, r.hired, r.mostOpen)
+		if m := r.play(t.Context()); m.OK != 60_000 || r.workers.hired > 52 || r.mostOpen > 3 {
+			t.Errorf("%v ok took %d workers and %d open buckets", m.OK, r.workers.hired, r.mostOpen)
 		}
 	})
 }

@@ -141,8 +141,8 @@ func (r *Recorder) CPU(used time.Duration) { r.note(func(b *openBucket) { b.CPU 
 func (r *Recorder) note(change func(*openBucket)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.zero.IsZero() && r.Now() >= 0 {
-		change(r.bucketAt(r.Now()))
+	if now := r.Now(); !r.zero.IsZero() && now >= 0 {
+		change(r.bucketAt(now))
 	}
 }
 

@@ -75,9 +75,7 @@ func (l *Ledger) keepAnomaly(outcome record.Outcome, read Read, answer Answer, h
 		{At: read.Began, Kind: record.ReadBegan, Instance: &read.Instance, Version: read.floor},
 		{At: answer.At, Kind: record.ReadAnswered, Instance: &read.Instance, Version: answer.Version},
 	}
-	if answer.Origin != nil {
-		steps = append(answer.Origin(), steps...)
-	}
+	steps = slices.Concat(answer.Origin, steps)
 	// Besides the write that outdated the copy: the one that set the floor, and the delete behind a false "not found".
 	var writes []*Trace
 	for _, a := range h.acks {

@@ -95,8 +95,14 @@ type Answer struct {
 	Copy
 	At     time.Duration
 	Source string
-	// Origin tells how the copy came to be. It is asked only of an anomaly.
-	Origin func() []record.Step
+	Origin []record.Step // how the copy came to be
+}
+
+// Right is Judge's answer in the usual case, and needs no Answer to be made.
+func (l *Ledger) Right(read Read, held Copy) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.of(read.ID).judge(read.ID, read.floor, held) == record.OK
 }
 
 // Judge also says for how long a stale answer had been out of date when its read began.

@@ -152,9 +152,7 @@ func TestATimelineHasTheFillTheWriteAndTheRead(t *testing.T) {
 	trace.Add(record.Step{At: 2, Kind: record.WriteCommitted})
 	l.Acknowledge(1, version, 3, trace)
 	for range 2 { // the second read of a copy adds nothing
-		l.Judge(l.Begin(1, 0, 5), Answer{Copy: Copy{ID: 1, Version: 1}, At: 6, Origin: func() []record.Step {
-			return []record.Step{{At: 1, Kind: record.LoadBegan}, {At: 4, Kind: record.LoadEnded}}
-		}})
+		l.Judge(l.Begin(1, 0, 5), Answer{Copy: Copy{ID: 1, Version: 1}, At: 6, Origin: []record.Step{{At: 1, Kind: record.LoadBegan}, {At: 4, Kind: record.LoadEnded}}})
 	}
 	trace.Add(record.Step{At: 7, Kind: record.WriteCalledRedis})
 	for id := range int64(10) {
