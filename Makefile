@@ -3,6 +3,7 @@ LINTER   := bin/golangci-lint-v2.15.0
 
 MEASURING   := CGO_ENABLED=0 go test -count=1 -p 1 -timeout 40m
 DOCKER_HALF := TestConforms/docker
+LESSONS     := TestLessonOf
 
 .DEFAULT_GOAL := help
 .PHONY: help demo scenario build setup images test test-docker verify soak bench lint clean
@@ -34,7 +35,7 @@ images: build ## Build the Docker images, with or without an image registry
 test: setup ## Run the tests, on real local servers
 	@command -v cc >/dev/null || bash scripts/install.sh gcc libc6-dev
 	CGO_ENABLED=1 go test -race -short -p 1 -skip '$(DOCKER_HALF)' ./...
-	$(MEASURING) -skip '$(DOCKER_HALF)' ./harness ./cmd/...
+	$(MEASURING) -skip '$(DOCKER_HALF)|$(LESSONS)' ./harness ./cmd/...
 
 test-docker: ## Run the conformance tests in Docker, then try docker-compose.yml
 	@if docker version >/dev/null 2>&1; then $(MAKE) images && $(MEASURING) -run '$(DOCKER_HALF)' ./...; \
@@ -42,12 +43,13 @@ test-docker: ## Run the conformance tests in Docker, then try docker-compose.yml
 
 verify: setup ## Run every lesson and check its expect lines, in about 14 minutes
 	@$(CACHELAB) run $$($(CACHELAB) list | cut -d ' ' -f 1) $(ARGS)
+	$(MEASURING) -run '$(LESSONS)' ./cmd/...
 
 soak: setup ## Inject and undo the slow faults a hundred times on each runtime, in about 17 minutes
 	CACHELAB_SOAK=1 $(MEASURING) -v -run TestSoak ./harness
 
-bench: setup ## Measure the lab's own memory and lag, and the start-up of each topology
-	CGO_ENABLED=0 go test -run '^$$' -bench . -benchtime 1x -p 1 ./cmd/... ./internal/stack
+bench: setup ## Measure the lab's own speed and memory, and the start-up of each topology
+	CGO_ENABLED=0 go test -run '^$$' -bench . -benchtime 1x -p 1 -timeout 40m ./cmd/... ./internal/stack
 
 lint: $(LINTER) ## Run go vet and golangci-lint
 	go vet ./...

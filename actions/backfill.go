@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/time/rate"
@@ -14,7 +15,7 @@ import (
 	"github.com/cachelab/cachelab/strategies"
 )
 
-// Backfill loads the missing keys into the cache, hottest first.
+// Backfill loads the missing and expired keys into the cache, hottest first.
 //
 // Its loads wait for the app's pool like any other, but have no deadline, so
 // each one fills its key even while every caller's load ends too late.
@@ -51,7 +52,7 @@ func (b *Backfill) Take(ctx context.Context, on Controls) string {
 		if path == nil {
 			break
 		}
-		if _, found, _ := path.Cached(ctx, strategies.Request{ID: id}); found {
+		if entry, found, _ := path.Cached(ctx, strategies.Request{ID: id}); found && time.Now().Before(entry.Expires) {
 			cached.Add(1)
 			continue
 		}

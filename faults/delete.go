@@ -33,13 +33,13 @@ func (d *Delete) Inject(ctx context.Context, stage Stage) (Effect, error) {
 func (d *Delete) choose(stage Stage) []string {
 	var keys []string
 	for rank := int64(1); rank <= min(d.Hottest, stage.Keys); rank++ {
-		keys = append(keys, stage.Key(rank))
+		keys = append(keys, stage.KeysOf(rank)...)
 	}
 	random := rand.New(rand.NewPCG(uint64(stage.Seed), 0))
 	wanted := int64(math.Ceil(d.Share*float64(stage.Keys) - 1e-9))
 	for rank := stage.Keys; wanted > 0; rank-- {
 		if random.Int64N(rank) < wanted {
-			keys = append(keys, stage.Key(rank))
+			keys = append(keys, stage.KeysOf(rank)...)
 			wanted--
 		}
 	}

@@ -48,7 +48,7 @@ func (s *server) Delete(_ context.Context, keys []string) (int64, error) {
 }
 
 func stageOf(s *server, seed int64) Stage {
-	return Stage{Servers: []Server{s}, Keys: 1000, Key: func(rank int64) string { return fmt.Sprint(rank) }, Seed: seed}
+	return Stage{Servers: []Server{s}, Keys: 1000, KeysOf: func(rank int64) []string { return []string{fmt.Sprint(rank)} }, Seed: seed}
 }
 
 func TestProofNeedsAnEffectAndUndoRemovesIt(t *testing.T) {

@@ -10,11 +10,11 @@ type Stage struct {
 	Servers []Server // those that the fault targets
 	For     time.Duration
 	Layout  Layout
-	// Keys is how many rows the traffic can ask for, and Key names them in
-	// Redis by rank of popularity, from 1.
-	Keys int64
-	Key  func(rank int64) string
-	Seed int64
+	// Keys is how many rows the traffic can ask for, and KeysOf names the
+	// copies of one in Redis, by its rank of popularity, from 1.
+	Keys   int64
+	KeysOf func(rank int64) []string
+	Seed   int64
 }
 
 // Server is one Redis node, Sentinel, database or app instance. A fault asks it

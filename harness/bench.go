@@ -3,30 +3,160 @@ package harness
 import (
 	"context"
 	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
 
 	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
 )
 
-// Peer is what redis-benchmark achieves, in GETs a second.
-type Peer struct {
-	Unpipelined float64 // with -c 64
-	Pipelined   float64 // with -c 16 -P 16
+const (
+	benchKeys, benchValueSize = 10_000, 100
+	benchLagMillis            = 10
+	lowestRate, topRate       = 500, 1_000_000
+	benchPrecision            = 0.06
+)
+
+// The timeouts bound the requests in flight, and so the memory, at a rate that is too high.
+const benchScenario = `
+name: bench
+duration: 3s
+database: {rows: %d, value_size: %d}
+app: {timeout: 250ms, on_cache_error: fail}
+traffic: [{name: users, rate: %v, keys: {pattern: uniform}}]
+strategies: [{name: hits}]`
+
+// BenchResult is what bench --json prints.
+type BenchResult struct {
+	Format int    `json:"format"`
+	Client string `json:"client"`
+	// Lab is the highest rate that held, or 0 if none did.
+	Lab            float64            `json:"lab_rps"`
+	Peer           float64            `json:"peer_rps"`
+	PeerPipelined  float64            `json:"peer_pipelined_rps"`
+	Ratio          float64            `json:"ratio"`
+	PipelinedRatio float64            `json:"pipelined_ratio"`
+	Probes         []BenchProbe       `json:"probes"`
+	Environment    record.Environment `json:"environment"`
 }
 
-// MeasurePeer starts a standalone Redis and runs redis-benchmark straight at it. The lab's later
-// trials all use that same server, so they must have no fault. It needs the local runtime.
-func (l *Lab) MeasurePeer(ctx context.Context, keys, valueSize int64) (peer Peer, err error) {
-	if l.runtime != Local {
-		return peer, errors.New("redis-benchmark needs the local runtime")
+// BenchProbe is one rate that was tried.
+type BenchProbe struct {
+	Rate    float64       `json:"rps"`
+	Held    bool          `json:"held"`
+	Cause   string        `json:"cause,omitempty"` // if it did not
+	LagP99  record.Number `json:"lag_p99_ms"`
+	Latency record.Number `json:"p99_ms"`
+}
+
+// Bench finds the highest rate at which results are valid on this machine, with the given app.client. It
+// measures redis-benchmark first, against the same local server. It tells of each probe as it ends.
+func Bench(ctx context.Context, client string, tell func(BenchProbe)) (_ *BenchResult, err error) {
+	first, err := benchAt(client, lowestRate)
+	if err != nil {
+		return nil, err
 	}
-	if l.redis == nil {
-		if l.redis, err = l.servers.StartRedis(ctx, stack.RedisSpec{Shards: 1}); err != nil {
-			return peer, err
+	if _, _, err := ChooseRuntime(ctx, first, Local); err != nil {
+		return nil, err
+	}
+	lab, err := OpenLab(ctx, Local, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, lab.Close()) }()
+	r := &BenchResult{Format: record.Format, Client: client}
+	if err := r.measurePeer(ctx, lab); err != nil {
+		return nil, err
+	}
+	r.Lab, err = highestRate(roundRate(r.Peer), func(rate float64) (bool, error) {
+		// A near miss gets a second try, as an invalid trial has already had.
+		for range 2 {
+			probe, valid, err := r.try(ctx, lab, rate)
+			if err != nil {
+				return false, err
+			}
+			r.Probes = append(r.Probes, probe)
+			if tell(probe); probe.Held || !valid {
+				return probe.Held, nil
+			}
+		}
+		return false, nil
+	})
+	r.Ratio, r.PipelinedRatio = math.Round(1e3*r.Lab/r.Peer)/1e3, math.Round(1e3*r.Lab/r.PeerPipelined)/1e3
+	return r, err
+}
+
+// measurePeer leaves its Redis with the lab, whose trials then all use it.
+func (r *BenchResult) measurePeer(ctx context.Context, lab *Lab) (err error) {
+	if lab.redis, err = lab.servers.StartRedis(ctx, stack.RedisSpec{Shards: 1}); err != nil {
+		return err
+	}
+	if r.Peer, err = lab.redis.Benchmark(ctx, stack.Load{Clients: 64, Pipeline: 1, Requests: 150_000, Keys: benchKeys, ValueSize: benchValueSize}); err != nil {
+		return err
+	}
+	r.PeerPipelined, err = lab.redis.Benchmark(ctx, stack.Load{Clients: 16, Pipeline: 16, Requests: 1_500_000, Keys: benchKeys, ValueSize: benchValueSize})
+	return err
+}
+
+func benchAt(client string, rate float64) (*scenarios.Scenario, error) {
+	return scenarios.Parse("bench", fmt.Appendf(nil, benchScenario, benchKeys, benchValueSize, int64(rate)), scenarios.Override{Path: "app.client", Value: client})
+}
+
+// roundRate keeps two digits.
+func roundRate(rate float64) float64 {
+	grain := math.Pow10(int(math.Log10(max(rate, lowestRate))) - 1)
+	return min(max(math.Round(rate/grain)*grain, lowestRate), topRate)
+}
+
+// highestRate steps up or down from a guess until it has a rate on each side, and then bisects.
+func highestRate(rate float64, holds func(rate float64) (bool, error)) (good float64, _ error) {
+	const stride = 1.5
+	for bad := math.Inf(1); rate > good && rate < bad && rate > good*(1+benchPrecision/2); {
+		if held, err := holds(rate); err != nil {
+			return 0, err
+		} else if held {
+			good = rate
+		} else {
+			bad = rate
+		}
+		switch {
+		case good == 0:
+			rate = roundRate(bad / (stride * stride))
+		case math.IsInf(bad, 1):
+			rate = roundRate(good * stride)
+		default:
+			rate = roundRate(math.Sqrt(good * bad))
 		}
 	}
-	if peer.Unpipelined, err = l.redis.Benchmark(ctx, stack.Load{Clients: 64, Pipeline: 1, Requests: 150_000, Keys: keys, ValueSize: valueSize}); err != nil {
-		return peer, err
+	return good, nil
+}
+
+func (r *BenchResult) try(ctx context.Context, lab *Lab, rate float64) (_ BenchProbe, valid bool, _ error) {
+	s, err := benchAt(r.Client, rate)
+	if err != nil {
+		return BenchProbe{}, false, err
 	}
-	peer.Pipelined, err = l.redis.Benchmark(ctx, stack.Load{Clients: 16, Pipeline: 16, Requests: 1_500_000, Keys: keys, ValueSize: valueSize})
-	return peer, err
+	dir := filepath.Join(lab.servers.Dir(), "probe")
+	defer func() { _ = os.RemoveAll(dir) }()
+	run, err := lab.Run(ctx, s, Options{Dir: dir})
+	if err != nil {
+		return BenchProbe{}, false, err
+	}
+	r.Environment = run.Environment
+	trial := run.Summarize().Strategies[0].Trials[0]
+	m := trial.Metrics
+	probe := BenchProbe{Rate: rate, LagP99: m.LagP99Millis, Latency: m.P99Millis}
+	switch {
+	case !trial.Valid:
+		probe.Cause = trial.Flaws[0].Cause
+	case m.OK < m.Requests:
+		probe.Cause = fmt.Sprintf("%v requests were not answered rightly in time", m.Requests-m.OK)
+	case m.LagP99Millis > benchLagMillis:
+		probe.Cause = fmt.Sprintf("the lab started requests late (p99 %.0f ms, limit %d)", m.LagP99Millis, benchLagMillis)
+	}
+	probe.Held = probe.Cause == ""
+	return probe, trial.Valid, nil
 }

@@ -47,6 +47,7 @@ expect:
   - past_cores.windows.before.db_queries <= 40 and enabled.windows.before.db_demand >= 195
   - shrunk.windows.after.db_queries > 30 and shrunk.windows.after.db_queries <= 42
   - past_cores.windows.after.db_queries > 130 and past_cores.windows.after.db_queries <= 168
+  - past_cores.db_capacity_qps == 80 and past_cores.windows.after.db_capacity_qps == 160 and shrunk.windows.after.db_peak_load >= 10
   - enabled.windows.after.db_demand < 45 and enabled.redis_peak_keys == 20`)
 }
 

@@ -39,7 +39,7 @@ func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.
 	run := &record.Run{
 		Format: record.Format, Scenario: s.Name, Title: s.Title, Story: s.Story, Started: time.Now().Truncate(time.Second),
 		Duration: s.Duration, Seed: s.Seed, Repeats: s.Repeats, Overrides: s.Changes(),
-		SLO: record.SLO(s.SLO), Expect: s.Expect, Skipped: s.Skipped(), Environment: environment(),
+		SLO: record.SLO(variants[0].SLO), Expect: s.Expect, Skipped: s.Skipped(), Environment: environment(),
 	}
 	if s.ScaleText() != "" {
 		run.Scale = &record.Scale{Text: s.ScaleText(), Factor: s.Scale}

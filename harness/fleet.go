@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,6 +18,7 @@ type fleet struct {
 	instances []*instance
 	first     *strategies.Path // as instance 0 began, for how rows are kept
 	draining  sync.WaitGroup   // instances that a deploy has replaced
+	replaced  sync.Map         // of those lives, until they have drained
 }
 
 func (t *trial) newFleet(ctx context.Context) (*fleet, error) {
@@ -97,6 +99,9 @@ func (f *fleet) disconnect() {
 	for _, l := range f.lives() {
 		l.disconnect()
 	}
+	for l := range f.replaced.Range {
+		l.(*life).disconnect()
+	}
 }
 
 func (f *fleet) close() {
@@ -112,4 +117,16 @@ func (f *fleet) poolWait() (waited time.Duration) {
 		}
 	}
 	return waited
+}
+
+// keysOf names a row's copies in Redis. After a deploy, the new release may have others.
+func (f *fleet) keysOf(id int64) []string {
+	keys, _ := f.first.Keys(id)
+	for _, i := range f.instances {
+		if l := i.life.Load(); l != nil && l.path.Deployed {
+			newer, _ := l.path.Keys(id)
+			return slices.Compact(append(keys, newer...))
+		}
+	}
+	return keys
 }

@@ -60,7 +60,10 @@ func (i *instance) Upgrade(ctx context.Context) error {
 		return err
 	}
 	// It drains in the background, so that a slow request does not hold up the next instance.
-	i.trial.fleet.draining.Go(func() {
+	app := i.trial.fleet
+	app.replaced.Store(old, true)
+	app.draining.Go(func() {
+		defer app.replaced.Delete(old)
 		defer old.disconnect()
 		for first := true; first || old.inFlight.Load() > 0; first = false {
 			time.Sleep(10 * time.Millisecond) // a request may have been routed to it, and not yet counted

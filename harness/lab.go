@@ -14,7 +14,7 @@ type Lab struct {
 	runtime   Runtime
 	servers   *stack.Lab
 	databases map[string]keptDatabase // by image
-	redis     *stack.Redis            // for every trial, once MeasurePeer has started it
+	redis     *stack.Redis            // for every trial, under Bench
 }
 
 type keptDatabase struct {
@@ -60,9 +60,6 @@ func (l *Lab) database(ctx context.Context, image string, connections int) (*sta
 	}
 	return postgres, err
 }
-
-// Scratch is a private folder that goes with the lab.
-func (l *Lab) Scratch() string { return l.servers.Dir() }
 
 // Close removes the servers.
 func (l *Lab) Close() error {

@@ -42,7 +42,7 @@ func (t *trial) operate(ctx context.Context) (finish func() []record.Action) {
 			case <-ctx.Done():
 			}
 			taken[i] = record.Action{Type: action.Kind().Name, Label: action.Step.Label(), At: min(t.recorder.Now(), t.Duration)}
-			taken[i].Evidence = action.Step.Take(ctx, t.controls(&taken[i]))
+			taken[i].Evidence = action.Step.Take(ctx, t.controls())
 		})
 	}
 	return func() []record.Action {
@@ -53,7 +53,7 @@ func (t *trial) operate(ctx context.Context) (finish func() []record.Action) {
 	}
 }
 
-func (t *trial) controls(taken *record.Action) actions.Controls {
+func (t *trial) controls() actions.Controls {
 	return actions.Controls{
 		Keys: t.Workload().Reach(),
 		Path: func() *strategies.Path {
@@ -67,7 +67,7 @@ func (t *trial) controls(taken *record.Action) actions.Controls {
 			err := t.database.reserve.leave(ctx, connections)
 			if resized := t.Database; err == nil {
 				resized.Connections = connections
-				taken.Capacity = resized.Capacity()
+				t.recorder.Capacity(resized.Capacity())
 			}
 			return err
 		},

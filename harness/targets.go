@@ -63,7 +63,7 @@ func servers[S faults.Server](each ...S) (all []faults.Server) {
 func (t *trial) stage(fault faults.Fault) faults.Stage {
 	return faults.Stage{
 		Servers: t.targets(fault), For: fault.For, Layout: t.Layout(fault),
-		Keys: t.Workload().Reach(), Key: t.Env().Key, Seed: t.progress.Seed,
+		Keys: t.Workload().Reach(), KeysOf: t.fleet.keysOf, Seed: t.progress.Seed,
 	}
 }
 

@@ -33,10 +33,17 @@ func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
 
 	rows := t.Workload().Reach()
 	lead := 3*margin + time.Duration(rows)*(20*time.Microsecond+time.Duration(t.Database.ValueSize)*20*time.Nanosecond)
+	// That guess is generous, and for many rows a timed sample wastes less.
+	if sample := rows / 20; lead > 2*time.Second && sample > 0 {
+		began := time.Now()
+		if err := t.store(ctx, client, began.Add(lead), sample); err == nil {
+			lead = min(lead, 3*margin+time.Since(began)*20*3/2)
+		}
+	}
 	for {
 		began := time.Now()
 		zero = began.Add(lead)
-		if err := t.store(ctx, client, zero); err != nil {
+		if err := t.store(ctx, client, zero, rows); err != nil {
 			return zero, t.blameScenario(fmt.Errorf("warming the cache: %w", err))
 		}
 		if err := cmp.Or(t.redis.AwaitReplicas(ctx), t.redis.Snapshot(ctx)); err != nil || time.Until(zero) > margin {
@@ -67,14 +74,14 @@ func (t *trial) settleBuffers(ctx context.Context) error {
 }
 
 // store writes the coldest rows first, so that a full Redis evicts those.
-func (t *trial) store(ctx context.Context, client redis.UniversalClient, zero time.Time) error {
+func (t *trial) store(ctx context.Context, client redis.UniversalClient, zero time.Time, rows int64) error {
 	path := t.fleet.first
 	ageOf := t.ages(path.KeepExpired || path.Grace > 0)
 	pipe := client.Pipeline()
 	batch := int(min(1000, 1+(1<<20)/t.Database.ValueSize))
 	send := func() error { _, err := pipe.Exec(ctx); return err }
 
-	err := t.postgres.EachRow(ctx, t.Workload().Reach(), func(id, version int64, value string) error {
+	err := t.postgres.EachRow(ctx, rows, func(id, version int64, value string) error {
 		row := strategies.Row{ID: id, Version: version, Value: value}
 		lifetime := path.Lifetime(row)
 		if age, loaded := ageOf(id, lifetime); loaded && (age < lifetime+path.Grace || path.KeepExpired) {

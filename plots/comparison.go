@@ -45,8 +45,8 @@ const (
 	columnHeader vg.Length = 32
 )
 
-const ranking = "Strategies are ranked by fewest wrong answers, then lost writes, the SLO, success, stale answers (unless the SLO allows them), lost cache writes, peak database demand, p99 and full resyncs. " +
-	"A tie is 0.1 points of success or 5% of the failures, 20% or 3 stale answers, 20% or 10 lost cache writes, 20% or 30/s of demand, 20% or 5 ms of p99, or any overlap between repeats."
+const ranking = "Strategies are ranked by fewest wrong answers, then lost writes, the SLO, success, stale answers (unless the SLO allows them), lost cache writes, peak database demand, p99, full resyncs and demand in all. " +
+	"A tie is 0.1 points of success or 5% of the failures, 20% or 3 stale answers, 20% or 10 lost cache writes, 20% or 30/s of demand, 20% or 5 ms of p99, 3% or 50 loads in all, or any overlap between repeats."
 
 func comparison(run *record.Run, summary *record.Summary) Chart {
 	subtitle, legend := "One trial per strategy, so the spread is unknown.", []key{{label: "database capacity", line: limitLine}}

@@ -45,7 +45,7 @@ func (s searched) curveList() []curve {
 // played lists the values of the first axis, with those that a limit chose.
 func (s searched) played() []record.Value {
 	values := slices.Clone(s.Axes[0].Values)
-	if s.Kind == record.Sweep {
+	if s.Kind == record.KindSweep {
 		return values
 	}
 	for _, r := range s.summary.Points {
@@ -132,7 +132,7 @@ func (s searched) drawCurve(c draw.Canvas, curve curve, along ruler, position in
 			}
 			// A limit has several readings of one value, and words have no order: neither is joined up.
 			at := vg.Point{X: x, Y: y(curve.value(r.Metrics))}
-			if before != nil && along.numeric() && s.Kind == record.Sweep {
+			if before != nil && along.numeric() && s.Kind == record.KindSweep {
 				c.StrokeLine2(solid(Color(position), 1.2), before.X, before.Y, at.X, at.Y)
 			}
 			low, high := curve.bounds(r)

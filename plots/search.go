@@ -16,7 +16,7 @@ func SearchCharts(search *record.Search, summary *record.SearchSummary) []Chart 
 	switch {
 	case len(summary.Points) == 0:
 		return nil
-	case search.Kind == record.Limit:
+	case search.Kind == record.KindLimit:
 		return []Chart{s.edges(), s.curves()}
 	case len(search.Axes) == 1:
 		return []Chart{s.curves(), s.heatMaps()}

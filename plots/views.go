@@ -41,11 +41,7 @@ func databaseView(run *record.Run, rows []row) view {
 		legend = slices.Insert(legend, 1, key{label: "its busiest 100 ms", swatch: strategyColors(len(rows), faintStrength)})
 	}
 	if capacity := highest(rows, func(p record.Point) record.Number { return p.DBCapacityQPS }); capacity > 0 {
-		for _, r := range rows {
-			for _, s := range capacities(r, run.Duration) {
-				top = max(top, float64(s.height))
-			}
-		}
+		top = max(top, capacity)
 		label := "capacity: queries at once ÷ query time"
 		if slices.ContainsFunc(rows, func(r row) bool {
 			return slices.ContainsFunc(r.trial.Faults, func(f record.Fault) bool { return f.Target == "database" })
@@ -76,23 +72,10 @@ func databaseView(run *record.Run, rows []row) view {
 				p.steps(r.points, written, nil, writeLine)
 			}
 			if r.Capacity > 0 {
-				p.stairs(capacities(r, run.Duration), p.Min.Y, nil, limitLine)
+				p.steps(r.points, func(p record.Point) record.Number { return p.DBCapacityQPS }, nil, limitLine)
 			}
 		},
 	}
-}
-
-// capacities follows the actions that change the pool.
-func capacities(r row, end time.Duration) []stair {
-	stairs := []stair{{0, end, record.Number(r.Capacity)}}
-	for _, a := range r.trial.Actions {
-		if a.Capacity > 0 {
-			last := &stairs[len(stairs)-1]
-			last.width = a.At - last.start
-			stairs = append(stairs, stair{a.At, end - a.At, record.Number(a.Capacity)})
-		}
-	}
-	return stairs
 }
 
 func latencyView(rows []row) view {

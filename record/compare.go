@@ -9,17 +9,17 @@ import (
 
 // What a change between two runs amounts to.
 const (
-	Same    = "same"    // within the tolerance for a tie
-	Noise   = "noise"   // more than that, and the repeats overlap
-	Untold  = "untold"  // more than that, with too few repeats to know the noise
-	Higher  = "higher"  // beyond the noise
-	Lower   = "lower"   // beyond the noise
-	Unknown = "unknown" // one of the runs has no such figure
+	ChangeSame    = "same"    // too small to count
+	ChangeNoise   = "noise"   // more than that, and the repeats overlap
+	ChangeUntold  = "untold"  // more than that, with too few repeats to know the noise
+	ChangeHigher  = "higher"  // beyond the noise
+	ChangeLower   = "lower"   // beyond the noise
+	ChangeUnknown = "unknown" // one of the runs has no such figure
 )
 
-// MinTrials is the fewest, on each side, from which noise is judged. The ranges of
+// minTrials is the fewest, on each side, from which noise is judged. The ranges of
 // two pairs of like trials lie apart one time in three; of two threes, one in ten.
-const MinTrials = 3
+const minTrials = 3
 
 // Comparison sets two runs side by side.
 type Comparison struct {
@@ -59,15 +59,19 @@ type Sample struct {
 	Trials int    `json:"trials"`
 }
 
-func byMetric(name string, relative, absolute Number) criterion {
-	return criterion{name, func(m Metrics) Number { return m.number(name) }, relative, absolute}
+// yardstick is a metric that is compared. A change within 5% of it, or within its floor, is none.
+type yardstick struct {
+	metric string
+	floor  Number
+	count  bool // it shrinks with the scale
 }
 
-// compared has the verdict's tolerances, so that a tie there is no change here.
-var compared = []criterion{
-	bySuccess, byWrong, byLostWrites, byStale, byMetric("shed", 0.2, 10), byMetric("failed", 0.2, 10), byLoss,
-	byMetric("hit_ratio", 0, 0.01), byMetric("db_demand", 0.2, 3), byDemand, byMetric("db_peak_load", 0.2, 0.1),
-	byMetric("p50_ms", 0.2, 1), byLatency, byMetric("outage_s", 0.2, 0.2), byMetric("recovery_s", 0.2, 0.2),
+const leastChange = 0.05
+
+var yardsticks = []yardstick{
+	{"success_ratio", 0.001, false}, {"wrong", 0, true}, {"lost_writes", 0, true}, {"stale", 3, true}, {"shed", 10, true}, {"failed", 10, true},
+	{"lost_cache_writes", 10, false}, {"hit_ratio", 0.001, false}, {"db_demand", 3, true}, {"db_peak_qps", 30, true}, {"db_peak_load", 0.1, false},
+	{"p50_ms", 1, false}, {"p99_ms", 2, false}, {"outage_s", 0.2, false}, {"recovery_s", 0.2, false},
 }
 
 // Compare matches strategies by name. The differences are those of the runs' scenarios.
@@ -87,36 +91,46 @@ func Compare(a, b *Summary, nameA, nameB string, differences []Difference) *Comp
 			c.OnlyA = append(c.OnlyA, before.Name)
 			continue
 		}
-		for _, by := range compared {
-			c.Changes = append(c.Changes, by.change(before, b.Strategies[i]))
+		for _, y := range yardsticks {
+			change := Change{Strategy: before.Name, Metric: y.metric, A: y.sample(before, a.Scale), B: y.sample(b.Strategies[i], b.Scale)}
+			change.Finding = y.finding(change.A, change.B)
+			c.Changes = append(c.Changes, change)
 		}
 	}
-	c.Sentence = c.sentence()
+	if c.Sentence = c.sentence(); a.Scale != nil || b.Scale != nil {
+		c.Sentence += " Counts and rates are at full size."
+	}
 	return c
 }
 
-func sampleOf(s Standing, metric string) Sample {
-	low, high := s.Bounds(metric)
-	return Sample{s.Metrics.number(metric), low, high, s.ValidTrials}
+func (y yardstick) sample(s Standing, scale *Scale) Sample {
+	factor := Number(1)
+	if y.count && scale != nil {
+		factor = Number(scale.Factor)
+	}
+	low, high := s.Bounds(y.metric)
+	return Sample{s.Metrics.number(y.metric) / factor, low / factor, high / factor, s.ValidTrials}
 }
 
-func (c criterion) change(a, b Standing) Change {
-	change := Change{Strategy: a.Name, Metric: c.metric, A: sampleOf(a, c.metric), B: sampleOf(b, c.metric)}
-	switch x, y := change.A, change.B; {
-	case !x.Median.Known() || !y.Median.Known():
-		change.Finding = Unknown
-	case !c.ahead(a, b) && !c.ahead(b, a):
-		change.Finding = Same
-	case min(x.Trials, y.Trials) < MinTrials:
-		change.Finding = Untold
-	case x.High < y.Low:
-		change.Finding = Higher
-	case y.High < x.Low:
-		change.Finding = Lower
-	default:
-		change.Finding = Noise
+func (y yardstick) finding(a, b Sample) string {
+	low, high := min(a.Median, b.Median), max(a.Median, b.Median)
+	base := low
+	if strings.HasSuffix(y.metric, "_ratio") {
+		base = 1 - high // what matters is the share that fails, or misses
 	}
-	return change
+	switch {
+	case !low.Known():
+		return ChangeUnknown
+	case low == high || high-low <= max(y.floor, leastChange*base):
+		return ChangeSame
+	case min(a.Trials, b.Trials) < minTrials:
+		return ChangeUntold
+	case a.High < b.Low:
+		return ChangeHigher
+	case b.High < a.Low:
+		return ChangeLower
+	}
+	return ChangeNoise
 }
 
 func (c *Comparison) sentence() string {
@@ -129,18 +143,18 @@ func (c *Comparison) sentence() string {
 	if !c.Valid {
 		parts = append(parts, "Inconclusive: a run is incomplete or has an invalid trial, which is left out.")
 	}
-	if beyond := counts[Higher] + counts[Lower]; beyond > 0 {
+	if beyond := counts[ChangeHigher] + counts[ChangeLower]; beyond > 0 {
 		parts = append(parts, fmt.Sprintf("Figures that changed by more than the noise: %d.", beyond))
-		if fewest == MinTrials {
+		if fewest == minTrials {
 			parts = append(parts, "With three trials a side, chance alone parts two ranges one time in ten.")
 		}
-	} else if fewest >= MinTrials {
-		parts = append(parts, "No figure changed by more than the noise.")
-	} else if counts[Untold] == 0 && fewest > 0 {
-		parts = append(parts, "No figure changed by more than the tolerance for a tie.")
+	} else if fewest >= minTrials {
+		parts = append(parts, "No figure changed by more than both the noise and 5%.")
+	} else if counts[ChangeUntold] == 0 && fewest > 0 {
+		parts = append(parts, "No figure changed by more than 5%.")
 	}
-	if counts[Untold] > 0 {
-		parts = append(parts, fmt.Sprintf("Figures that changed by what may be noise: %d. To tell, run both with --repeats %d or more.", counts[Untold], MinTrials))
+	if counts[ChangeUntold] > 0 {
+		parts = append(parts, fmt.Sprintf("Figures that changed by what may be noise: %d. To tell, run both with --repeats %d or more.", counts[ChangeUntold], minTrials))
 	}
 	return strings.Join(parts, " ")
 }

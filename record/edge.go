@@ -37,14 +37,15 @@ type Edge struct {
 // Gap asks for a probe between two values or, if they are the same, at that value.
 type Gap struct{ From, To Value }
 
-// MaxProbes bounds the search for one strategy's edge.
-const MaxProbes = 24
+// maxProbes ends the narrowing of one strategy's edge. Its ends are checked all the same.
+const maxProbes = 24
 
 // rung is what the probes at one value found.
 type rung struct {
 	Value
 	met, missed int
-	flaw        *Flaw // of a probe that could not be judged
+	flaws       []Flaw // of the probes that could not be judged
+	undecided   bool   // a probe that missed was still recovering when its run ended
 }
 
 func (r rung) probes() int    { return r.met + r.missed }
@@ -52,8 +53,8 @@ func (r rung) holds() bool    { return r.met > 0 && r.missed == 0 }
 func (r rung) fails() bool    { return r.missed > 0 && r.met == 0 }
 func (r rung) unjudged() bool { return r.probes() == 0 }
 
-// checked is true too of a value whose second probe the lab could not judge, which a third would not mend.
-func (r rung) checked() bool { return r.probes() >= 2 || r.flaw != nil }
+// checked gives up on a value that the lab has twice been unable to judge.
+func (r rung) checked() bool { return r.probes() >= 2 || len(r.flaws) >= 2 }
 
 // Meets says whether a reading meets the goal of a limit.
 func (s *Search) Meets(r Reading) bool {
@@ -77,11 +78,12 @@ func (s *Search) ladder(strategy string) (rungs []rung, probes int) {
 		}
 		switch reading := probe.reading(standing); {
 		case !reading.Valid:
-			rungs[i].flaw = &reading.Flaws[0]
+			rungs[i].flaws = append(rungs[i].flaws, reading.Flaws[0])
 		case s.Meets(reading):
 			rungs[i].met++
 		default:
 			rungs[i].missed++
+			rungs[i].undecided = rungs[i].undecided || s.Goal == GoalRecovery && reading.Metrics.Recovery != Collapsed
 		}
 	}
 	return rungs, probes
@@ -91,19 +93,23 @@ func (s *Search) ladder(strategy string) (rungs []rung, probes int) {
 func (s *Search) Edge(strategy string) Edge {
 	e, axis := Edge{Strategy: strategy}, s.Axes[0]
 	rungs, probes := s.ladder(strategy)
+	for _, end := range axis.Values {
+		if !slices.ContainsFunc(rungs, func(r rung) bool { return r.Number == end.Number }) {
+			e.Next = append(e.Next, Gap{end, end})
+		}
+	}
 	switch {
 	case slices.Contains(axis.Unreached, strategy):
+		e.Next = nil
 		return e.conclude(EdgeUnreached, "is not changed by this setting")
-	case len(rungs) < 2:
-		end := axis.Values[len(rungs)]
-		e.Next = []Gap{{end, end}}
+	case len(e.Next) > 0:
 	case !rungs[0].holds() && !rungs[len(rungs)-1].holds():
 		e = s.withNoGoodEnd(e, rungs[0], rungs[len(rungs)-1])
 	default:
 		e = s.fromGoodEnd(e, rungs)
 	}
-	if probes >= MaxProbes {
-		e.Next = nil
+	if probes >= maxProbes {
+		e.Next = slices.DeleteFunc(e.Next, func(g Gap) bool { return g.From.Number != g.To.Number })
 	}
 	if len(e.Next) > 0 {
 		e.Holds, e.Fails = nil, nil
@@ -129,7 +135,7 @@ func (s *Search) verbs() (meets, misses string) {
 	if s.Goal == GoalSLO {
 		return "meets the SLO", "misses the SLO"
 	}
-	return "recovers", "does not recover"
+	return "recovers", "does not recover within the run"
 }
 
 // span writes values in the order of their size, and their unit once.
@@ -151,7 +157,7 @@ func (s *Search) withNoGoodEnd(e Edge, low, high rung) Edge {
 	for _, end := range []rung{low, high} {
 		switch {
 		case end.unjudged():
-			parts = append(parts, fmt.Sprintf("could not be judged at %s, since %s", s.span("", end), end.flaw.Cause))
+			parts = append(parts, fmt.Sprintf("could not be judged at %s, since %s", s.span("", end), end.flaws[0].Cause))
 		case end.fails():
 			parts = append(parts, misses+" at "+s.span("", end))
 		default:
@@ -189,11 +195,22 @@ func (s *Search) fromGoodEnd(e Edge, rungs []rung) Edge {
 	if lost > doubtful {
 		s.narrow(&e, rungs[lost-1], bad)
 	}
-	if e.check(good, bad); !bad.unjudged() {
-		e.Fails = &bad.Value
-		return e.conclude(EdgeFound, "%s %s %s", meets, towards, s.span("–", good, bad))
+	// If the lab could judge a value further on, what spoiled this one may have passed.
+	if e.check(good); slices.ContainsFunc(rungs[lost:], rung.fails) {
+		e.check(bad)
 	}
-	e = e.conclude(EdgeOfLab, "%s %s %s at least, where the edge is the lab's own: at %s, %s", meets, towards, s.span("", good), bad.Text, bad.flaw.Cause)
+	if !bad.unjudged() {
+		e = e.conclude(EdgeFound, "%s %s %s", meets, towards, s.span("–", good, bad))
+		e.Fails = &bad.Value
+		if good.probes() < 2 || bad.probes() < 2 {
+			e.Clause += ", though the lab could not judge the check of an end"
+		}
+		if bad.undecided {
+			e.Clause += fmt.Sprintf(", and at %s the run ended too soon to say that it never does", bad.Text)
+		}
+		return e
+	}
+	e = e.conclude(EdgeOfLab, "%s %s %s at least, where the edge is the lab's own: at %s, %s", meets, towards, s.span("", good), bad.Text, bad.flaws[0].Cause)
 	if i := slices.IndexFunc(rungs[lost:], rung.fails); i >= 0 {
 		e.Fails = &rungs[lost+i].Value
 		e.Clause += fmt.Sprintf(", and at %s it %s", e.Fails.Text, misses)

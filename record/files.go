@@ -125,9 +125,7 @@ func (w *TrialWriter) write(l line) {
 // Open reads a run and its finished trials.
 func Open(dir string) (*Run, error) {
 	text, err := os.ReadFile(filepath.Join(dir, runFile))
-	if err != nil && IsSearch(dir) {
-		return nil, fmt.Errorf("%s holds a search, not a run; its runs are under %s", dir, filepath.Join(dir, probesDir))
-	} else if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, fmt.Errorf("%s is not the folder of a run: it has no %s", dir, runFile)
 	} else if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -105,8 +106,11 @@ func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 	m.DBDemand, m.DBQueries = Number(sum.Loads.Demand), Number(sum.Loads.Completed)
 	m.DBPeakQPS = Number(peak) * Number(bucketsPerSecond)
 	if s.Capacity > 0 {
-		m.DBCapacityQPS = Number(s.Capacity)
-		m.DBPeakLoad = m.DBPeakQPS / m.DBCapacityQPS
+		m.DBCapacityQPS, m.DBPeakLoad = Number(s.Capacity), 0
+		for _, b := range slices.Backward(buckets) { // so the capacity is that of the first
+			m.DBCapacityQPS = Number(cmp.Or(b.Capacity, s.Capacity))
+			m.DBPeakLoad = max(m.DBPeakLoad, Number(b.loads(p).Demand)*Number(bucketsPerSecond)/m.DBCapacityQPS)
+		}
 		m.Waited = Number(latency.AtLeast(s.QueryTime / 2))
 	}
 

@@ -64,14 +64,10 @@ func (p *Probe) reading(s Standing) Reading {
 	return r
 }
 
-// Readings gives those of the point of that name.
-func (s *Search) Readings(name string) (readings []Reading) {
-	for _, probe := range s.Probes {
-		for _, standing := range probe.Standings {
-			if probe.Folder == probesDir+"/"+name {
-				readings = append(readings, probe.reading(standing))
-			}
-		}
+// Readings gives one for each strategy that it played.
+func (p *Probe) Readings() (readings []Reading) {
+	for _, standing := range p.Standings {
+		readings = append(readings, p.reading(standing))
 	}
 	return readings
 }
@@ -111,16 +107,14 @@ func (s *Search) Summarize() *SearchSummary {
 		Complete: true, Valid: true, Points: []Reading{}, Environments: []Environment{},
 	}
 	for _, probe := range s.Probes {
-		for _, standing := range probe.Standings {
-			sum.Points = append(sum.Points, probe.reading(standing))
-		}
+		sum.Points = append(sum.Points, probe.Readings()...)
 		env := probe.Environment
 		if !slices.ContainsFunc(sum.Environments, env.alike) {
 			sum.Environments = append(sum.Environments, env)
 		}
 	}
 	var clauses []string
-	if s.Kind == Limit {
+	if s.Kind == KindLimit {
 		for _, strategy := range s.Strategies {
 			edge := s.Edge(strategy)
 			sum.Edges, clauses = append(sum.Edges, edge), append(clauses, edge.Clause)
@@ -185,7 +179,7 @@ func (s *Search) certainty() string {
 	if s.Repeats > 1 {
 		how = fmt.Sprintf("medians of %d trials at each point", s.Repeats)
 	}
-	if s.Kind == Limit {
+	if s.Kind == KindLimit {
 		how += ", and each end of an interval played again with other seeds"
 	}
 	if s.Scale != "" {

@@ -70,6 +70,9 @@ func (s SLO) margins(winner, rival Standing, decidedBy string) string {
 	if ahead(byResyncs) {
 		parts = append(parts, fmt.Sprintf("%s full resyncs against %s", human.Number(w.FullResyncs), human.Number(r.FullResyncs)))
 	}
+	if decidedBy == byTotal.metric && ahead(byTotal) {
+		parts = append(parts, fmt.Sprintf("%s loads in all against %s", human.Number(w.DBDemand), human.Number(r.DBDemand)))
+	}
 	if len(parts) == 0 {
 		return figures(w) + ", narrowly ahead of " + rival.Name
 	}

@@ -53,11 +53,12 @@ type Closing struct {
 // Bucket is 100 ms of a trial. Requests fall in the bucket of their scheduled
 // start, and everything else in that of its own moment.
 type Bucket struct {
-	Streams     []Tally       `json:"streams"`             // their reads
-	Writes      []Tally       `json:"writes,omitempty"`    // their writes, if the bucket has any
-	DBWrites    int64         `json:"db_writes,omitempty"` // statements that asked for a connection
-	KeyLoads    int64         `json:"key_loads,omitempty"` // the most loads in flight for one key
-	Background  Loads         `json:"background"`          // loads that belong to no request
+	Streams     []Tally       `json:"streams"`                // their reads
+	Writes      []Tally       `json:"writes,omitempty"`       // their writes, if the bucket has any
+	DBWrites    int64         `json:"db_writes,omitempty"`    // statements that asked for a connection
+	KeyLoads    int64         `json:"key_loads,omitempty"`    // the most loads in flight for one key
+	Capacity    float64       `json:"capacity_qps,omitempty"` // if an action has changed the strategy's
+	Background  Loads         `json:"background"`             // loads that belong to no request
 	RedisCalls  int64         `json:"redis_calls"`
 	RedisErrors int64         `json:"redis_errors"`
 	Redirects   int64         `json:"redirects,omitempty"`    // by a Cluster, of the app's calls
@@ -164,7 +165,6 @@ type Action struct {
 	Label    string        `json:"label"`
 	At       time.Duration `json:"at_ns"`
 	Evidence string        `json:"evidence"`
-	Capacity float64       `json:"capacity_qps,omitempty"` // from then on, if it resized the pool
 }
 
 // Kinds of event.

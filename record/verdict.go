@@ -32,6 +32,7 @@ var (
 	byLoss       = criterion{"lost_cache_writes", func(m Metrics) Number { return m.LostCacheWrites }, 0.2, 10}
 	byResyncs    = criterion{"full_resyncs", func(m Metrics) Number { return m.FullResyncs }, 0, 0}
 	byDemand     = criterion{"db_peak_qps", func(m Metrics) Number { return m.DBPeakQPS }, 0.2, 30} // three loads in one bucket
+	byTotal      = criterion{"db_demand", func(m Metrics) Number { return m.DBDemand }, 0.03, 50}
 	byLatency    = criterion{"p99_ms", func(m Metrics) Number { return m.P99Millis }, 0.2, 5}
 )
 
@@ -66,7 +67,7 @@ func (r *Run) ranking() []criterion {
 	if r.SLO.Staleness == 0 {
 		steps = append(steps, byStale)
 	}
-	return append(steps, byLoss, byDemand, byLatency, byResyncs)
+	return append(steps, byLoss, byDemand, byLatency, byResyncs, byTotal)
 }
 
 func (r *Run) verdict(s *Summary) Verdict {

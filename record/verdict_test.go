@@ -63,7 +63,8 @@ func TestLostCacheWritesAndFullResyncsAreRanked(t *testing.T) {
 }
 
 func TestDifferencesWithinToleranceAreTies(t *testing.T) {
-	wantVerdict(t, runOf(demands(1000), demands(1150)), "a,b", "No clear difference")
+	wantVerdict(t, runOf(demands(1000), demands(1040)), "a,b", "No clear difference")
+	wantVerdict(t, runOf(demands(1000), demands(1150)), "a", "1,000 loads in all against 1,150")
 	wantVerdict(t, runOf(demands(1000), demands(10), demands(40)), "b,c", "no clear difference between them", "for a")
 	wantVerdict(t, runOf(once(second{failed: 500}), once(second{failed: 520})), "a,b")
 	wantVerdict(t, runOf(demands(1000), demands(1300)), "a", "for b")

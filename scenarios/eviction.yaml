@@ -6,16 +6,16 @@ version: 1
 name: eviction
 title: A scan pollutes a full cache
 story: >
-  Redis has room for about a quarter of 20,000 rows. From 7 s a batch job
+  Redis has room for about a quarter of 10,000 rows. From 7 s a batch job
   reads through the table, and each row that it touches is cached, though nobody
   will ask for it again. In the controls the entries have no TTL, as with logical
   expiry, or eviction is off: a full Redis then refuses every fill.
 duration: 12s
 
 redis:
-  config: {maxmemory: 8mb}
+  config: {maxmemory: 5mb}
 database:
-  rows: 20000
+  rows: 10000
   value_size: 1kb
   query_time: 1ms
 app:
@@ -24,19 +24,19 @@ app:
 
 traffic:
   - name: users
-    rate: 3000
+    rate: 1500
     keys: {pattern: zipf, skew: 0.9}
   - name: batch
     start: 7s
-    rate: 2000
+    rate: 1400
     keys: {pattern: scan}
   - name: late_users        # like the users, and measured only once the scan has done its harm
     start: 10s
-    rate: 1000
+    rate: 800
     keys: {pattern: zipf, skew: 0.9}
 
 windows:
-  - {name: calm, start: 5s, stop: 7s}
+  - {name: calm, start: 4s, stop: 7s}
 
 strategies:
   - name: lru
@@ -57,7 +57,7 @@ strategies:
 
 expect:
   # Redis only samples keys, and still comes close to a true LRU. Random eviction does worse.
-  - abs(lru.windows.calm.hit_ratio - che(20000, 0.9, lru.windows.calm.redis_peak_keys)) < 0.03
+  - abs(lru.windows.calm.hit_ratio - che(10000, 0.9, lru.windows.calm.redis_peak_keys)) < 0.03
   - lru.windows.calm.hit_ratio > random.windows.calm.hit_ratio + 0.02
   # To LRU a row that the scan has just read looks hot. LFU knows that it was read once.
   - lru.traffic.late_users.hit_ratio < lru.windows.calm.hit_ratio - 0.04
@@ -65,4 +65,4 @@ expect:
   # A volatile policy evicts only keys with a TTL: here all of them, or none.
   - abs(volatile_lru.hit_ratio - lru.hit_ratio) < 0.02 and volatile_no_ttl.redis_evictions + noeviction.redis_evictions == 0
   # With nothing to evict, the cache keeps whatever came first, and every later fill is an error.
-  - min(volatile_no_ttl.redis_errors, noeviction.redis_errors) > 5000 and lru.redis_errors == 0
+  - min(volatile_no_ttl.redis_errors, noeviction.redis_errors) > 2500 and lru.redis_errors == 0

@@ -2,6 +2,7 @@
 #
 # Try:  --set traffic.users.rate=600         the same flush is harmless
 #       --set faults.loss.share=25%          so is a smaller loss at this rate
+#       --set traffic.users.rate=1000 --set app.timeout=1s     fatal with the short timeout, and not with this one
 #       cachelab limit metastable --strategy naive,bulkhead --vary traffic.users.rate=400..4000
 version: 1
 name: metastable

@@ -166,7 +166,7 @@ type SLO struct {
 	Success   float64       `yaml:"success,omitempty" unit:"share" range:"0.0001%..100%"`
 	P99       time.Duration `yaml:"p99,omitempty" range:"100us..10m"`
 	Staleness time.Duration `yaml:"staleness,omitempty" range:"1ms..8760h"`
-	KeyLoads  int64         `yaml:"key_loads,omitempty" range:"1..1000000"`
+	KeyLoads  int64         `yaml:"key_loads,omitempty" range:"1..1000000" scale:"yes"`
 }
 
 func defaultScenario() Scenario {

@@ -99,7 +99,7 @@ func (p *Path) Backfill(ctx context.Context, id int64, jitter Span) error {
 	entry := Entry{Row: row, Filled: now, Expires: now.Add(lifetime), RebuildTime: now.Sub(began)}
 	commands := p.StoreCommands(entry)
 	for i, command := range commands {
-		if command[0] == "SET" {
+		if command[0] == "SET" && !p.KeepExpired && p.Grace == 0 { // or the key may hold the entry that has expired
 			commands[i] = append(command, "NX")
 		}
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cachelab/cachelab/internal/bench"
+	"github.com/cachelab/cachelab/harness"
 	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/internal/suggest"
 )
@@ -20,7 +20,7 @@ func benchCommand() *cobra.Command {
 				return suggest.Unknown("client", client, []string{"pipelined", "pooled"})
 			}
 			notice("Running redis-benchmark, then the lab at rising rates. This takes about a minute; run nothing else meanwhile.")
-			r, err := bench.Run(cmd.Context(), client, func(p bench.Probe) {
+			r, err := harness.Bench(cmd.Context(), client, func(p harness.BenchProbe) {
 				if p.Held {
 					notice(fmt.Sprintf("%s/s held, with start lag p99 of %s ms and latency p99 of %s ms", human.Number(p.Rate), human.Number(p.LagP99), human.Number(p.Latency)))
 				} else {

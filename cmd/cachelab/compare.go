@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cachelab/cachelab/internal/search"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -20,6 +21,9 @@ func compareCommand() *cobra.Command {
 			var summaries [2]*record.Summary
 			var settings [2]*scenarios.Scenario
 			for i, dir := range dirs {
+				if search.IsFolder(dir) {
+					return fmt.Errorf("%s holds a search, not a run; its runs are under %s", dir, filepath.Join(dir, "points"))
+				}
 				run, err := record.Open(dir)
 				if err != nil {
 					return err

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cachelab/cachelab/internal/bench"
+	"github.com/cachelab/cachelab/harness"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -58,7 +58,7 @@ func BenchmarkFiveThousandPerSecond(b *testing.B) {
 func BenchmarkAgainstRedisBenchmark(b *testing.B) {
 	const target = 1.5
 	for b.Loop() {
-		var r bench.Result
+		var r harness.BenchResult
 		measure(b, newLab(b, ""), &r, "bench")
 		b.ReportMetric(r.Lab, "lab/s")
 		if b.ReportMetric(r.Ratio, "×-peer"); r.Ratio < target {

@@ -62,7 +62,7 @@ func judgement(summaries ...*record.Summary) (err error) {
 // searchJudgement gives the exit code of a search. One that has played all of its own shard may lack the others'.
 func searchJudgement(summary *record.SearchSummary, shardDone bool) error {
 	judged := !slices.ContainsFunc(summary.Points, func(r record.Reading) bool { return !r.Valid })
-	if summary.Valid || shardDone && summary.Kind == record.Sweep && judged {
+	if summary.Valid || shardDone && summary.Kind == record.KindSweep && judged {
 		return nil
 	}
 	return failure{code: exitInconclusive}

@@ -68,6 +68,14 @@ func TestSearch(t *testing.T) {
 	script(t, "search.txtar")
 }
 
+// make verify runs this beside the lessons.
+func TestLessonOfTheMetastableSweep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("measures on real servers")
+	}
+	script(t, "metastable.txtar")
+}
+
 // lab is a working folder and a temporary folder, in which to run the program.
 type lab struct {
 	t          testing.TB

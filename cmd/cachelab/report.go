@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cachelab/cachelab/internal/report"
+	"github.com/cachelab/cachelab/internal/search"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -22,7 +23,7 @@ func reportCommand() *cobra.Command {
 		Args:              needs("the folder of a run", cobra.MinimumNArgs(1)),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(_ *cobra.Command, dirs []string) error {
-			if len(dirs) > 1 || merged != "" || record.IsSearch(dirs[0]) {
+			if len(dirs) > 1 || merged != "" || search.IsFolder(dirs[0]) {
 				return out.reportSearch(dirs, merged)
 			}
 			run, err := record.Open(dirs[0])
@@ -42,18 +43,18 @@ func reportCommand() *cobra.Command {
 
 // reportSearch reads every folder before it writes to any.
 func (o *output) reportSearch(dirs []string, merged string) error {
-	parts := make([]*record.Search, len(dirs))
+	parts := make([]search.Folder, len(dirs))
 	for i, dir := range dirs {
 		var err error
-		if parts[i], err = record.OpenSearch(dir); err != nil {
+		if parts[i], err = search.Open(dir); err != nil {
 			return err
 		} else if !parts[i].Same(parts[0]) {
 			return fmt.Errorf("%s and %s are not parts of one search: their search.json files differ", dirs[0], dir)
 		}
 	}
-	whole, home := *parts[0], dirs[0]
+	whole, home := search.Folder{Search: new(*parts[0].Search)}, dirs[0]
 	if len(dirs) > 1 || merged != "" {
-		if whole.Kind != record.Sweep {
+		if whole.Kind != record.KindSweep {
 			return errors.New("only the folders of a sweep can be merged")
 		}
 		home = cmp.Or(merged, datedFolder("results", filepath.Base(whole.Scenario), "sweep-"))
@@ -67,7 +68,7 @@ func (o *output) reportSearch(dirs []string, merged string) error {
 		}
 	}
 	summary := whole.Summarize()
-	return cmp.Or(o.publishSearch(home, &whole, summary), searchJudgement(summary, false))
+	return cmp.Or(o.publishSearch(home, whole.Search, summary), searchJudgement(summary, false))
 }
 
 // output reports runs, one after another.
@@ -99,11 +100,11 @@ func (o *output) publish(dir string, run *record.Run) error {
 	return printJSON(o.json, summary)
 }
 
-func (o *output) publishSearch(dir string, search *record.Search, summary *record.SearchSummary) error {
-	if err := report.WriteSearch(dir, search, summary); err != nil {
+func (o *output) publishSearch(dir string, searched *record.Search, summary *record.SearchSummary) error {
+	if err := report.WriteSearch(dir, searched, summary); err != nil {
 		return fmt.Errorf("writing the report: %w", err)
 	}
-	o.terminal().Search(search, summary, filepath.Join(dir, report.Page))
+	o.terminal().Search(searched, summary, filepath.Join(dir, report.Page))
 	return printJSON(o.json, summary)
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"sync"
@@ -24,6 +25,7 @@ type Recorder struct {
 	closed     int           // buckets before open[0]
 	dispatched time.Duration // every arrival before this has begun
 	keyLoads   int64         // as the last closed bucket ended
+	capacity   float64       // likewise
 }
 
 type openBucket struct {
@@ -67,6 +69,11 @@ func (r *Recorder) Load(ctx context.Context, event record.Loads) {
 
 // DBWrite counts a statement that writes.
 func (r *Recorder) DBWrite() { r.note(func(b *openBucket) { b.DBWrites++ }) }
+
+// Capacity notes the database's from now on.
+func (r *Recorder) Capacity(perSecond float64) {
+	r.note(func(b *openBucket) { b.Capacity = perSecond })
+}
 
 // KeyLoads notes how many loads the key with the most has in flight from now on.
 func (r *Recorder) KeyLoads(most int64) {
@@ -237,6 +244,8 @@ func (r *Recorder) takeClosed(until time.Duration) *openBucket {
 	if b.KeyLoads = max(b.KeyLoads, r.keyLoads); b.lastKeyLoads != nil {
 		r.keyLoads = *b.lastKeyLoads
 	}
+	r.capacity = cmp.Or(b.Capacity, r.capacity)
+	b.Capacity = r.capacity
 	r.open[0] = nil
 	r.open, r.closed = r.open[1:], r.closed+1
 	return b

@@ -11,8 +11,8 @@ import (
 )
 
 var findings = map[string]string{
-	record.Same: "no change", record.Noise: "within the noise", record.Untold: "noise unknown",
-	record.Higher: "HIGHER", record.Lower: "LOWER", record.Unknown: human.NotKnown,
+	record.ChangeSame: "no change", record.ChangeNoise: "within the noise", record.ChangeUntold: "noise unknown",
+	record.ChangeHigher: "HIGHER", record.ChangeLower: "LOWER", record.ChangeUnknown: human.NotKnown,
 }
 
 // Comparison prints two runs side by side. It leaves out a figure that is zero or unknown in both.

@@ -7,7 +7,8 @@ import (
 
 const distortions = "Scaling keeps demand over capacity, and each key's rate when traffic is spread evenly. " +
 	"It distorts the rest: a hot key's stampede shrinks while singleflight's one load an instance does not, a Zipf pattern over fewer keys is more skewed, " +
-	"a small pool queues more by chance and peaks are rougher, and Redis, the network and the app get less load and keep their size."
+	"a small pool queues more by chance and peaks are rougher, " +
+	"Redis, the network, the app and a gutter get less load and keep their size, and Redis's own few megabytes take more of a maxmemory."
 
 // fullScale gives the figures that scale in both units.
 func fullScale(run *record.Run, summary *record.Summary) table {

@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -80,7 +81,7 @@ func ending(r record.Reading) string {
 // caveats are what a reader must know before trusting the sentence.
 func caveats(search *record.Search, summary *record.SearchSummary) (all []string) {
 	for _, axis := range search.Axes {
-		if len(axis.Unreached) > 0 && search.Kind == record.Sweep {
+		if len(axis.Unreached) > 0 && search.Kind == record.KindSweep {
 			all = append(all, fmt.Sprintf("%s changes nothing for %s, so any difference along it is chance.", axis.Path, strings.Join(axis.Unreached, ", ")))
 		}
 	}
@@ -95,7 +96,18 @@ func caveats(search *record.Search, summary *record.SearchSummary) (all []string
 		all = append(all, "The points come from different machines or versions, which the report lists.")
 	}
 	if search.Scale != "" {
-		all = append(all, "The varied settings are at full size, and counts are the lab's. "+distortions)
+		all = append(all, "The varied settings are at full size, and counts are the lab's; each point's own report has both. "+distortions)
+	}
+	rounded := map[string]bool{}
+	for _, probe := range search.Probes {
+		for _, s := range cmp.Or(probe.Scale, &record.Scale{}).Settings {
+			if s.Rounded {
+				rounded[fmt.Sprintf("%s from %s to %s", s.Path, s.Written, s.Run)] = true
+			}
+		}
+	}
+	if len(rounded) > 0 {
+		all = append(all, "Scaling rounded these by over 5%: "+strings.Join(slices.Sorted(maps.Keys(rounded)), "; ")+".")
 	}
 	return all
 }
@@ -104,7 +116,7 @@ func caveats(search *record.Search, summary *record.SearchSummary) (all []string
 func ordered(search *record.Search, summary *record.SearchSummary) []record.Reading {
 	return slices.SortedStableFunc(slices.Values(summary.Points), func(a, b record.Reading) int {
 		byStrategy := cmp.Compare(slices.Index(search.Strategies, a.Strategy), slices.Index(search.Strategies, b.Strategy))
-		if search.Kind == record.Sweep {
+		if search.Kind == record.KindSweep {
 			return byStrategy
 		}
 		return cmp.Or(byStrategy, cmp.Compare(a.Values[0].Number, b.Values[0].Number))

@@ -4,7 +4,6 @@
 package search
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -27,7 +26,7 @@ type Source func(extra ...scenarios.Override) (*scenarios.Scenario, error)
 
 // Plan is a search that has been checked, and not yet played.
 type Plan struct {
-	*record.Search
+	Folder
 	source Source
 	base   *scenarios.Scenario
 	unit   string // in which a limit writes its values
@@ -39,10 +38,10 @@ func newPlan(kind string, source Source) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{source: source, base: base, shard: Shard{1, 1}, Search: &record.Search{
+	p := &Plan{source: source, base: base, shard: Shard{1, 1}, Folder: Folder{&record.Search{
 		Format: record.Format, Kind: kind, Scenario: base.Name, Title: base.Title, Overrides: base.Changes(),
 		Scale: base.ScaleText(), Seed: base.Seed, Repeats: base.Repeats, Resolved: string(base.YAML()),
-	}}
+	}}}
 	for _, strategy := range base.Strategies {
 		p.Strategies = append(p.Strategies, strategy.Name)
 	}
@@ -54,7 +53,7 @@ func Sweep(source Source, vary []string, shard Shard) (*Plan, error) {
 	if len(vary) < 1 || len(vary) > 2 {
 		return nil, errors.New("sweep needs --vary once or twice, as in --vary traffic.users.rate=500,1000,2000")
 	}
-	p, err := newPlan(record.Sweep, source)
+	p, err := newPlan(record.KindSweep, source)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +110,7 @@ func axisOf(path string) record.Axis {
 // Limit plans a bisection from a range such as path=low..high. An empty goal
 // is the SLO if the scenario has one, and otherwise recovery.
 func Limit(source Source, vary, goal string, precision float64) (*Plan, error) {
-	p, err := newPlan(record.Limit, source)
+	p, err := newPlan(record.KindLimit, source)
 	if err != nil {
 		return nil, err
 	}
@@ -146,15 +145,41 @@ func Limit(source Source, vary, goal string, precision float64) (*Plan, error) {
 	return p, nil
 }
 
-// finestStep asks the scenario, since some settings take only whole numbers, or multiples of 100 ms.
+// finestStep asks the scenario, since some settings take only whole numbers, or multiples
+// of 100 ms, and at a scale of 1/10 only every tenth connection makes a difference.
 func (p *Plan) finestStep() record.Number {
 	low, high := float64(p.Axes[0].Values[0].Number), float64(p.Axes[0].Values[1].Number)
+	var steps []float64
 	for power := -6; low+math.Pow10(power) < high; power++ {
-		if _, err := p.at([]record.Value{valueOf(low+math.Pow10(power), p.unit)}); err == nil {
-			return tidy(math.Pow10(power))
+		steps = append(steps, math.Pow10(power), math.Pow10(power)/cmp.Or(p.base.Scale, 1))
+	}
+	slices.Sort(steps)
+	first, _ := p.met(p.Axes[0].Values[:1]) // it has been checked
+	for _, step := range steps {
+		if next, err := p.met([]record.Value{valueOf(low+step, p.unit)}); err == nil && low+step < high && !slices.Equal(next, first) {
+			return tidy(step)
 		}
 	}
 	return tidy(high - low)
+}
+
+// met gives what each strategy meets at a point, as text.
+func (p *Plan) met(values []record.Value) (texts []string, _ error) {
+	s, err := p.at(values)
+	if err != nil {
+		return nil, err
+	} else if !slices.EqualFunc(s.Strategies, p.Strategies, func(s scenarios.Strategy, name string) bool { return s.Name == name }) {
+		return nil, errors.New("--vary may change a strategy, but not which strategies there are")
+	}
+	for i := range s.Strategies {
+		met, err := s.For(i)
+		if err != nil {
+			return nil, err
+		}
+		met.Strategies = met.Strategies[i : i+1]
+		texts = append(texts, string(met.YAML()))
+	}
+	return texts, nil
 }
 
 // at gives the scenario at a point. Its expect lines describe it as written, so they are dropped.
@@ -180,28 +205,21 @@ func (p *Plan) check() error {
 		strategy string
 		other    string // the value on the other axis
 	}
-	first, reached := map[line][]byte{}, map[line]bool{}
+	first, reached := map[line]string{}, map[line]bool{}
 	for _, values := range p.Grid() {
-		s, err := p.at(values)
+		met, err := p.met(values)
 		if err != nil {
 			return err
-		} else if !slices.EqualFunc(s.Strategies, p.Strategies, func(s scenarios.Strategy, name string) bool { return s.Name == name }) {
-			return errors.New("--vary may change a strategy, but not which strategies there are")
 		}
 		for i, strategy := range p.Strategies {
-			met, err := s.For(i)
-			if err != nil {
-				return err
-			}
-			met.Strategies = []scenarios.Strategy{met.Strategies[i]}
 			for axis := range p.Axes {
 				at := line{axis: axis, strategy: strategy}
 				if len(values) == 2 {
 					at.other = values[1-axis].Text
 				}
-				if first[at] == nil {
-					first[at] = met.YAML()
-				} else if !bytes.Equal(first[at], met.YAML()) {
+				if first[at] == "" {
+					first[at] = met[i]
+				} else if first[at] != met[i] {
 					reached[line{axis: axis, strategy: strategy}] = true
 				}
 			}

@@ -61,16 +61,16 @@ func (p *Plan) playAll(options Options, play func(step Step, dir string) error) 
 		if step == nil || err != nil {
 			return err
 		}
-		draft, discard, err := record.DraftProbe(options.Dir)
+		draft, discard, err := draftProbe(options.Dir)
 		if err != nil {
 			return err
 		}
 		if err = play(*step, draft); err == nil {
-			err = p.Keep(options.Dir, draft, step.name, step.values)
+			err = p.keep(options.Dir, draft, step.name, step.values)
 		}
 		if discard(); err != nil {
 			return err
 		}
-		options.Played(*step, p.Readings(step.name))
+		options.Played(*step, p.find(step.name).Readings())
 	}
 }

@@ -190,7 +190,7 @@ func TestShardsCoverASweepOnceAndMerge(t *testing.T) {
 			if playOut(t, part, dir, func(s *scenarios.Scenario) outcome { trials++; return failsIf(rate(s) > 250) }).Complete {
 				t.Error("a shard passes for the whole")
 			}
-			err = errors.Join(err, whole.Adopt(home, part.Search, dir))
+			err = errors.Join(err, whole.Adopt(home, part.Folder, dir))
 		}
 		summary := whole.Summarize()
 		if err != nil || trials != 12 || !summary.Valid || !strings.Contains(summary.Sentence, "Of 6 points, naive is unharmed at 4 and has not recovered when the run ends at 2") {
@@ -246,4 +246,39 @@ func TestBetweenStaysInsideTheGap(t *testing.T) {
 			r.Fatalf("%v is no step between %v and %v", got, from, to)
 		}
 	})
+}
+
+func TestALimitIsNotThrownByWhatPasses(t *testing.T) {
+	var probes int
+	summary := playOut(t, limit(t, "traffic.users.rate=100..2000"), t.TempDir(), func(s *scenarios.Scenario) outcome {
+		if probes++; probes == 3 {
+			return overwhelmsTheLab
+		}
+		return failsIf(rate(s) > 820)
+	})
+	if edge := summary.Edges[0]; !summary.Valid || edge.Holds.Number > 820 || edge.Holds.Number < 740 {
+		t.Errorf("after one invalid probe: %s", summary.Sentence)
+	}
+
+	dir, cliff := t.TempDir(), func(s *scenarios.Scenario) outcome { return failsIf(rate(s) > 820) }
+	want := playOut(t, limit(t, "traffic.users.rate=100..2000"), dir, cliff).Sentence
+	err := os.RemoveAll(filepath.Join(dir, "points", "naive.01"))
+	if got := playOut(t, limit(t, "traffic.users.rate=100..2000"), dir, cliff); err != nil || got.Sentence != want || got.Edges[0].From.Text != "100" {
+		t.Errorf("after the low end was removed: %v: %s", err, got.Sentence)
+	}
+}
+
+func TestAScaledLimitPlaysOnlyPoolsThatTheScaleDivides(t *testing.T) {
+	for scale, want := range map[string]string{"1/10": "70–80", "1/4": "28–32"} {
+		p, err := Limit(func(extra ...scenarios.Override) (*scenarios.Scenario, error) {
+			return source("naive")(append(extra, scenarios.Override{Path: "scale", Value: scale})...)
+		}, "database.connections=20..400", "", 0.05)
+		if err != nil {
+			t.Fatal(err)
+		}
+		summary := playOut(t, p, t.TempDir(), func(s *scenarios.Scenario) outcome { met, _ := s.For(0); return failsIf(met.Database.Connections < 8) })
+		if !strings.Contains(summary.Sentence, "down to "+want) {
+			t.Error(summary.Sentence)
+		}
+	}
 }

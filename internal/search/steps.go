@@ -42,14 +42,14 @@ type Step struct {
 
 // next returns nil when there is nothing left for this process to play.
 func (p *Plan) next() (*Step, error) {
-	if p.Kind == record.Limit {
+	if p.Kind == record.KindLimit {
 		return p.nextProbe()
 	}
 	var step *Step
 	grid := p.Grid()
 	for i, values := range grid {
 		name := fmt.Sprintf("%03d", i+1)
-		if !p.shard.has(i) || p.Has(name) {
+		if !p.shard.has(i) || p.has(name) {
 			continue
 		}
 		s, err := p.at(values)
@@ -104,7 +104,7 @@ func (p *Plan) probe(strategy string, gap record.Gap, played []*record.Probe) (*
 		step.Label += " again"
 	}
 	// A user may have removed a damaged point.
-	for n := len(played) + 1; step.name == "" || p.Has(step.name); n++ {
+	for n := len(played) + 1; step.name == "" || p.has(step.name); n++ {
 		step.name = fmt.Sprintf("%s.%02d", strategy, n)
 	}
 	seed := scenarios.Override{Path: "seed", Value: fmt.Sprint(p.Seed + int64(len(before)*p.Repeats))}

@@ -76,7 +76,8 @@ func between(gap record.Gap, step float64) float64 {
 			if grain < step {
 				return math.Round(middle/step) * step
 			}
-			if round := math.Round(middle/grain) * grain; math.Abs(round-middle) <= (middle-low)/3 {
+			round := math.Round(middle/grain) * grain
+			if math.Abs(round-middle) <= (middle-low)/3 && math.Abs(math.Remainder(round, step)) < step/1e3 {
 				return round
 			}
 		}

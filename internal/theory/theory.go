@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cachelab/cachelab/faults"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
@@ -34,6 +35,10 @@ type circumstances struct {
 }
 
 func (c circumstances) evicts() bool { return cmp.Or(c.Redis.Config["maxmemory"], "0") != "0" }
+
+func (c circumstances) keepsUp(loads float64) bool {
+	return c.Database.QueryTime < cmp.Or(c.App.AttemptTimeout, c.App.Timeout) && (c.Database.Capacity() == 0 || loads < 0.8*c.Database.Capacity())
+}
 
 func steady(stream workloads.Stream) bool {
 	return len(stream.Rate) == 1 && stream.Start == 0 && stream.Stop == 0 && stream.Timeout == 0
@@ -66,7 +71,7 @@ func (c circumstances) stampede() []record.Prediction {
 		}
 	case *strategies.XFetch:
 		// The early refresh must have had time to happen, and enough readers to draw it.
-		if expires && layer.Beta > 0 && followers*layer.Beta > 50 && left.Seconds() > layer.Beta*rebuild.Seconds()*math.Log(10*followers*layer.Beta) {
+		if expires && followers*layer.Beta > 20*math.Exp(1/layer.Beta) && left.Seconds() > layer.Beta*rebuild.Seconds()*math.Log(10*followers*layer.Beta) {
 			return loads(math.Exp(1/layer.Beta), "a mean of e^(1/β), from which one trial strays far")
 		}
 	}
@@ -116,7 +121,7 @@ func (c circumstances) ttlHitRatio() []record.Prediction {
 		reads := rateOf(id+1) * c.Cache.TTL.Seconds()
 		hits += rateOf(id+1) * reads / (1 + reads)
 	}
-	if capacity := c.Database.Capacity(); capacity > 0 && total-hits > 0.8*capacity {
+	if !c.keepsUp(total - hits) {
 		return nil
 	}
 	return []record.Prediction{{Metric: "hit_ratio", Law: "rT / (1 + rT) for each key", Value: hits / total}}
@@ -125,7 +130,7 @@ func (c circumstances) ttlHitRatio() []record.Prediction {
 // lruHitRatio is for the windows in which the first stream has had a full cache to itself.
 func (c circumstances) lruHitRatio() (all []record.Prediction) {
 	keys, ok := independent(c.Traffic[0])
-	if !ok || c.layer != nil || !c.evicts() || !strings.HasSuffix(c.Redis.Config["maxmemory-policy"], "-lru") ||
+	if !ok || c.layer != nil || !c.keepsUp(c.Traffic[0].Rate.Peak()) || !c.evicts() || !strings.HasSuffix(c.Redis.Config["maxmemory-policy"], "-lru") ||
 		c.Cache.Warm != scenarios.Together || c.Cache.TTL-c.Cache.Age < c.Duration || len(c.Faults) > 0 || c.CacheWriter != nil {
 		return nil
 	}
@@ -142,6 +147,7 @@ func (c circumstances) lruHitRatio() (all []record.Prediction) {
 func (c circumstances) retries() (all []record.Prediction) {
 	attempts := float64(1 + c.App.Retries)
 	if c.App.Retries == 0 || c.App.AttemptTimeout == 0 || attempts*c.App.AttemptTimeout.Seconds() > c.App.Timeout.Seconds() ||
+		slices.ContainsFunc(c.Faults, func(f faults.Fault) bool { return f.Target != faults.Database }) ||
 		slices.ContainsFunc(c.Traffic, func(s workloads.Stream) bool { return !neverRepeats(s) || s.Timeout > 0 }) {
 		return nil
 	}

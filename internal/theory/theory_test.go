@@ -28,6 +28,9 @@ func TestTheorySpeaksOnlyWhereItsAssumptionsHold(t *testing.T) {
 		{"retry-storm", "retry_budget", "", "1.1"},
 		{"retry-storm", "retries", "app.timeout=300ms", ""},
 		{"eviction", "lru", "", "calm"},
+		{"eviction", "lru", "database.query_time=100ms", ""},
+		{"retry-storm", "retries", "faults=[{at: 1s, type: kill}]", ""},
+		{"breakdown", "xfetch", "strategies.xfetch.use.xfetch.beta=0.15", ""},
 		{"eviction", "lfu", "", ""},
 	} {
 		var overrides []scenarios.Override
