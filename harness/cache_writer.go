@@ -33,7 +33,7 @@ func (t *trial) newCacheWriter(ctx context.Context) (*cacheWriter, error) {
 		return w, nil
 	}
 	w.client, w.acknowledgedIn = connect(t.redis.Entrance(), t.App), make([]int32, int(t.CacheWriter.Rate*t.Duration.Seconds()))
-	if err := fillPools(ctx, w.client, t.App.RedisConnections); err != nil {
+	if err := fillPools(ctx, w.client, t.App); err != nil {
 		return nil, errors.Join(err, w.client.Close())
 	}
 	return w, nil

@@ -44,7 +44,7 @@ func (i *instance) boot(ctx context.Context, settled bool) (_ *life, err error) 
 		if !settled {
 			break
 		}
-		if err := fillPools(ctx, client, t.App.RedisConnections); err != nil {
+		if err := fillPools(ctx, client, t.App); err != nil {
 			return nil, err
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 const (
 	highRate     = 10_000
-	ballastBytes = 32 << 20
+	ballastBytes = 64 << 20
 	readiedBytes = 128 << 20 // the garbage of one collection, and the stacks of a burst
 )
 

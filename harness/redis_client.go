@@ -108,7 +108,11 @@ func (c *redisClient) poolWait() time.Duration {
 }
 
 // fillPools opens every connection now, as a service that has been running would have.
-func fillPools(ctx context.Context, client redis.UniversalClient, size int) (err error) {
+func fillPools(ctx context.Context, client redis.UniversalClient, app scenarios.App) (err error) {
+	size := app.RedisConnections
+	if app.Client == "pipelined" {
+		size = 1 // its batches take one connection, and the idle ones would only lengthen garbage collections
+	}
 	fill := func(ctx context.Context, node *redis.Client) error {
 		for range size {
 			conn := node.Conn()

@@ -32,9 +32,20 @@ func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
 	defer client.Close()
 
 	rows := t.Workload().Reach()
+	fill := func(zero time.Time) error {
+		if err := t.store(ctx, client, zero, rows); err != nil {
+			return t.blameScenario(fmt.Errorf("warming the cache: %w", err))
+		}
+		return cmp.Or(t.redis.AwaitReplicas(ctx), t.redis.Snapshot(ctx))
+	}
 	lead := 3*margin + time.Duration(rows)*(20*time.Microsecond+time.Duration(t.Database.ValueSize)*20*time.Nanosecond)
-	// That guess is generous, and for many rows a timed sample wastes less.
-	if sample := rows / 20; lead > 2*time.Second && sample > 0 {
+	// That guess is generous, which is worth avoiding for a large table. Entries that
+	// are new and have hours to live may be a few seconds older; for others, time a sample.
+	large := lead > 2*time.Second
+	if large && t.Cache.Warm == scenarios.Together && t.Cache.Age == 0 && t.Cache.TTL > 100*(lead+t.Duration) {
+		err := fill(time.Now())
+		return time.Now().Add(margin), err
+	} else if sample := rows / 20; large && sample > 0 {
 		began := time.Now()
 		if err := t.store(ctx, client, began.Add(lead), sample); err == nil {
 			lead = min(lead, 3*margin+time.Since(began)*20*3/2)
@@ -43,10 +54,7 @@ func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
 	for {
 		began := time.Now()
 		zero = began.Add(lead)
-		if err := t.store(ctx, client, zero, rows); err != nil {
-			return zero, t.blameScenario(fmt.Errorf("warming the cache: %w", err))
-		}
-		if err := cmp.Or(t.redis.AwaitReplicas(ctx), t.redis.Snapshot(ctx)); err != nil || time.Until(zero) > margin {
+		if err := fill(zero); err != nil || time.Until(zero) > margin {
 			return zero, err
 		}
 		lead = 2*time.Since(began) + margin
@@ -64,7 +72,7 @@ func (t *trial) settleBuffers(ctx context.Context) error {
 	for range 14 {
 		// Idle connections would give up their query buffers too, and take them back at 0s.
 		for _, l := range t.fleet.lives() {
-			if err := fillPools(ctx, l.redis.client, t.App.RedisConnections); err != nil {
+			if err := fillPools(ctx, l.redis.client, t.App); err != nil {
 				return err
 			}
 		}
