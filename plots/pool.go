@@ -12,9 +12,9 @@ func poolViews(rows []row) []view {
 		return nil
 	}
 	return []view{{
-		name: "pool_wait", title: "Waiting for a connection to Redis", unit: "Milliseconds for each request, summed over its calls",
+		name: "pool_wait", title: "Waiting for a connection to Redis", unit: "Milliseconds for each request, summed over its calls (log scale)",
 		caption: "A wait counts when it ends, and one that the request's deadline cut short is left out. Calls made at once add up, so this can exceed the latency.",
-		scale:   linearScale(highest(rows, wait), human.Number),
+		scale:   logScale(2, highest(rows, wait)),
 		notes: func(m record.Metrics) []string {
 			return []string{"mean " + human.Number(m.RedisPoolWaitMillis) + " ms"}
 		},

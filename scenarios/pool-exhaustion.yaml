@@ -47,7 +47,7 @@ expect:
   - small_pool.windows.end.success_ratio < 0.2 and small_pool.windows.end.redis_pool_wait_ms > 250 and small_pool.db_demand == 0
   # A larger pool ends the waiting, and leaves 20 round trips.
   - large_pool.failed == 0 and large_pool.redis_pool_wait_ms < 1 and large_pool.p50_ms > 100
-  # Asking at once saves those, and not one connection.
-  - fan_out_small.windows.end.success_ratio < 0.5 and fan_out_large.failed == 0 and fan_out_large.p50_ms < 25
+  # Asking at once saves those, and not one connection: eight carry 70% of the calls at best.
+  - fan_out_small.windows.end.success_ratio < 0.7 and fan_out_large.failed == 0 and fan_out_large.p50_ms < 25
   # A pipeline saves both, and gives Redis the same commands.
   - pipeline.failed == 0 and pipeline.p50_ms < 15 and abs(pipeline.redis_ops / large_pool.redis_ops - 1) < 0.05
