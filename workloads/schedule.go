@@ -37,6 +37,7 @@ type source struct {
 	Stream
 	random *rand.Rand
 	pick   func() int64
+	replay *replay // nil unless it plays a trace
 	fresh  int64   // the next id that it will insert
 	due    float64 // second of the next arrival; +Inf when there is none
 }
@@ -50,6 +51,9 @@ func NewSchedule(traffic Traffic, seed int64) *Schedule {
 		name.Write([]byte(stream.Name))
 		random := rand.New(rand.NewPCG(uint64(seed), name.Sum64()))
 		src := &source{Stream: stream, random: random, pick: traffic.picker(i, random), fresh: traffic.firstAbsent(i)}
+		if trace := stream.Keys.Trace; trace != nil {
+			src.replay = &replay{cursor: cursor{rest: trace.requests}, trace: trace}
+		}
 		src.restart(0)
 		s.sources = append(s.sources, src)
 	}
@@ -70,7 +74,9 @@ func (s *Schedule) Next() Arrival {
 	i := s.soonest()
 	src := s.sources[i]
 	arrival := Arrival{At: seconds(src.due), Stream: i, ID: src.pick(), Route: src.random.Uint32()}
-	if src.Changes() > 0 {
+	if src.replay != nil {
+		arrival.ID, arrival.Op = src.replay.id, src.replay.op
+	} else if src.Changes() > 0 {
 		src.drawOp(&arrival)
 	}
 	for i := 1; i < src.Keys.PerRequest && arrival.Op == Read; i++ {
@@ -93,9 +99,9 @@ func (src *source) drawOp(arrival *Arrival) {
 	}
 }
 
-// SetRate gives a stream a steady rate from the given moment on.
+// SetRate gives a stream a steady rate from the given moment on. One that replayed a trace then reads its ids evenly.
 func (s *Schedule) SetRate(stream int, from time.Duration, perSecond float64) {
-	s.sources[stream].Rate = Steady(perSecond)
+	s.sources[stream].Rate, s.sources[stream].replay = Steady(perSecond), nil
 	s.sources[stream].restart(from)
 }
 
@@ -119,7 +125,11 @@ func (src *source) advance(from, step float64) {
 	if src.Arrivals != Constant {
 		step = src.random.ExpFloat64()
 	}
-	src.due = src.Rate.after(from, step)
+	if src.replay != nil {
+		src.due = src.Start.Seconds() + src.replay.advance()/src.Keys.speed()
+	} else {
+		src.due = src.Rate.after(from, step)
+	}
 	if src.Stop > 0 && src.due >= src.Stop.Seconds() {
 		src.due = math.Inf(1)
 	}

@@ -4,6 +4,7 @@
 package workloads
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -20,6 +21,7 @@ const (
 	Uniform = "uniform"
 	Scan    = "scan"
 	Absent  = "absent"
+	Traced  = "trace"
 )
 
 // Kinds of absent id.
@@ -33,7 +35,7 @@ type Stream struct {
 	Name     string        `yaml:"name"`
 	Start    time.Duration `yaml:"start,omitempty" range:"0s..1h"`
 	Stop     time.Duration `yaml:"stop,omitempty" range:"1ms..1h"` // zero: never
-	Rate     Rate          `yaml:"rate"`
+	Rate     Rate          `yaml:"rate,omitempty"`                 // none for a trace
 	Arrivals string        `yaml:"arrivals" oneof:"poisson constant"`
 	Keys     Keys          `yaml:"keys"`
 	// Writes, Inserts and Deletes are shares of its requests, and the rest are reads.
@@ -47,9 +49,19 @@ type Stream struct {
 // Changes is the share of a stream's requests that are not reads.
 func (s Stream) Changes() float64 { return s.Writes + s.Inserts + s.Deletes }
 
+// PeakRate is an upper bound on its requests per second.
+func (s Stream) PeakRate() float64 {
+	if s.Keys.Trace != nil {
+		return s.Keys.Trace.peak * s.Keys.speed()
+	}
+	return s.Rate.Peak()
+}
+
+func (k Keys) speed() float64 { return cmp.Or(k.Speed, 1) }
+
 // Keys says which ids a stream asks for. Ids count from 1 in order of popularity.
 type Keys struct {
-	Pattern string `yaml:"pattern" oneof:"zipf uniform scan absent"`
+	Pattern string `yaml:"pattern" oneof:"zipf uniform scan absent trace"`
 	// Count is the number of distinct ids. Zero means every row or, for absent
 	// ids, that none is ever repeated.
 	Count int64 `yaml:"count,omitempty" range:"1..10000000000" scale:"yes"`
@@ -57,6 +69,10 @@ type Keys struct {
 	PerRequest int     `yaml:"per_request,omitempty" range:"1..1000"`
 	Skew       float64 `yaml:"skew" range:"0..100"`
 	IDs        string  `yaml:"ids" oneof:"plausible malformed"`
+	// File names the Trace, which gives the times and operations too. Speed zero means 1.
+	File  string  `yaml:"file,omitempty"`
+	Speed float64 `yaml:"speed,omitempty" range:"0.0001..10000"`
+	Trace *Trace  `yaml:"-"`
 }
 
 // Traffic is every stream of a scenario, and the table that they read.
@@ -77,14 +93,14 @@ func (t Traffic) Reach() int64 {
 
 // Writes says whether any stream changes the table.
 func (t Traffic) Writes() bool {
-	return slices.ContainsFunc(t.Streams, func(s Stream) bool { return s.Changes() > 0 })
+	return slices.ContainsFunc(t.Streams, func(s Stream) bool { return s.Changes() > 0 || s.Keys.Trace != nil && s.Keys.Trace.Writes > 0 })
 }
 
 // PeakRate is an upper bound on the requests per second at any moment.
 func (t Traffic) PeakRate() float64 {
 	var peak float64
 	for _, s := range t.Streams {
-		peak += s.Rate.Peak()
+		peak += s.PeakRate()
 	}
 	return peak
 }
@@ -108,6 +124,11 @@ func (t Traffic) OpeningRates() func(id int64) float64 {
 		if s.Start > 0 || rows == 0 {
 			continue
 		}
+		if trace := s.Keys.Trace; trace != nil {
+			reads := trace.readsByID()
+			readers = append(readers, reader{s.Keys.speed() / trace.Period.Seconds(), rows, func(id int64) float64 { return float64(reads[id]) }})
+			continue
+		}
 		share := func(int64) float64 { return 1 / float64(rows) }
 		if s.Keys.Pattern == Zipf {
 			share = newZipf(rows, s.Keys.Skew).share
@@ -128,6 +149,8 @@ func (t Traffic) rowsOf(k Keys) int64 {
 	switch {
 	case k.Pattern == Absent:
 		return 0
+	case k.Trace != nil:
+		return k.Trace.Keys
 	case k.Count == 0:
 		return t.Rows
 	}
