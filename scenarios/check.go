@@ -55,7 +55,7 @@ func (s *Scenario) check(root *node) error {
 		checkNames(root, "traffic", s.streamNames()),
 		checkNames(root, "windows", s.windowNames()),
 		checkNames(root, "strategies", names(s.Strategies, strategyName)),
-		s.checkTraffic(root), s.checkWindows(root), s.checkExpect(root),
+		s.checkTraffic(root), s.checkOwn(root), s.checkWindows(root), s.checkExpect(root),
 	)
 }
 
@@ -95,7 +95,7 @@ func (s *Scenario) checkTraffic(root *node) error {
 		at := func(steps ...any) place { return root.at(append([]any{"traffic", i}, steps...)...) }
 		keys := stream.Keys
 		switch {
-		case len(stream.Rate) == 0:
+		case len(stream.Rate) == 0 && keys.Trace == nil:
 			return at("rate").errorf("stream %s needs a rate", stream.Name)
 		case stream.Start >= s.Duration:
 			return at("start").errorf("stream %s starts at %v, and the run ends at %v", stream.Name, stream.Start, s.Duration)
@@ -155,7 +155,7 @@ func (s *Scenario) checkWindows(root *node) error {
 
 func (s *Scenario) checkExpect(root *node) error {
 	known := expect.Vocabulary{
-		Strategies: names(s.Strategies, strategyName), Streams: s.streamNames(), Windows: s.windowNames(), Metrics: record.MetricNames(),
+		Strategies: append(names(s.Strategies, strategyName), Service), Streams: s.streamNames(), Windows: s.windowNames(), Metrics: record.MetricNames(),
 		WordMetric: "recovery", Words: names(record.Recoveries(), func(r record.Recovery) string { return string(r) }),
 	}
 	for i, line := range s.Expect {

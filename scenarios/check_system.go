@@ -22,6 +22,7 @@ func (s *Scenario) checkSystem(root *node, strategy int) error {
 	shards, replicas, _ := s.Redis.Size()
 	locks := s.Strategies[strategy].LockMasters()
 	switch topology := s.Redis.Topology; {
+	case s.found != nil: // it is what it is
 	case topology != Cluster && shards != 1:
 		return root.at("redis", "shards").errorf("only a cluster has shards, and the topology is %s", topology)
 	case topology == Cluster && shards < 3:
@@ -30,6 +31,8 @@ func (s *Scenario) checkSystem(root *node, strategy int) error {
 		return root.at("redis", "replicas").errorf("a standalone Redis has no replicas; use topology: sentinel")
 	case topology == Sentinel && replicas == 0:
 		return root.at("redis", "replicas").errorf("Sentinel needs a replica to promote")
+	}
+	switch {
 	case s.Database.QueryTime%time.Millisecond != 0:
 		return root.at("database", "query_time").errorf("query_time must be whole milliseconds, as PostgreSQL sleeps no finer")
 	case s.Database.WriteTime%time.Millisecond != 0:
@@ -48,7 +51,7 @@ func (s *Scenario) checkSystem(root *node, strategy int) error {
 	return cmp.Or(
 		checkImage(root.at("redis", "image"), s.Redis.Image), checkImage(root.at("database", "image"), s.Database.Image),
 		s.checkCacheWriter(root), s.checkInserts(root), s.checkFaults(root, locks), checkNames(root, "faults", s.faultNames()),
-		s.checkActions(root, strategy), s.checkLayers(root, strategy),
+		s.checkService(root, strategy), s.checkActions(root, strategy), s.checkLayers(root, strategy),
 	)
 }
 

@@ -1,22 +1,16 @@
 package scenarios
 
 import (
-	"bytes"
 	"cmp"
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/cachelab/cachelab/internal/expect"
 	"github.com/cachelab/cachelab/internal/suggest"
@@ -42,29 +36,10 @@ func Source(nameOrFile string) ([]byte, error) {
 	if slices.Contains(Lessons(), nameOrFile) {
 		return lessons.ReadFile(nameOrFile + ".yaml")
 	}
-	text, err := readStart(nameOrFile)
-	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrFile, "./") {
-		err = suggest.Unknown("scenario", nameOrFile, Lessons())
+	if _, err := os.Stat(nameOrFile); errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrFile, "./") {
+		return nil, &Error{Source: nameOrFile, Cause: suggest.Unknown("scenario", nameOrFile, Lessons()).Error()}
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	if err == nil && len(text) > maxFileSize {
-		err = fmt.Errorf("a scenario may have %d KB at most", maxFileSize>>10)
-	}
-	if err != nil {
-		return nil, &Error{Source: nameOrFile, Cause: err.Error()}
-	}
-	return text, nil
-}
-
-func readStart(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	return readSmall(nameOrFile, maxFileSize, "a scenario")
 }
 
 // Load reads a built-in lesson or a file, applies the overrides and checks the result.
@@ -76,14 +51,13 @@ func Load(nameOrFile string, overrides ...Override) (*Scenario, error) {
 	return Parse(nameOrFile, text, overrides...)
 }
 
-// Parse is Load for text in hand. The source names it in errors, and names a scenario that has no name.
+// Parse is Load for text in hand. The source names it in errors, names a scenario that has
+// no name, and is the file beside which its traces lie.
 func Parse(source string, text []byte, overrides ...Override) (*Scenario, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), text)
+	text, err := decodeText(source, text)
 	if err != nil {
-		return nil, &Error{source, 1 + bytes.Count(text, []byte("\n")), "this is not UTF-8 text; save the file as UTF-8"}
+		return nil, err
 	}
-	// The YAML parser counts some CRLF pairs as two lines, and text copied from a web page has no-break spaces.
-	text = []byte(strings.NewReplacer("\r\n", "\n", "\u00a0", " ").Replace(string(text)))
 	root, err := parseTree(text, func(line int) place { return place{source, line} })
 	if err != nil {
 		return nil, err
@@ -105,6 +79,9 @@ func Parse(source string, text []byte, overrides ...Override) (*Scenario, error)
 		return nil, err
 	}
 	s.overrides = slices.Clone(overrides)
+	if err := s.loadTraces(root, filepath.Dir(source)); err != nil {
+		return nil, err
+	}
 	if err := s.check(root); err != nil {
 		return nil, err
 	}
@@ -135,6 +112,9 @@ func build(root *node) (*Scenario, error) {
 	for i := range s.Traffic {
 		s.Traffic[i].Name = cmp.Or(s.Traffic[i].Name, streamName(i))
 	}
+	for i := range s.Strategies {
+		s.Strategies[i].Own = s.Strategies[i].Own || s.Strategies[i].Name == Service
+	}
 	return &s, nil
 }
 
@@ -162,6 +142,12 @@ func (s *Scenario) variant(root *node, i int) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
+	for j, stream := range s.Traffic {
+		variant.Traffic[j].Keys.Trace = stream.Keys.Trace
+	}
+	if variant.found = s.found; s.found != nil {
+		variant.Redis = *s.found
+	}
 	if variant.Database.Rows != s.Database.Rows || variant.Database.MaxID != s.Database.MaxID {
 		return nil, root.at("strategies", i, "set").errorf("a strategy cannot set database.rows or max_id: they decide which ids arrive")
 	}
@@ -186,6 +172,10 @@ func (s *Scenario) Select(wanted []string) (*Scenario, error) {
 			return nil, &Error{Source: s.Name, Cause: err.Error()}
 		}
 	}
+	return s.keep(wanted), nil
+}
+
+func (s *Scenario) keep(wanted []string) *Scenario {
 	selected := *s
 	selected.Strategies = slices.DeleteFunc(slices.Clone(s.Strategies), func(st Strategy) bool { return !slices.Contains(wanted, st.Name) })
 	selected.Expect, selected.skipped = nil, slices.Clone(s.skipped)
@@ -200,7 +190,14 @@ func (s *Scenario) Select(wanted []string) (*Scenario, error) {
 			selected.Expect = append(selected.Expect, text)
 		}
 	}
-	return &selected, nil
+	return &selected
+}
+
+// On returns the scenario on a Redis that already runs, whose shape replaces the one that it asks for.
+func (s *Scenario) On(topology string, shards, replicas int) *Scenario {
+	placed := *s
+	placed.found = &Redis{Topology: topology, Shards: shards, Replicas: &replicas}
+	return &placed
 }
 
 // Overrides lists those that were applied when the scenario was loaded.

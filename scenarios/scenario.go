@@ -58,6 +58,7 @@ type Scenario struct {
 	overrides []Override
 	skipped   []string
 	scaled    []record.Scaled
+	found     *Redis // see On
 }
 
 // Redis is the cache's topology.
@@ -128,6 +129,8 @@ type Strategy struct {
 	Actions []actions.Action   `yaml:"actions,omitempty"`
 	// Control leaves it out of the ranking, as is fair to one that meets another fault.
 	Control bool `yaml:"control,omitempty"`
+	// Own says that whoever runs the scenario supplies its code. It is left out if nobody does.
+	Own bool `yaml:"own,omitempty"`
 }
 
 // Later lists the layers that its actions switch on.

@@ -18,8 +18,8 @@ import (
 
 // Predict takes a scenario as the strategy meets it.
 func Predict(s *scenarios.Scenario, strategy scenarios.Strategy) []record.Prediction {
-	manyKeys := func(s workloads.Stream) bool { return s.Keys.PerRequest > 1 }
-	if len(strategy.Use) > 1 || len(strategy.Actions) > 0 || s.Workload().Writes() || slices.ContainsFunc(s.Traffic, manyKeys) {
+	irregular := func(s workloads.Stream) bool { return s.Keys.PerRequest > 1 || s.Keys.Trace != nil }
+	if strategy.Own || len(strategy.Use) > 1 || len(strategy.Actions) > 0 || s.Workload().Writes() || slices.ContainsFunc(s.Traffic, irregular) {
 		return nil
 	}
 	c := circumstances{Scenario: s}

@@ -1,0 +1,55 @@
+package capture
+
+import (
+	"bytes"
+	"strings"
+)
+
+// effect is what an operation does to its key.
+type effect uint8
+
+const (
+	reads   effect = iota + 1
+	stores         // a whole value, as the fill after a miss does too
+	changes        // or removes it
+)
+
+// operation is a command of Redis or Memcached, or a word that logs use for one.
+type operation struct {
+	effect effect
+	// keyStep is the distance between the keys among its arguments, or zero if only the first is one.
+	keyStep int
+}
+
+var operations = func() map[string]operation {
+	all := map[string]operation{}
+	for op, names := range map[operation]string{
+		{reads, 0}: "get gets gat gats get_lease getex getrange getbit strlen hget hmget hgetall hexists hkeys hvals hlen lrange lindex llen " +
+			"smembers sismember smismember scard srandmember zrange zrevrange zrangebyscore zrevrangebyscore zscore zmscore zrank zrevrank zcard zcount " +
+			"json.get read r hit miss lookup head select",
+		{reads, 1}:  "mget exists",
+		{stores, 0}: "set setex psetex setnx set_lease add hset hmset json.set",
+		{stores, 2}: "mset msetnx",
+		{changes, 0}: "delete replace cas append prepend incr decr incrby decrby incrbyfloat getset getdel setrange setbit hsetnx hdel hincrby hincrbyfloat " +
+			"lpush rpush lpop rpop lset lrem ltrim sadd srem spop zadd zrem zincrby zremrangebyscore zremrangebyrank json.del " +
+			"write w put post patch update insert remove invalidate",
+		{changes, 1}: "del unlink",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			all[name] = op
+		}
+	}
+	return all
+}()
+
+// operationNamed counts the line as skipped if it is neither a read nor a write of a key.
+func (t *tally) operationNamed(line int64, name []byte) (operation, bool) {
+	op, known := operations[string(name)]
+	if !known {
+		name = bytes.ToLower(bytes.TrimSpace(name))
+		if op, known = operations[string(name)]; !known {
+			t.skipOperation(line, name)
+		}
+	}
+	return op, known
+}

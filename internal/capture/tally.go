@@ -1,0 +1,212 @@
+package capture
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cachelab/cachelab/record"
+)
+
+const (
+	maxKeys     = 10_000_000 // the most rows that a run may have
+	maxRequests = 100_000_000
+	maxSpan     = 30 * 24 * time.Hour
+	// maxDisorder is how far back a time may step, as in logs that several servers wrote.
+	maxDisorder = 5 * time.Second
+	// fillWindow is how soon after a read of its key a store is taken for a fill.
+	fillWindow = time.Second
+)
+
+// request is one operation on one key.
+type request struct {
+	line   int64
+	at     int64 // microseconds
+	key    []byte
+	effect effect
+}
+
+// tally counts a capture's requests as they stream by, and spools them.
+type tally struct {
+	Findings
+	options Options
+	file    *os.File
+	spool   *bufio.Writer
+
+	seed maphash.Seed
+	// slots numbers the keys in order of appearance. A hash in two halves packs better than in one.
+	slots map[[2]uint32]uint32
+	keys  keyStates
+
+	first, last int64 // times
+	tick        int64 // the coarsest step, up to a second, on which all the times fall
+
+	sizes, sized int64
+	ttls         map[int64]int64
+	skips        map[string]*Skip
+	broken       int64 // lines
+	firstBroken  error
+
+	key    []byte // these two are scratch space
+	fields [][]byte
+}
+
+func newTally(spool *os.File, options Options) *tally {
+	return &tally{
+		Findings: Findings{Timed: true}, options: options, file: spool, spool: bufio.NewWriterSize(spool, 1<<16),
+		seed: maphash.MakeSeed(), slots: map[[2]uint32]uint32{}, tick: 1e6, ttls: map[int64]int64{}, skips: map[string]*Skip{},
+	}
+}
+
+type keyState struct {
+	requests uint32
+	readAt   uint32 // 1 + the millisecond of a read that no write has followed, or zero
+}
+
+// keyStates grows in blocks, since doubling one slice would need its memory twice.
+type keyStates []*[1 << 16]keyState
+
+func (k *keyStates) of(slot uint32) *keyState {
+	if int(slot>>16) == len(*k) {
+		*k = append(*k, new([1 << 16]keyState))
+	}
+	return &(*k)[slot>>16][uint16(slot)]
+}
+
+func (t *tally) add(r request) error {
+	if !t.Timed {
+		r.at = int64(float64(t.Reads+t.Writes) / cmp.Or(t.options.Rate, assumedRate) * 1e6)
+	}
+	if t.Reads+t.Writes == 0 {
+		t.first, t.last = r.at, r.at
+	}
+	hash := maphash.Bytes(t.seed, r.key)
+	halves := [2]uint32{uint32(hash), uint32(hash >> 32)}
+	slot, seen := t.slots[halves]
+	switch {
+	case t.last-r.at > maxDisorder.Microseconds():
+		return fmt.Errorf("line %d is %.0f s earlier than a line before it; sort the capture by time, oldest first", r.line, float64(t.last-r.at)/1e6)
+	case r.at-t.first > maxSpan.Microseconds():
+		return fmt.Errorf("line %d is over %d days after the first; if the times are not seconds, name their column time_ms, time_us or time_ns", r.line, maxSpan/(24*time.Hour))
+	case !seen && len(t.slots) == maxKeys, t.Reads+t.Writes == maxRequests:
+		return fmt.Errorf("line %d passes the limit of %d keys or %d requests; import the lines before it, by way of head", r.line, maxKeys, maxRequests)
+	case !seen:
+		slot = uint32(len(t.slots))
+		t.slots[halves] = slot
+	}
+	if r.at < t.last {
+		r.at, t.Reordered = t.last, t.Reordered+1
+	}
+
+	key, now := t.keys.of(slot), uint32(1+(r.at-t.first)/1000)
+	fill := r.effect == stores && key.readAt > 0 && now-key.readAt <= uint32(fillWindow.Milliseconds())
+	if key.readAt = 0; fill {
+		if t.LikelyFills++; t.options.SkipFills {
+			t.skip(r.line, "it is likely a fill")
+			return nil
+		}
+	}
+	if key.requests++; r.effect == reads {
+		t.Reads, key.readAt = t.Reads+1, now
+	} else {
+		t.Writes++
+	}
+	for r.at%t.tick != 0 {
+		t.tick /= 10
+	}
+	gap := r.at - t.last
+	t.last = r.at
+	return t.spoolRequest(gap, slot, r.effect != reads)
+}
+
+func (t *tally) noteSize(bytes int64) {
+	if bytes > 0 && bytes < 1<<32 { // zero is a miss
+		t.sizes, t.sized = t.sizes+bytes, t.sized+1
+	}
+}
+
+func (t *tally) noteTTL(seconds int64) {
+	if seconds > 0 && (len(t.ttls) < 10_000 || t.ttls[seconds] > 0) {
+		t.ttls[seconds]++
+	}
+}
+
+func (t *tally) skip(line int64, reason string) {
+	if t.skips[reason] == nil {
+		t.skips[reason] = &Skip{Reason: reason, FirstLine: line}
+	}
+	t.skips[reason].Lines++
+	t.Skipped++
+}
+
+// commandName keeps a key or a value that has slipped into another column from being printed.
+var commandName = regexp.MustCompile(`^[a-z][a-z._]{0,24}$`)
+
+func (t *tally) skipOperation(line int64, name []byte) {
+	reason := strings.ToUpper(string(name)) + " is no read or write of a key"
+	if t.skips[reason] == nil && (len(t.skips) >= 100 || !commandName.Match(name)) {
+		reason = "its operation is unknown"
+	}
+	t.skip(line, reason)
+}
+
+// unreadable skips a line, and gives up early on a capture that is mostly such lines.
+func (t *tally) unreadable(line int64, reason string) error {
+	t.skip(line, reason)
+	if t.broken++; t.firstBroken == nil {
+		t.firstBroken = fmt.Errorf("too many lines cannot be read as %s. The first is line %d: %s", t.Format, line, reason)
+	}
+	if t.broken > 1000 && t.tooBroken() {
+		return t.firstBroken
+	}
+	return nil
+}
+
+// tooBroken allows a few lines for a capture's ends, and a tenth of the rest.
+func (t *tally) tooBroken() bool { return t.broken > 3+(t.Reads+t.Writes+t.Skipped)/10 }
+
+// conclude also gives each slot its id.
+func (t *tally) conclude() (_ *Findings, ids []uint32, err error) {
+	t.Skips = []Skip{}
+	for _, skip := range t.skips {
+		t.Skips = append(t.Skips, *skip)
+	}
+	slices.SortFunc(t.Skips, func(a, b Skip) int {
+		return cmp.Or(cmp.Compare(b.Lines, a.Lines), cmp.Compare(a.FirstLine, b.FirstLine))
+	})
+	requests := t.Reads + t.Writes
+	switch {
+	case t.tooBroken(), requests == 0 && t.broken > 0:
+		return nil, nil, t.firstBroken
+	case requests == 0 && t.Skipped > 0:
+		return nil, nil, fmt.Errorf("it has no read or write. Line %d was skipped since %s", t.Skips[0].FirstLine, t.Skips[0].Reason)
+	case requests == 0:
+		return nil, nil, errors.New("it has no read or write")
+	case t.Timed && t.options.Rate > 0:
+		return nil, nil, errors.New("it has times of its own, so it takes no --rate; keys.speed replays it faster or slower")
+	}
+
+	span := time.Duration(t.last-t.first+t.tick) * time.Microsecond
+	if !t.Timed {
+		t.tick, span = 1, time.Duration(float64(requests)/cmp.Or(t.options.Rate, assumedRate)*float64(time.Second))
+	}
+	t.period = (span + record.BucketWidth - 1).Truncate(record.BucketWidth)
+	t.Keys, t.slots = int64(len(t.slots)), nil
+	t.Seconds, t.Rate, t.WriteShare = span.Seconds(), float64(requests)/span.Seconds(), float64(t.Writes)/float64(requests)
+	t.ValueSize = (t.sizes + t.sized/2) / max(1, t.sized)
+	for _, ttl := range slices.Sorted(maps.Keys(t.ttls)) {
+		if t.ttls[ttl] > t.ttls[t.TTLSeconds] {
+			t.TTLSeconds = ttl
+		}
+	}
+	ids, t.Skew = t.rank()
+	return &t.Findings, ids, nil
+}

@@ -1,0 +1,55 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/cachelab/cachelab/internal/capture"
+	"github.com/cachelab/cachelab/internal/human"
+)
+
+// Import prints what a capture held, what was left out, and what to run next.
+func (t Terminal) Import(found *capture.Findings, skippedFills bool, fitted, replay string) {
+	count := func(n int64) string { return human.Number(float64(n)) }
+	shown := func(n int64, text string) string {
+		if n == 0 {
+			return "not in the capture"
+		}
+		return text
+	}
+	rate := human.Number(found.Rate) + "/s over " + human.Number(found.Seconds) + " s"
+	if !found.Timed {
+		rate = human.Number(found.Rate) + "/s, not measured: there is no column of times, so --rate sets it"
+	}
+	measured := table{Words: 2, Header: []string{"format", found.Format}}
+	measured.add("reads", count(found.Reads))
+	measured.add("writes", count(found.Writes)+" ("+human.Percent(found.WriteShare)+")")
+	measured.add("rate", rate)
+	measured.add("keys", count(found.Keys))
+	measured.add("skew", fmt.Sprint(found.Skew))
+	measured.add("mean value", shown(found.ValueSize, human.Bytes(float64(found.ValueSize))))
+	measured.add("commonest TTL", shown(found.TTLSeconds, count(found.TTLSeconds)+" s"))
+	measured.add("lines skipped", count(found.Skipped))
+	t.table(measured)
+
+	if len(found.Skips) > 0 {
+		skips := table{Words: 1, Header: []string{"skipped since", "lines", "first line"}}
+		for _, skip := range found.Skips {
+			skips.add(skip.Reason, count(skip.Lines), fmt.Sprint(skip.FirstLine))
+		}
+		t.println("", "")
+		t.table(skips)
+	}
+	t.println("", "")
+	if found.LikelyFills > 0 && !skippedFills {
+		t.println("", fmt.Sprintf("Writes that came within a second of a read of their key: %s. If those are fills after a miss, import with --skip-fills, since the lab's app makes its own.", count(found.LikelyFills)))
+	}
+	if found.Reordered > 0 {
+		t.println("", fmt.Sprintf("Requests that were out of order, and took the time of the one before: %s.", count(found.Reordered)))
+	}
+	if requests := found.Reads + found.Writes; requests < 1000 || requests < 3*found.Keys {
+		t.println("", "The capture is short for its keys, so the key count is likely too low and the skew is rough.")
+	}
+	t.println("", `Put your database's figures on the lines marked "assumed", then:`)
+	t.println(bold, "  cachelab run "+fitted+"   # traffic with these statistics")
+	t.println(bold, "  cachelab run "+replay+"   # the very same requests")
+}

@@ -1,0 +1,87 @@
+package scenarios
+
+import (
+	"slices"
+
+	"github.com/cachelab/cachelab/faults"
+)
+
+// Service names the strategy that is the user's own HTTP service. Expect lines may
+// name it in any scenario. No scenario can say how to start it.
+const Service = "service"
+
+// Supply returns the scenario with the named strategies as the caller's own, added
+// if it lacks them. Its other own strategies are deselected, since nobody has their code.
+func (s *Scenario) Supply(own ...string) (*Scenario, error) {
+	supplied := *s
+	supplied.Strategies = slices.Clone(s.Strategies)
+	for _, name := range own {
+		if i := slices.IndexFunc(s.Strategies, func(st Strategy) bool { return st.Name == name }); i < 0 {
+			supplied.Strategies = append(supplied.Strategies, Strategy{Name: name, Own: true})
+		} else if !s.Strategies[i].Own {
+			return nil, &Error{Source: s.Name, Cause: "it has a strategy named " + name + " already; choose another name, or mark that one own: true"}
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(supplied.Strategies), func(st Strategy) bool { return st.Own && !slices.Contains(own, st.Name) })
+	if len(kept) == 0 {
+		return nil, &Error{Source: s.Name, Cause: "every strategy is your own, and none has been given; name a command with --service, or run it from a Go test"}
+	}
+	result := supplied.keep(names(kept, strategyName))
+	return result, result.recheck()
+}
+
+// Expecting returns the scenario with more expect lines.
+func (s *Scenario) Expecting(lines ...string) (*Scenario, error) {
+	stricter := *s
+	stricter.Expect = slices.Concat(s.Expect, lines)
+	return &stricter, stricter.recheck()
+}
+
+// recheck is for a scenario that has been changed since it was read, so its errors have no line.
+func (s *Scenario) recheck() error {
+	tree := func() *node { return s.tree().placed(place{source: s.Name}) }
+	err := s.check(tree())
+	for i := 0; err == nil && i < len(s.Strategies); i++ {
+		_, err = s.variant(tree(), i)
+	}
+	return err
+}
+
+func (n *node) placed(at place) *node {
+	n.place = at
+	for _, child := range n.children {
+		child.placed(at)
+	}
+	return n
+}
+
+func (s *Scenario) checkOwn(root *node) error {
+	for i, strategy := range s.Strategies {
+		if strategy.Name == Service && len(strategy.Use)+len(strategy.Actions) > 0 {
+			return root.at("strategies", i).errorf("the strategy named service is the one that --service starts, so the lab cannot give it layers or actions")
+		}
+	}
+	return nil
+}
+
+// checkService refuses what cannot be done to a service, or seen of it, from outside.
+func (s *Scenario) checkService(root *node, strategy int) error {
+	if s.Strategies[strategy].Name != Service {
+		return nil
+	}
+	for i, stream := range s.Traffic {
+		if stream.Keys.PerRequest > 1 {
+			return root.at("traffic", i, "keys").errorf("a service is asked for one id at a time, so it takes no per_request")
+		}
+	}
+	for i, fault := range s.Faults {
+		_, restarts := fault.Action.(*faults.RestartApp)
+		if (fault.Target == faults.App || fault.Target == faults.Instance) && !restarts {
+			return root.at("faults", i).errorf("the %s fault works only inside the lab's own app; a service can take restart_app", fault.Kind().Name)
+		}
+	}
+	if s.SLO.KeyLoads > 0 {
+		return root.at("slo").errorf("the loads of one key cannot be seen from outside a service; drop slo.key_loads (--set slo=null), and expect a low service.db_queries")
+	}
+	return nil
+}
