@@ -34,8 +34,10 @@ images: build ## Build the Docker images, with or without an image registry
 # measure skip under -short. They run second, one package at a time.
 test: setup ## Run the tests, on real local servers
 	@command -v cc >/dev/null || bash scripts/install.sh gcc libc6-dev
+	@bash scripts/python.sh >/dev/null
 	CGO_ENABLED=1 go test -race -short -p 1 -skip '$(DOCKER_HALF)' ./...
-	$(MEASURING) -skip '$(DOCKER_HALF)|$(LESSONS)' ./harness ./cmd/...
+	$(MEASURING) -skip '$(DOCKER_HALF)|$(LESSONS)' ./harness ./cmd/... ./cachetest
+	cd examples/library && $(MEASURING) .
 
 test-docker: ## Run the conformance tests in Docker, then try docker-compose.yml
 	@if docker version >/dev/null 2>&1; then $(MAKE) images && $(MEASURING) -run '$(DOCKER_HALF)' ./...; \
@@ -54,6 +56,7 @@ bench: setup ## Measure the lab's own speed and memory, and the start-up of each
 lint: $(LINTER) ## Run go vet and golangci-lint
 	go vet ./...
 	$(LINTER) run
+	cd examples/library && go vet . && ../../$(LINTER) run
 
 $(LINTER):
 	GOBIN="$(CURDIR)/bin" CGO_ENABLED=0 go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))

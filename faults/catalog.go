@@ -66,3 +66,15 @@ func (f Fault) Kind() Kind {
 	}
 	return Kind{}
 }
+
+// Spares says whether the fault leaves the servers themselves as they are, and acts only
+// on the links, the app, and the lab's own keys and table. A new fault is taken not to.
+func (f Fault) Spares() bool {
+	switch action := f.Action.(type) {
+	case *Delete, *Flush, *Latency, *Bandwidth, *Blackhole, *Reset, *SlowQueries, *LockTable, *Disconnect, *RestartApp, *Deploy:
+		return true
+	case *Partition:
+		return action.From == "clients" || f.Target == Database
+	}
+	return false
+}

@@ -3,6 +3,7 @@ package faults
 import "context"
 
 // Flush empties Redis with FLUSHALL: rows, nulls, locks and filters alike.
+// On a server that the lab did not start, it deletes the lab's own keys instead.
 type Flush struct{}
 
 // Inject implements Action.

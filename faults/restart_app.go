@@ -33,7 +33,10 @@ func (*RestartApp) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	}
 	return Effect{Prove: proveEach(stage, func(ctx context.Context, instance replaceable) (string, error) {
 		loss := lost[instance.(Server)]
-		proof := fmt.Sprintf("lost %d requests in flight and %d connections to Redis", loss[0], loss[1])
+		proof := fmt.Sprintf("lost %d requests in flight", loss[0])
+		if loss[1] > 0 { // those of a user's service cannot be counted
+			proof += fmt.Sprintf(" and %d connections to Redis", loss[1])
+		}
 		// An instance that cannot set itself up, with Redis down, is started again and again.
 		var refusal string
 		for pause := stage.For - time.Since(began); wait(ctx, pause); pause = 100 * time.Millisecond {

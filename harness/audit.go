@@ -40,6 +40,11 @@ func (t *trial) audit(ctx context.Context, closing *record.Closing) error {
 		return fmt.Errorf("looking for the writes in the database: %w", err)
 	}
 
+	return t.app.auditCaches(ctx, closing, stored)
+}
+
+func (a builtIn) auditCaches(ctx context.Context, closing *record.Closing, stored map[int64]truth.Copy) error {
+	t, ids := a.trial, a.trial.ledger.Written()
 	check := func(id int64, entry strategies.Entry, held bool) {
 		if held && t.ledger.OutOfDate(id, copyOf(entry.Row)) {
 			closing.StaleEntries++
@@ -62,7 +67,7 @@ func (t *trial) audit(ctx context.Context, closing *record.Closing) error {
 			check(id, entry, held)
 		}
 	}
-	err = t.redis.EachValue(ctx, keys, func(i int, value string) {
+	err := t.redis.EachValue(ctx, keys, func(i int, value string) {
 		entry, held := strategies.ParseEntry(value)
 		check(owners[i], entry, held)
 	})

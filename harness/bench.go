@@ -62,7 +62,7 @@ func Bench(ctx context.Context, client string, tell func(BenchProbe)) (_ *BenchR
 	if _, _, err := ChooseRuntime(ctx, first, Local); err != nil {
 		return nil, err
 	}
-	lab, err := OpenLab(ctx, Local, nil)
+	lab, err := OpenLab(ctx, Options{Runtime: Local})
 	if err != nil {
 		return nil, err
 	}

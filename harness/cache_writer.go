@@ -15,20 +15,19 @@ import (
 	"github.com/cachelab/cachelab/record"
 )
 
-const writtenPrefix = "written:"
-
 // cacheWriter writes numbered keys on a fixed schedule, through the links and
 // with the app's client settings, and remembers which Redis acknowledged.
 type cacheWriter struct {
 	trial  *trial
 	client redis.UniversalClient // nil if the scenario has no writer
+	prefix string
 	writes sync.WaitGroup
 	// acknowledgedIn holds 1 + the bucket of each write, or 0 if it failed.
 	acknowledgedIn []int32
 }
 
 func (t *trial) newCacheWriter(ctx context.Context) (*cacheWriter, error) {
-	w := &cacheWriter{trial: t}
+	w := &cacheWriter{trial: t, prefix: t.redis.Prefix + "written:"}
 	if t.CacheWriter == nil {
 		return w, nil
 	}
@@ -52,7 +51,7 @@ func (w *cacheWriter) start(ctx context.Context) {
 			bucket, end := t.recorder.BeginCacheWrite(due)
 			w.writes.Go(func() {
 				// A write that failed may have landed all the same, and proves nothing either way.
-				err := w.client.Process(ctx, once{redis.NewCmd(ctx, "SET", writtenPrefix+strconv.Itoa(n), value)})
+				err := w.client.Process(ctx, once{redis.NewCmd(ctx, "SET", w.prefix+strconv.Itoa(n), value)})
 				if end(err == nil); err == nil {
 					w.acknowledgedIn[n] = int32(1 + bucket)
 				}
@@ -73,8 +72,8 @@ func (w *cacheWriter) lost(ctx context.Context) ([]int64, error) {
 	if w.client == nil {
 		return nil, nil
 	}
-	err := w.trial.redis.EachKey(ctx, writtenPrefix+"*", func(key string) {
-		if n, err := strconv.Atoi(strings.TrimPrefix(key, writtenPrefix)); err == nil && n < len(w.acknowledgedIn) {
+	err := w.trial.redis.EachKey(ctx, w.prefix+"*", func(key string) {
+		if n, err := strconv.Atoi(strings.TrimPrefix(key, w.prefix)); err == nil && n < len(w.acknowledgedIn) {
 			w.acknowledgedIn[n] = 0
 		}
 	})

@@ -41,10 +41,15 @@ type database struct {
 	countLost     bool
 }
 
+func (t *trial) table() (stack.Table, stack.Use) {
+	spec := t.Database
+	return stack.Table{Rows: spec.Rows, ValueSize: spec.ValueSize, CompressesTo: spec.CompressesTo},
+		stack.Use{QueryTime: spec.QueryTime, WriteTime: spec.WriteTime, Cores: spec.Cores, Writes: t.Workload().Writes()}
+}
+
 func (t *trial) openDatabase(ctx context.Context) (*database, error) {
 	server, spec := t.postgres, t.Database
-	use := stack.Use{QueryTime: spec.QueryTime, WriteTime: spec.WriteTime, Cores: spec.Cores, Writes: t.Workload().Writes()}
-	table := stack.Table{Rows: spec.Rows, ValueSize: spec.ValueSize, CompressesTo: spec.CompressesTo}
+	table, use := t.table()
 	if err := server.Reset(ctx, table, use); err != nil {
 		return nil, err
 	}

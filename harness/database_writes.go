@@ -27,7 +27,7 @@ func (db *database) store(ctx context.Context, change strategies.Change) (strate
 	if err != nil {
 		return strategies.Stored{}, err
 	}
-	db.recorder.DBWrite()
+	db.recorder.DBWrites(1)
 	var stored strategies.Stored
 	err = db.query(ctx, func(conn *pgxpool.Conn) error {
 		stored = db.draft(change)
@@ -45,7 +45,7 @@ func (db *database) store(ctx context.Context, change strategies.Change) (strate
 }
 
 func (db *database) storeAll(ctx context.Context, rows []strategies.Row) error {
-	db.recorder.DBWrite()
+	db.recorder.DBWrites(1)
 	return db.query(ctx, func(conn *pgxpool.Conn) error { _, err := db.write(conn, rows); return err }, func() {})
 }
 

@@ -35,7 +35,7 @@ func Version() string {
 }
 
 // describe writes down all that a reader of the run needs besides its trials.
-func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.Scenario, lab *stack.Lab) (*record.Run, error) {
+func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.Scenario, lab *stack.Lab, options Options) (*record.Run, error) {
 	run := &record.Run{
 		Format: record.Format, Scenario: s.Name, Title: s.Title, Story: s.Story, Started: time.Now().Truncate(time.Second),
 		Duration: s.Duration, Seed: s.Seed, Repeats: s.Repeats, Overrides: s.Changes(),
@@ -62,6 +62,10 @@ func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.
 		}
 		redisVersions, postgresVersions = append(redisVersions, redis.Version), append(postgresVersions, postgres.Version)
 		run.Strategies = append(run.Strategies, describeStrategy(variant.Strategies[i], variant))
+		options.describeOwn(&run.Strategies[i], variant)
+		if shape, borrowed := lab.Borrowed(); borrowed {
+			describeBorrowed(&run.Strategies[i], shape)
+		}
 		for _, setting := range variant.Scaled() {
 			if !slices.Contains(run.Scale.Settings, setting) {
 				run.Scale.Settings = append(run.Scale.Settings, setting)
@@ -81,7 +85,7 @@ func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.
 
 func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record.Strategy {
 	described := record.Strategy{
-		Name: strategy.Name, Control: strategy.Control, Capacity: s.Database.Capacity(), Timeout: s.App.Timeout, QueryTime: s.Database.QueryTime,
+		Name: strategy.Name, Control: strategy.Control, Own: strategy.Own, Capacity: s.Database.Capacity(), Timeout: s.App.Timeout, QueryTime: s.Database.QueryTime,
 		Settings: settings(s), Predictions: theory.Predict(s, strategy),
 	}
 	if left := s.Cache.TTL - s.Cache.Age; s.Cache.Warm == scenarios.Together && left > 0 && left < s.Duration {

@@ -5,12 +5,15 @@ package harness
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/cachelab/cachelab/internal/stack"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/strategies"
 )
 
 // Options are the choices that a scenario does not hold.
@@ -19,6 +22,12 @@ type Options struct {
 	Dir string
 	// Runtime is where the servers run. Empty means Auto.
 	Runtime Runtime
+	// Redis and Database are the URLs of the servers, for the External runtime.
+	Redis, Database string
+	// Service, if set, plays as the strategy named service.
+	Service *Service
+	// Own is the caller's code, by the name of its strategy. One that the scenario lacks is added to it.
+	Own map[string]strategies.Custom
 	// Notice, if set, is told of a long wait before the trials, such as for an image to be built.
 	Notice func(string)
 	// Progress, if set, is called as each trial starts and ends, and for each
@@ -43,15 +52,18 @@ const attempts = 2
 // returns the run if any trial had finished. A scenario that cannot be run as
 // written gives a *scenarios.Error, and a bad folder the error of record.Claim.
 func Run(ctx context.Context, s *scenarios.Scenario, options Options) (*record.Run, error) {
-	runtime, _, err := ChooseRuntime(ctx, s, options.Runtime)
+	s, err := options.supply(s)
 	if err != nil {
+		return nil, err
+	}
+	if options.Runtime, _, err = ChooseRuntime(ctx, s, options.Runtime); err != nil {
 		return nil, err
 	}
 	release, err := record.Claim(options.Dir)
 	if err != nil {
 		return nil, err
 	}
-	lab, err := OpenLab(ctx, runtime, options.Notice)
+	lab, err := OpenLab(ctx, options)
 	if err != nil {
 		release()
 		return nil, err
@@ -64,6 +76,11 @@ func Run(ctx context.Context, s *scenarios.Scenario, options Options) (*record.R
 func (l *Lab) runClaimed(ctx context.Context, s *scenarios.Scenario, options Options, release func()) (run *record.Run, err error) {
 	defer func() {
 		if run == nil || len(run.Trials) == 0 {
+			for _, stream := range s.Traffic {
+				if stream.Keys.Trace != nil {
+					_ = os.Remove(filepath.Join(options.Dir, stream.Keys.File))
+				}
+			}
 			release()
 			run = nil
 		}
@@ -71,18 +88,28 @@ func (l *Lab) runClaimed(ctx context.Context, s *scenarios.Scenario, options Opt
 	if options.Progress == nil {
 		options.Progress = func(Progress) {}
 	}
-	variants, err := variantsOf(s)
+	variants, err := variantsOf(l.placed(s))
 	if err != nil {
 		return nil, err
 	}
-	if run, err = describe(ctx, s, variants, l.servers); err != nil {
+	if run, err = describe(ctx, s, variants, l.servers, options); err != nil {
 		return nil, err
 	}
 	run.Environment.Runtime = string(l.runtime)
-	if err := run.Save(options.Dir, s.YAML()); err != nil {
+	if err := errors.Join(run.Save(options.Dir, s.YAML()), saveTraces(options.Dir, s)); err != nil {
 		return nil, err
 	}
 	return run, l.playAll(ctx, run, variants, options)
+}
+
+// saveTraces lets the folder's scenario repeat the run wherever the folder goes.
+func saveTraces(dir string, s *scenarios.Scenario) (err error) {
+	for _, stream := range s.Traffic {
+		if keys := stream.Keys; keys.Trace != nil {
+			err = errors.Join(err, os.WriteFile(filepath.Join(dir, keys.File), keys.Trace.Bytes(), 0o644))
+		}
+	}
+	return err
 }
 
 func variantsOf(s *scenarios.Scenario) (variants []*scenarios.Scenario, err error) {

@@ -33,11 +33,19 @@ func play(t *testing.T, text string, progress func(Progress)) *record.Run {
 
 func playOn(t *testing.T, runtime Runtime, text string, progress func(Progress)) *record.Run {
 	t.Helper()
+	return playWith(t, Options{Runtime: runtime, Progress: progress}, text)
+}
+
+func playWith(t *testing.T, options Options, text string) *record.Run {
+	t.Helper()
+	if options.Dir == "" {
+		options.Dir = t.TempDir()
+	}
 	s, err := scenarios.Parse("test", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
-	run, err := Run(t.Context(), s, Options{Dir: t.TempDir(), Runtime: runtime, Progress: progress})
+	run, err := Run(t.Context(), s, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,8 +60,13 @@ func holds(t *testing.T, text string) *record.Summary {
 
 func holdsOn(t *testing.T, runtime Runtime, text string) *record.Summary {
 	t.Helper()
+	return holdsWith(t, Options{Runtime: runtime}, text)
+}
+
+func holdsWith(t *testing.T, options Options, text string) *record.Summary {
+	t.Helper()
 	measures(t)
-	summary := playOn(t, runtime, text, nil).Summarize()
+	summary := playWith(t, options, text).Summarize()
 	if !summary.Valid {
 		t.Fatal(summary.Verdict.Sentence)
 	}

@@ -22,20 +22,24 @@ type keptDatabase struct {
 	connections int // that it accepts
 }
 
-// OpenLab opens a runtime that ChooseRuntime has chosen. Notice, if not nil, is told of a long wait.
-func OpenLab(ctx context.Context, runtime Runtime, notice func(string)) (*Lab, error) {
-	if notice == nil {
-		notice = func(string) {}
+// OpenLab opens the options' Runtime, which ChooseRuntime has chosen. It also uses their URLs and Notice.
+func OpenLab(ctx context.Context, options Options) (*Lab, error) {
+	if options.Notice == nil {
+		options.Notice = func(string) {}
 	}
-	servers, err := runtime.open(ctx, notice)
+	servers, err := options.open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &Lab{runtime: runtime, servers: servers, databases: map[string]keptDatabase{}}, nil
+	return &Lab{runtime: options.Runtime, servers: servers, databases: map[string]keptDatabase{}}, nil
 }
 
-// Run is the package's Run on this lab. It ignores the options' Runtime and Notice.
+// Run is the package's Run on this lab. It ignores the options that OpenLab uses.
 func (l *Lab) Run(ctx context.Context, s *scenarios.Scenario, options Options) (*record.Run, error) {
+	s, err := options.supply(s)
+	if err != nil {
+		return nil, err
+	}
 	if _, _, err := ChooseRuntime(ctx, s, l.runtime); err != nil {
 		return nil, err
 	}

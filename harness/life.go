@@ -58,6 +58,7 @@ func (l *life) surroundings() (env strategies.Env, err error) {
 	t := l.trial
 	env = t.Env()
 	env.Instance, env.Seed, env.Deployed = l.instance.number, t.progress.Seed, l.instance.deployed.Load()
+	env.Prefix = t.redis.Prefix
 	env.Database, env.Batcher, env.Index, env.Changes = l, l, l, changeLog{t.postgres}
 	if l.redis, err = l.connectCounted(t.redis.Entrance()); err != nil {
 		return env, err

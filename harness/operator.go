@@ -16,6 +16,9 @@ import (
 // layers gives the strategy's own, and those that wait for an action to switch them on.
 func (t *trial) layers() []strategies.Layer {
 	layers := slices.Clone(t.strategy.Use)
+	if code, own := t.options.Own[t.strategy.Name]; own {
+		layers = append(layers, code)
+	}
 	for _, later := range t.strategy.Later() {
 		layers = append(layers, strategies.Switched{Layer: later, On: t.switchOf(later)})
 	}

@@ -29,7 +29,8 @@ func connect(servers stack.Entrance, app scenarios.App) redis.UniversalClient {
 
 func connectWith(servers stack.Entrance, app scenarios.App, adjust func(*redis.UniversalOptions)) redis.UniversalClient {
 	options := &redis.UniversalOptions{
-		Addrs: servers.Addrs, Dialer: servers.Dial, Password: servers.Password, Protocol: 2, ReadOnly: servers.Replicas,
+		Addrs: servers.Addrs, Dialer: servers.Dial, Username: servers.Username, Password: servers.Password, DB: servers.DB,
+		Protocol: 2, ReadOnly: servers.Replicas,
 		MaxRetries: -1, MinRetryBackoff: -1, MaxRetryBackoff: -1, DialerRetries: 1, MaxRedirects: maxRedirects,
 		// Each step has the whole timeout. Under one deadline for them all, a caller
 		// would reach the head of the pool's queue with no time left and break the
@@ -49,7 +50,7 @@ func connectWith(servers stack.Entrance, app scenarios.App, adjust func(*redis.U
 		cluster.ClusterStateReloadInterval, cluster.DisableRoutingPolicies = app.TopologyRefresh, true
 		return redis.NewClusterClient(cluster)
 	case servers.Sentinels:
-		options.MasterName, options.SentinelPassword = stack.MasterName, servers.Password
+		options.MasterName, options.SentinelUsername, options.SentinelPassword = servers.MasterName, servers.SentinelUsername, servers.SentinelPassword
 		return redis.NewFailoverClient(options.Failover())
 	}
 	return redis.NewClient(options.Simple())

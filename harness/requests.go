@@ -16,8 +16,7 @@ import (
 
 // heard says whether the caller is still there to hear from this instance.
 func (l *life) heard(ctx context.Context) bool {
-	deadline, _ := ctx.Deadline()
-	return l.over.Err() == nil && ctx.Err() == nil && time.Now().Before(deadline)
+	return l.over.Err() == nil && inTime(ctx)
 }
 
 func (l *life) read(ctx context.Context, id int64) engine.Result {
@@ -104,9 +103,12 @@ func (l *life) write(ctx context.Context, arrival workloads.Arrival) record.Outc
 	return record.OK
 }
 
+// ownSource is where the user's service or code found an answer, which the lab cannot tell.
+const ownSource = "own"
+
 var sourceNames = [...]string{
 	strategies.FromDatabase: "database", strategies.FromOtherLoad: "other_load",
-	strategies.FromRedis: "redis", strategies.FromLocalCache: "local_cache", strategies.FromFilter: "filter",
+	strategies.FromRedis: "redis", strategies.FromLocalCache: "local_cache", strategies.FromFilter: "filter", strategies.FromReader: ownSource,
 }
 
 func copyOf(row strategies.Row) truth.Copy {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cachelab/cachelab/internal/docker"
 	"github.com/cachelab/cachelab/internal/stack"
@@ -18,24 +19,28 @@ type Runtime string
 
 // The runtimes.
 const (
-	Auto   Runtime = "auto"   // local if it can do the job, else Docker
-	Local  Runtime = "local"  // child processes
-	Docker Runtime = "docker" // containers
+	Auto     Runtime = "auto"     // local if it can do the job, else Docker
+	Local    Runtime = "local"    // child processes
+	Docker   Runtime = "docker"   // containers
+	External Runtime = "external" // servers that already run
 )
 
 // Runtimes lists them.
-func Runtimes() []Runtime { return []Runtime{Auto, Local, Docker} }
+func Runtimes() []Runtime { return []Runtime{Auto, Local, Docker, External} }
 
 // ChooseRuntime settles where a scenario will run, and starts nothing. Why is a
 // phrase that explains a choice made for Auto. A runtime that cannot do what the
 // scenario asks gives a *scenarios.Error; any other error is one that is missing.
 func ChooseRuntime(ctx context.Context, s *scenarios.Scenario, wanted Runtime) (chosen Runtime, why string, err error) {
 	if wanted = cmp.Or(wanted, Auto); !slices.Contains(Runtimes(), wanted) {
-		return "", "", &scenarios.Error{Source: s.Name, Cause: suggest.Unknown("runtime", string(wanted), []string{string(Auto), string(Local), string(Docker)}).Error()}
+		return "", "", &scenarios.Error{Source: s.Name, Cause: suggest.Unknown("runtime", string(wanted), []string{string(Auto), string(Local), string(Docker), string(External)}).Error()}
 	}
 	variants, err := variantsOf(s)
 	if err != nil {
 		return "", "", err
+	}
+	if wanted == External {
+		return External, "", refuseOnExternal(variants)
 	}
 	onlyDocker := needsDocker(variants)
 	if wanted == Local && onlyDocker != "" {
@@ -53,6 +58,12 @@ func ChooseRuntime(ctx context.Context, s *scenarios.Scenario, wanted Runtime) (
 			return Local, "Redis and PostgreSQL are installed", noLocal
 		}
 		why = "Redis or PostgreSQL is not installed"
+	}
+	for i, variant := range variants {
+		if variant.Strategies[i].Name == scenarios.Service && variant.Redis.Topology != scenarios.Standalone {
+			return "", "", &scenarios.Error{Source: s.Name, Cause: strings.TrimSuffix(
+				"a service on Sentinel or Cluster needs the local runtime, as in Docker it would go around the links; "+why, "; ")}
+		}
 	}
 	engine, err := docker.Connect(ctx)
 	if err != nil {
@@ -80,9 +91,12 @@ func needsDocker(variants []*scenarios.Scenario) string {
 	return ""
 }
 
-func (r Runtime) open(ctx context.Context, say func(string)) (*stack.Lab, error) {
-	if r == Docker {
-		return stack.OpenDocker(ctx, say)
+func (o Options) open(ctx context.Context) (*stack.Lab, error) {
+	switch o.Runtime {
+	case Docker:
+		return stack.OpenDocker(ctx, o.Notice)
+	case External:
+		return o.openExternal(ctx)
 	}
 	return stack.OpenLocal()
 }

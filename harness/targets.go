@@ -15,11 +15,11 @@ func (t *trial) targets(fault faults.Fault) []faults.Server {
 	shard, index := *cmp.Or(fault.Shard, new(0)), *cmp.Or(fault.Index, new(0))
 	switch fault.Target {
 	case faults.Database:
-		return servers(t.database)
+		return []faults.Server{t.app.database()}
 	case faults.Instance:
-		return servers(t.fleet.instances[index])
+		return t.app.instances()[index : index+1]
 	case faults.App:
-		return servers(t.fleet.instances...)
+		return t.app.instances()
 	case faults.Master:
 		return servers(t.redis.Master(shard))
 	case faults.Replica:
@@ -33,7 +33,10 @@ func (t *trial) targets(fault faults.Fault) []faults.Server {
 		}
 		return servers(t.redis.Locks()[index])
 	case faults.Sentinel:
-		return servers(t.redis.Sentinel(index))
+		if sentinels := t.redis.SentinelNodes(); index < len(sentinels) {
+			return servers(sentinels[index])
+		}
+		return nil
 	}
 	var nodes []*stack.Node
 	for i := range t.redis.Shards + t.redis.Standbys {
@@ -63,7 +66,7 @@ func servers[S faults.Server](each ...S) (all []faults.Server) {
 func (t *trial) stage(fault faults.Fault) faults.Stage {
 	return faults.Stage{
 		Servers: t.targets(fault), For: fault.For, Layout: t.Layout(fault),
-		Keys: t.Workload().Reach(), KeysOf: t.fleet.keysOf, Seed: t.progress.Seed,
+		Keys: t.Workload().Reach(), KeysOf: t.app.keysOf, Seed: t.progress.Seed,
 	}
 }
 

@@ -30,8 +30,11 @@ type trial struct {
 	recorder  *engine.Recorder
 	ledger    *truth.Ledger
 	redis     *stack.Redis
-	database  *database
+	app       app
+	database  *database // these two are nil for a service
 	fleet     *fleet
+	cautions  []string
+	abort     context.CancelCauseFunc
 	switches  sync.Map     // of the names of layers, to flags
 	lastWrite atomic.Int64 // when one last ended, as a time.Duration
 }
@@ -39,6 +42,7 @@ type trial struct {
 func redisSpec(s *scenarios.Scenario, strategy scenarios.Strategy) stack.RedisSpec {
 	spec := stack.RedisSpec{FailureTimeout: s.Redis.FailureTimeout, Config: s.Redis.Config, Image: s.Redis.Image, LockMasters: strategy.LockMasters()}
 	spec.Shards, spec.Replicas, spec.Sentinels = s.Redis.Size()
+	spec.Guests, spec.Room = strategy.Name == scenarios.Service, room(s)
 	for _, fault := range s.Faults {
 		needs, _ := fault.Plan(s.Layout(fault)) // the scenario has been checked
 		spec.Cuttable, spec.Standbys = spec.Cuttable || needs.PeerCut, spec.Standbys+max(needs.Masters, 0)
@@ -52,6 +56,8 @@ func redisSpec(s *scenarios.Scenario, strategy scenarios.Strategy) stack.RedisSp
 }
 
 func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
+	ctx, t.abort = context.WithCancelCause(ctx)
+	defer t.abort(nil)
 	t.options.Progress(t.progress)
 	spec := redisSpec(t.Scenario, t.strategy)
 	spec.Cuttable = spec.Cuttable || t.cuttable && t.lab.Engine != "" && (spec.Shards > 1 || spec.Replicas > 0)
@@ -70,17 +76,13 @@ func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 	t.recorder = engine.NewRecorder(len(t.Traffic), writer.Add, t.reportBucket)
 	t.ledger = truth.New(t.Database.Rows)
 
-	if t.database, err = t.openDatabase(ctx); err != nil {
-		return nil, err
+	if t.app, err = t.openApp(ctx); err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	defer t.database.close()
-	if t.fleet, err = t.newFleet(ctx); err != nil {
-		return nil, err
-	}
-	defer t.fleet.close()
+	defer t.app.close()
 
 	closing, err := t.play(ctx)
-	if err = cmp.Or(ctx.Err(), errors.Join(t.redis.Err(), t.postgres.Err()), err); err != nil {
+	if err = cmp.Or(context.Cause(ctx), errors.Join(t.redis.Err(), t.postgres.Err()), err); err != nil {
 		return nil, err
 	}
 	if t.progress.Ended, err = writer.Finish(closing); err != nil {
@@ -102,7 +104,7 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	load := engine.New(engine.Config{
 		Traffic: t.Workload(), Seed: t.progress.Seed, End: t.Duration,
 		Timeout: t.App.Timeout, Overrun: 2 * t.App.RedisTimeout, Recorder: t.recorder,
-	}, t.fleet)
+	}, t.app)
 	echo, err := stack.NewEcho()
 	if err != nil {
 		return closing, err
@@ -114,40 +116,36 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	}
 	defer writer.disconnect()
 	readyMemory(t.Workload().PeakRate())
-	zero, err := t.warm(ctx)
+	zero, err := t.app.warm(ctx)
 	if err != nil {
 		return closing, err
 	}
 
 	t.recorder.Start(zero)
-	watcher := watch(t.recorder, t.redis, echo, t.fleet)
+	watcher := watch(t.recorder, t.redis, echo, t.app)
 	nemesis := t.newNemesis(ctx)
 	for _, fault := range t.Faults {
 		nemesis.schedule(fault)
 	}
 	stopOperating := t.operate(ctx)
 	writer.start(ctx)
-	background := time.AfterFunc(time.Until(zero), t.fleet.startBackground)
+	background := time.AfterFunc(time.Until(zero), t.app.startBackground)
 	defer background.Stop()
 	// A call to a frozen Redis may have far longer to wait than its request has.
 	lastDeadline, cancel := context.WithDeadline(ctx, zero.Add(t.Duration+t.App.Timeout+t.settlingTime()))
 	defer cancel()
-	context.AfterFunc(lastDeadline, func() { t.fleet.disconnect(); writer.disconnect() })
+	context.AfterFunc(lastDeadline, func() { t.app.disconnect(); writer.disconnect() })
 	load.Run(ctx)
-	closing.Actions = stopOperating()
+	closing.Actions, closing.Cautions = stopOperating(), t.cautions
 	writer.writes.Wait()
 	t.settle(ctx)
 
 	// Faults stay in place until the last request has ended, and must be gone
 	// before the queries that they hold up can end and be counted.
-	t.fleet.stopBackground()
+	t.app.stopBackground()
 	closing.Faults, err = nemesis.finish()
 	if err == nil {
-		t.database.pool.Reset() // a fault may have broken connections that nothing has used since
-		err = t.fleet.shutDown(ctx)
-	}
-	if err == nil {
-		closing.ServerQueries, closing.Unseen, err = t.database.drain(ctx)
+		err = t.app.drain(ctx, &closing)
 	}
 	closing.Events = watcher.stop()
 	if err == nil {

@@ -15,20 +15,20 @@ import (
 	"github.com/cachelab/cachelab/strategies"
 )
 
+// margin is how far ahead a trial's 0s is put, when all is ready.
+const margin = 50 * time.Millisecond
+
 // warm stores the rows that the traffic can ask for, and returns the trial's 0s.
 // Expiries count from that moment, so it is chosen first, a little ahead; if
 // warming runs past it, warming is done again with a later one.
 func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
-	const margin = 50 * time.Millisecond
 	if err := cmp.Or(t.prepareFaults(ctx), t.settleBuffers(ctx)); err != nil {
 		return zero, err
 	}
 	if t.Cache.Warm == scenarios.Cold || t.fleet.first.Uncached {
 		return time.Now().Add(margin), t.redis.AwaitReplicas(ctx)
 	}
-	patient := t.App
-	patient.RedisTimeout, patient.RedisConnections = time.Minute, 1
-	client := connect(t.redis.Entrance(), patient)
+	client := t.patientClient()
 	defer client.Close()
 
 	rows := t.Workload().Reach()
@@ -59,6 +59,12 @@ func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
 		}
 		lead = 2*time.Since(began) + margin
 	}
+}
+
+func (t *trial) patientClient() redis.UniversalClient {
+	patient := t.App
+	patient.RedisTimeout, patient.RedisConnections = time.Minute, 1
+	return connect(t.redis.Entrance(), patient)
 }
 
 // settleBuffers waits out the five seconds after which Redis shrinks a new

@@ -19,7 +19,7 @@ type watcher struct {
 	events   []record.Event
 }
 
-func watch(recorder *engine.Recorder, servers *stack.Redis, echo *stack.Echo, app *fleet) *watcher {
+func watch(recorder *engine.Recorder, servers *stack.Redis, echo *stack.Echo, app app) *watcher {
 	w := &watcher{}
 	w.watching, w.cancel = context.WithCancel(context.Background())
 
@@ -34,7 +34,7 @@ func watch(recorder *engine.Recorder, servers *stack.Redis, echo *stack.Echo, ap
 		total := cpuTime()
 		recorder.CPU(total - used)
 		used = total
-		recorder.PoolWait(app.poolWait())
+		app.sample()
 		recorder.Flush()
 	})
 

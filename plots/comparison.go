@@ -30,6 +30,7 @@ var (
 	staleColumn      = column{"Stale answers", "lower is better", "stale", func(m record.Metrics) record.Number { return m.Stale }, withUnit(""), false}
 	lostColumn       = column{"Lost cache writes", "they were acknowledged", "lost_cache_writes", func(m record.Metrics) record.Number { return m.LostCacheWrites }, withUnit(""), false}
 	keyLoadsColumn   = column{"Loads of one key", "in flight at once", "key_loads_peak", func(m record.Metrics) record.Number { return m.KeyLoadsPeak }, withUnit(""), false}
+	queriesColumn    = column{"Reads completed", "by the database", "db_queries", func(m record.Metrics) record.Number { return m.DBQueries }, withUnit(""), false}
 	resyncColumn     = column{"Full resyncs", "lower is better", "full_resyncs", func(m record.Metrics) record.Number { return m.FullResyncs }, withUnit(""), false}
 )
 
@@ -57,6 +58,11 @@ func comparison(run *record.Run, summary *record.Summary) Chart {
 	columns := append(slices.DeleteFunc([]column{wrongColumn, lostWritesColumn, staleColumn, lostColumn}, func(col column) bool {
 		return !slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return col.value(s.Metrics) > 0 })
 	}), usualColumns...)
+	caption := ranking
+	if slices.ContainsFunc(run.Strategies, func(s record.Strategy) bool { return !s.SeesDemand() }) {
+		columns[slices.IndexFunc(columns, func(col column) bool { return col.metric == "db_demand" })] = queriesColumn
+		caption += " A service's demand is unknown, so reads completed are ranked after peak demand, with a tie at 20% or 5."
+	}
 	if run.SLO.KeyLoads > 0 {
 		columns = append(columns, keyLoadsColumn)
 	}
@@ -67,13 +73,13 @@ func comparison(run *record.Run, summary *record.Summary) Chart {
 		columns = append(columns, resyncColumn)
 	}
 	for i, col := range columns {
-		if strings.HasPrefix(col.metric, "db_") && summary.Strategies[0].Writes.Requests > 0 {
+		if strings.HasPrefix(col.metric, "db_") && col.metric != queriesColumn.metric && summary.Strategies[0].Writes.Requests > 0 {
 			columns[i].hint = "for reads; " + col.hint
 		}
 	}
 	const title = "Strategies compared"
 	return Chart{
-		Name: "comparison", Title: title, Caption: ranking,
+		Name: "comparison", Title: title, Caption: caption,
 		height: 2*margin + headerSpace + footerSpace + columnHeader + barRow*vg.Length(len(summary.Strategies)),
 		draw: func(c draw.Canvas) {
 			body := frame(c, provenanceOf(run, summary), title, subtitle, legend)

@@ -24,7 +24,7 @@ func whereAny(count, top func(record.Point) record.Number) func(record.Point) re
 func anomaliesViews(rows []row) []view {
 	stale := func(p record.Point) record.Number { return perSecond(p.Stale, p) }
 	wrong := func(p record.Point) record.Number { return perSecond(p.Wrong, p) }
-	both := func(p record.Point) record.Number { return stale(p) + wrong(p) }
+	both := func(p record.Point) record.Number { return stale(p).OrZero() + wrong(p).OrZero() }
 	if highest(rows, both) == 0 {
 		return nil
 	}

@@ -175,6 +175,13 @@ func (p panel) level(value float64, style draw.LineStyle) {
 	p.StrokeLine2(style, p.Min.X, p.y(value), p.Max.X, p.y(value))
 }
 
+// caveat keeps an empty stretch from being read as zero.
+func (p panel) caveat(words string) {
+	style := regular(9, muted)
+	style.XAlign = text.XRight
+	write(p.Canvas, style, p.Max.X-6, p.Max.Y-8, p.Size().X, words)
+}
+
 // steps draws a figure as it was measured, level across each point. It leaves
 // a gap where the figure is not known. A nil fill or a zero line is left out.
 func (p panel) steps(points []record.Point, figure func(record.Point) record.Number, fill color.Color, line draw.LineStyle) {

@@ -62,9 +62,16 @@ func databaseView(run *record.Run, rows []row) view {
 			} else if m.DBPeakLoad.Known() {
 				notes = slices.Insert(notes, 1, human.Number(m.DBPeakLoad)+"× capacity")
 			}
+			if !m.DBDemand.Known() {
+				return []string{"demand unknown", "peak " + human.Number(m.DBQueriesPeakQPS) + "/s completed", human.Number(m.DBQueries) + " completed in all"}
+			}
 			return notes
 		},
 		paint: func(p panel, r row) {
+			if !r.SeesDemand() {
+				p.steps(r.points, completed, gridGrey, noLine)
+				p.caveat("Demand cannot be seen from outside, and may be far above these completions.")
+			}
 			p.steps(r.points, peak, tint(r.color, faintStrength), noLine)
 			p.steps(r.points, demand, tint(r.color, areaStrength), solid(r.color, 1))
 			p.steps(r.points, completed, nil, solid(ink, 1))
@@ -124,7 +131,7 @@ func outcomesView(rows []row) view {
 	upTo := func(last record.Outcome) func(record.Point) record.Number {
 		return func(p record.Point) (sum record.Number) {
 			for _, o := range record.Outcomes()[:last+1] {
-				sum += p.Count(o)
+				sum += p.Count(o).OrZero()
 			}
 			return perSecond(sum, p)
 		}
@@ -146,6 +153,9 @@ func outcomesView(rows []row) view {
 					notes = append(notes, human.Number(m.Count(o))+" "+o.String())
 				}
 			}
+			if m.Unchecked > 0 {
+				notes = append(notes, human.Number(m.Unchecked)+" unchecked")
+			}
 			return notes
 		},
 		paint: func(p panel, r row) {
@@ -164,8 +174,16 @@ func hitRatioView() view {
 		name: "hit_ratio", title: "Hit ratio", unit: "Share of reads whose first lookup found an entry in a cache",
 		caption: "A cached null is a hit. A read that a filter answers is not, though it costs the database nothing.",
 		scale:   scale{max: 1.05, ticks: plot.ConstantTicks{{Value: 0, Label: "0%"}, {Value: 0.5, Label: "50%"}, {Value: 1, Label: "100%"}}},
-		notes:   func(m record.Metrics) []string { return []string{human.Percent(m.HitRatio) + " in all"} },
+		notes: func(m record.Metrics) []string {
+			if !m.HitRatio.Known() {
+				return []string{"unknown"}
+			}
+			return []string{human.Percent(m.HitRatio) + " in all"}
+		},
 		paint: func(p panel, r row) {
+			if slices.Contains(r.Unknowable, "hit_ratio") {
+				p.caveat("Hits cannot be seen from outside.")
+			}
 			p.steps(r.points, func(p record.Point) record.Number { return p.HitRatio }, tint(r.color, areaStrength), solid(r.color, 1))
 		},
 	}

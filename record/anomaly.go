@@ -13,7 +13,7 @@ type Anomaly struct {
 	AnswerID int64  `json:"answer_id"`
 	Version  int64  `json:"version"`
 	Absent   bool   `json:"absent"`
-	Source   string `json:"source"` // database, other_load, redis, local_cache or filter
+	Source   string `json:"source"` // database, other_load, redis, local_cache, filter, or own for the user's service or code
 
 	Steps []Step `json:"steps"` // in order of time
 }

@@ -1,6 +1,8 @@
 package record
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -16,11 +18,47 @@ const (
 	Inconclusive = "inconclusive" // it names a strategy with no valid trial
 )
 
-// Expectation is an expect line, judged.
+// Expectation is an expect line, judged, or the SLO of the user's own service or code.
 type Expectation struct {
 	Line   string `json:"line"`
 	Status string `json:"status"`
 	Detail string `json:"detail"` // the figures that it compared
+}
+
+// requirements holds the user's own to the SLO, which for a built-in strategy is only a finding.
+func (r *Run) requirements(standings []Standing) []Expectation {
+	judged := []Expectation{}
+	for _, s := range standings {
+		if !s.Own || r.SLO == (SLO{}) {
+			continue
+		}
+		e := Expectation{s.Name + " meets the SLO", Missed, r.SLO.beside(s.Metrics)}
+		if s.MeetsSLO == nil {
+			e.Status, e.Detail = Inconclusive, s.Name+" has no valid trial"
+		} else if *s.MeetsSLO {
+			e.Status = Held
+		}
+		judged = append(judged, e)
+	}
+	return judged
+}
+
+// beside gives the figures that the SLO judges, each with its bound.
+func (s SLO) beside(m Metrics) string {
+	var terms []string
+	term := func(metric, relation string, bound Number) {
+		if bound > 0 {
+			terms = append(terms, fmt.Sprintf("%s = %s, to be %s %s", metric, cmp.Or(m.number(metric).exact(), "unknown"), relation, bound.exact()))
+		}
+	}
+	if s.P99 > 0 {
+		s.Success = max(s.Success, 0.99)
+	}
+	term("success_ratio", "at least", Number(s.Success))
+	term("p99_ms", "at most", milliseconds(s.P99))
+	term("max_staleness_ms", "at most", milliseconds(s.Staleness))
+	term("key_loads_peak", "at most", Number(s.KeyLoads))
+	return strings.Join(terms, "; ")
 }
 
 func (r *Run) expectations(standings []Standing) []Expectation {

@@ -68,9 +68,9 @@ func success(buckets []Bucket, p part) Number {
 // measure computes the metrics that any stretch of buckets has.
 func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 	var (
-		sum         Tally
-		peak, reads int64
-		latency     timing.Counter
+		sum                    Tally
+		peak, completed, reads int64
+		latency                timing.Counter
 	)
 	for _, b := range buckets {
 		for _, t := range b.tallies(p) {
@@ -78,6 +78,7 @@ func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 				sum.Outcomes[outcome] += n
 			}
 			sum.Hits += t.Hits
+			sum.Unchecked += t.Unchecked
 			sum.ExpiredHits += t.ExpiredHits
 			sum.Staleness = max(sum.Staleness, t.Staleness)
 			latency.Merge(t.Latency)
@@ -86,7 +87,7 @@ func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 			reads += t.requests()
 		}
 		sum.Loads.Add(b.loads(p))
-		peak = max(peak, b.loads(p).Demand)
+		peak, completed = max(peak, b.loads(p).Demand), max(completed, b.loads(p).Completed)
 	}
 	count := func(o Outcome) Number { return Number(sum.Outcomes[o]) }
 	unanswered := sum.Outcomes[Shed] + sum.Outcomes[Failed] + sum.Outcomes[Dropped]
@@ -95,7 +96,7 @@ func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 	m.OK, m.Stale, m.Wrong = count(OK), count(Stale), count(Wrong)
 	m.Shed, m.Failed, m.Dropped = count(Shed), count(Failed), count(Dropped)
 	m.Requests = m.OK + m.Stale + m.Wrong + Number(unanswered)
-	m.SuccessRatio = success(buckets, p)
+	m.SuccessRatio, m.Unchecked = success(buckets, p), Number(sum.Unchecked)
 	for second := range slices.Chunk(buckets, bucketsPerSecond) {
 		if share := success(second, p); share < m.WorstSecondSuccess || !m.WorstSecondSuccess.Known() {
 			m.WorstSecondSuccess = share
@@ -104,7 +105,7 @@ func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 	m.HitRatio, m.ExpiredHits = ratio(sum.Hits, reads), Number(sum.ExpiredHits)
 
 	m.DBDemand, m.DBQueries = Number(sum.Loads.Demand), Number(sum.Loads.Completed)
-	m.DBPeakQPS = Number(peak) * Number(bucketsPerSecond)
+	m.DBPeakQPS, m.DBQueriesPeakQPS = Number(peak)*Number(bucketsPerSecond), Number(completed)*Number(bucketsPerSecond)
 	if s.Capacity > 0 {
 		m.DBCapacityQPS, m.DBPeakLoad = Number(s.Capacity), 0
 		for _, b := range slices.Backward(buckets) { // so the capacity is that of the first
@@ -125,8 +126,16 @@ func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 		m.addNodes(buckets)
 		m.addCacheWrites(buckets)
 	}
+	// Where demand cannot be seen, nor can the stream that a query was for.
+	if !s.SeesDemand() && p.stream != everyStream {
+		m.DBQueries, m.DBQueriesPeakQPS = unknown, unknown
+	}
+	s.forget(&m)
 	return m
 }
+
+// SeesDemand is false for a service, of whose loads only those that complete can be counted.
+func (s Strategy) SeesDemand() bool { return !slices.Contains(s.Unknowable, "db_demand") }
 
 // addGauges fills in what no single stream has.
 func (m *Metrics) addGauges(buckets []Bucket) {
@@ -172,6 +181,7 @@ func (r *Run) Measure(s Strategy, t *Trial) Scopes {
 	whole.DetectionSeconds = t.timeTo(Detected, events)
 	whole.PromotionSeconds = t.timeTo(Promoted, events)
 	whole.ClientRecoverySeconds = t.timeTo(ClientRecovered, events)
+	s.forget(&whole)
 
 	scopes := Scopes{Metrics: whole, Reads: overRun(allReads), Writes: overRun(allWrites), Traffic: map[string]Metrics{}, Windows: map[string]Metrics{}}
 	scopes.Writes.LostWrites, scopes.Writes.DBWrites = whole.LostWrites, whole.DBWrites

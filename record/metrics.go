@@ -3,6 +3,7 @@ package record
 import (
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -15,6 +16,14 @@ var unknown, never = Number(math.NaN()), Number(math.Inf(1))
 
 // Known is false for a figure that cannot be known.
 func (n Number) Known() bool { return !math.IsNaN(float64(n)) }
+
+// OrZero is for stacking counts, where one that is not known takes no room.
+func (n Number) OrZero() Number {
+	if n.Known() {
+		return n
+	}
+	return 0
+}
 
 // Finite is false for a figure that cannot be known, and for a time that never came.
 func (n Number) Finite() bool { return n.Known() && !math.IsInf(float64(n), 0) }
@@ -58,25 +67,27 @@ func ratio[N int64 | Number](part, whole N) Number {
 // Metrics are the figures of a trial, or of a stream or a window of it. Their
 // JSON names are those of expect lines; docs/results.md defines each.
 type Metrics struct {
-	Requests Number `json:"requests"`
-	OK       Number `json:"ok"`
-	Stale    Number `json:"stale"`
-	Wrong    Number `json:"wrong"`
-	Shed     Number `json:"shed"`
-	Failed   Number `json:"failed"`
-	Dropped  Number `json:"dropped"`
+	Requests  Number `json:"requests"`
+	OK        Number `json:"ok"`
+	Stale     Number `json:"stale"`
+	Wrong     Number `json:"wrong"`
+	Shed      Number `json:"shed"`
+	Failed    Number `json:"failed"`
+	Dropped   Number `json:"dropped"`
+	Unchecked Number `json:"unchecked"` // a part of OK
 
 	SuccessRatio       Number `json:"success_ratio"`
 	WorstSecondSuccess Number `json:"worst_second_success"`
 	HitRatio           Number `json:"hit_ratio"`
 	ExpiredHits        Number `json:"expired_hits"`
 
-	DBDemand        Number `json:"db_demand"`
-	DBQueries       Number `json:"db_queries"`
-	DBQueriesServer Number `json:"db_queries_server"`
-	DBPeakQPS       Number `json:"db_peak_qps"`
-	DBCapacityQPS   Number `json:"db_capacity_qps"`
-	DBPeakLoad      Number `json:"db_peak_load"`
+	DBDemand         Number `json:"db_demand"`
+	DBQueries        Number `json:"db_queries"`
+	DBQueriesServer  Number `json:"db_queries_server"`
+	DBPeakQPS        Number `json:"db_peak_qps"`
+	DBQueriesPeakQPS Number `json:"db_queries_peak_qps"`
+	DBCapacityQPS    Number `json:"db_capacity_qps"`
+	DBPeakLoad       Number `json:"db_peak_load"`
 
 	P50Millis         Number `json:"p50_ms"`
 	P75Millis         Number `json:"p75_ms"`
@@ -158,6 +169,22 @@ func unknownMetrics() (m Metrics) {
 		*value = unknown
 	}
 	return m
+}
+
+// forget blanks what the lab could not see, so that no zero stands for it.
+func (s Strategy) forget(m *Metrics) {
+	if len(s.Unknowable) > 0 {
+		for name, value := range m.numbers {
+			if slices.Contains(s.Unknowable, name) {
+				*value = unknown
+			}
+		}
+	}
+	for _, harm := range []*Number{&m.Stale, &m.Wrong, &m.MaxStalenessMillis} {
+		if m.Unchecked > 0 && *harm == 0 {
+			*harm = unknown
+		}
+	}
 }
 
 // MetricNames lists the metrics.

@@ -68,15 +68,17 @@ type SLO struct {
 
 // Strategy describes a contender.
 type Strategy struct {
-	Name      string        `json:"name"`
-	Control   bool          `json:"control,omitempty"` // measured and drawn, but not ranked
-	Layers    []Layer       `json:"layers"`            // outermost first
-	Changes   []string      `json:"changes"`           // its set, as path=value
-	Actions   []string      `json:"actions,omitempty"`
-	Prices    []string      `json:"prices"` // what its layers and topology cost, in words
-	Capacity  float64       `json:"capacity_qps"`
-	Timeout   time.Duration `json:"timeout_ns"`
-	QueryTime time.Duration `json:"query_time_ns"`
+	Name       string        `json:"name"`
+	Control    bool          `json:"control,omitempty"`    // measured and drawn, but not ranked
+	Own        bool          `json:"own,omitempty"`        // the user's service or code, for which the SLO is a requirement
+	Unknowable []string      `json:"unknowable,omitempty"` // metrics that the lab cannot see of it
+	Layers     []Layer       `json:"layers"`               // outermost first
+	Changes    []string      `json:"changes"`              // its set, as path=value
+	Actions    []string      `json:"actions,omitempty"`
+	Prices     []string      `json:"prices"` // what its layers and topology cost, in words
+	Capacity   float64       `json:"capacity_qps"`
+	Timeout    time.Duration `json:"timeout_ns"`
+	QueryTime  time.Duration `json:"query_time_ns"`
 	// Expiry is when the TTL of keys that were warmed together runs out, or zero if not within the run.
 	Expiry   time.Duration `json:"expiry_ns"`
 	Settings []Setting     `json:"settings"` // of its servers and clients, so that none helps unseen

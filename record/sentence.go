@@ -45,7 +45,7 @@ func (s SLO) margins(winner, rival Standing, decidedBy string) string {
 	if ahead(byStale) {
 		parts = append(parts, fmt.Sprintf("%s stale answers against %s", human.Number(w.Stale), human.Number(r.Stale)))
 	}
-	if s.tooStale(r) && !s.tooStale(w) {
+	if s.tooStale(r) && !s.tooStale(w) && r.MaxStalenessMillis.Known() {
 		parts = append(parts, fmt.Sprintf("answers up to %s ms out of date against %s ms", human.Number(w.MaxStalenessMillis), human.Number(r.MaxStalenessMillis)))
 	}
 	if s.tooManyLoads(r) && !s.tooManyLoads(w) {
@@ -63,6 +63,11 @@ func (s SLO) margins(winner, rival Standing, decidedBy string) string {
 			part += fmt.Sprintf(" (%s× lower)", human.Number(r.DBPeakQPS/w.DBPeakQPS))
 		}
 		parts = append(parts, part)
+	}
+	if !w.DBDemand.Known() || !r.DBDemand.Known() || decidedBy == byQueries.metric {
+		if ahead(byQueries) {
+			parts = append(parts, fmt.Sprintf("%s against %s", completedReads(w), human.Number(r.DBQueries)))
+		}
 	}
 	if ahead(byLatency) {
 		parts = append(parts, fmt.Sprintf("p99 of %s ms against %s ms", human.Number(w.P99Millis), human.Number(r.P99Millis)))
@@ -156,8 +161,32 @@ func figures(m Metrics) string {
 			parts = append(parts, human.Number(harm.n)+" "+harm.what)
 		}
 	}
-	return english.WordSeries(append(parts,
-		human.Percent(m.SuccessRatio)+" success", fmt.Sprintf("%s of %s/s", peakDemand(m), human.Number(m.DBPeakQPS)), "p99 of "+human.Number(m.P99Millis)+" ms"), "and")
+	load := fmt.Sprintf("%s of %s/s", peakDemand(m), human.Number(m.DBPeakQPS))
+	if !m.DBDemand.Known() {
+		load = completedReads(m)
+	}
+	if parts = append(parts, human.Percent(m.SuccessRatio)+" success", load, "p99 of "+human.Number(m.P99Millis)+" ms"); m.Unchecked > 0 {
+		parts = append(parts, human.Number(m.Unchecked)+" answers unchecked")
+	}
+	return english.WordSeries(parts, "and")
+}
+
+func completedReads(m Metrics) string {
+	return human.Number(m.DBQueries) + " " + english.PluralWord(int(m.DBQueries), "read", "") + " completed by the database"
+}
+
+// aboutOwn says how the user's own did, where the sentence has been about another.
+func (r *Run) aboutOwn(all []Standing, best Standing) (text string) {
+	for _, s := range all {
+		if !s.Own || s.Name == best.Name && s.Metrics.Unchecked == 0 {
+			continue
+		}
+		if text += fmt.Sprintf(" Your %s has %s", s.Name, figures(s.Metrics)); !r.SLO.metBy(s.Metrics) {
+			text += "; it misses the SLO"
+		}
+		text += "."
+	}
+	return text
 }
 
 func (r *Run) sloNote(s Standing) string {

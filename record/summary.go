@@ -29,6 +29,7 @@ type Summary struct {
 type Standing struct {
 	Name    string `json:"name"`
 	Control bool   `json:"control"`
+	Own     bool   `json:"own"`
 	Scopes
 	ValidTrials int               `json:"valid_trials"`
 	MeetsSLO    *bool             `json:"meets_slo"` // nil with no SLO or no valid trial
@@ -53,6 +54,7 @@ type TrialResult struct {
 	Actions []Action `json:"actions"`
 	// Anomalies are the first few stale and wrong answers.
 	Anomalies []Anomaly `json:"anomalies"`
+	Cautions  []string  `json:"cautions"`
 	// Nodes and SlowLog are the Redis servers' own view.
 	Nodes   []NodeResult  `json:"nodes"`
 	SlowLog []SlowCommand `json:"slow_log"`
@@ -72,18 +74,18 @@ func (r *Run) Summarize() *Summary {
 		s.Valid = s.Valid && standing.ValidTrials == r.Repeats
 		s.Strategies = append(s.Strategies, standing)
 	}
-	s.Expect = r.expectations(s.Strategies)
+	s.Expect = append(r.requirements(s.Strategies), r.expectations(s.Strategies)...)
 	s.Verdict = r.verdict(s)
 	return s
 }
 
-// Missed says whether any expect line did not hold.
+// Missed says whether any expect line did not hold, or the user's own service or code missed the SLO.
 func (s *Summary) Missed() bool {
 	return slices.ContainsFunc(s.Expect, func(e Expectation) bool { return e.Status == Missed })
 }
 
 func (r *Run) standing(strategy Strategy) Standing {
-	standing := Standing{Name: strategy.Name, Control: strategy.Control, Strategy: strategy, Trials: []TrialResult{}}
+	standing := Standing{Name: strategy.Name, Control: strategy.Control, Own: strategy.Own, Strategy: strategy, Trials: []TrialResult{}}
 	var valid []Scopes
 	for _, t := range r.Counted(strategy.Name) {
 		result := r.result(strategy, t)
@@ -125,7 +127,7 @@ func (r *Run) result(strategy Strategy, t *Trial) TrialResult {
 		Repeat: t.Repeat, Seed: t.Seed, Scopes: r.Measure(strategy, t), Trial: t, Discarded: []Flaw{}, Anomalies: append([]Anomaly{}, t.Anomalies...),
 		Flaws: append([]Flaw{}, t.Flaws()...), Faults: append([]Fault{}, t.Faults...), Events: append([]Event{}, r.Timeline(t)...),
 	}
-	result.Actions = append([]Action{}, t.Actions...)
+	result.Actions, result.Cautions = append([]Action{}, t.Actions...), append([]string{}, t.Cautions...)
 	result.Nodes, result.SlowLog = t.nodeResults()
 	result.Valid = len(result.Flaws) == 0
 	for _, earlier := range r.Trials {
@@ -136,15 +138,17 @@ func (r *Run) result(strategy Strategy, t *Trial) TrialResult {
 	return result
 }
 
-// Typical is the trial to draw: the middle one, by success and then by peak
-// demand, of the valid ones if there are any. It is false if none has finished.
+// Typical is the trial to draw: the middle one, by success, then by harm that success
+// does not show, then by peak demand, of the valid ones if there are any. It is false if none has finished.
 func (s Standing) Typical() (TrialResult, bool) {
 	trials := slices.DeleteFunc(slices.Clone(s.Trials), func(t TrialResult) bool { return s.ValidTrials > 0 && !t.Valid })
 	if len(trials) == 0 {
 		return TrialResult{}, false
 	}
 	slices.SortStableFunc(trials, func(a, b TrialResult) int {
-		return cmp.Or(cmp.Compare(b.Metrics.SuccessRatio, a.Metrics.SuccessRatio), cmp.Compare(a.Metrics.DBPeakQPS, b.Metrics.DBPeakQPS))
+		x, y := a.Metrics, b.Metrics
+		return cmp.Or(cmp.Compare(y.SuccessRatio, x.SuccessRatio), cmp.Compare(x.LostWrites, y.LostWrites), cmp.Compare(x.LostCacheWrites, y.LostCacheWrites),
+			cmp.Compare(x.Stale, y.Stale), cmp.Compare(x.DBPeakQPS, y.DBPeakQPS), cmp.Compare(x.DBQueries, y.DBQueries))
 	})
 	return trials[len(trials)/2], true
 }

@@ -48,6 +48,9 @@ type Closing struct {
 	StaleEntries    int64     `json:"stale_entries,omitempty"`
 	Unaudited       bool      `json:"unaudited,omitempty"`
 	Anomalies       []Anomaly `json:"anomalies,omitempty"`
+
+	// Cautions are what a reader should know of a trial that is valid all the same.
+	Cautions []string `json:"cautions,omitempty"`
 }
 
 // Bucket is 100 ms of a trial. Requests fall in the bucket of their scheduled
@@ -66,8 +69,9 @@ type Bucket struct {
 	Cache       *Usage        `json:"cache,omitempty"`        // nil while a master cannot be asked
 	Lag         Histogram     `json:"lag"`                    // how late requests started
 	Echo        Histogram     `json:"echo"`                   // round trips over a link with no fault
-	// CPU is the processor time that the lab used.
-	CPU time.Duration `json:"cpu_ns"`
+	// CPU is the processor time that the lab used, and ServiceCPU that of a user's service.
+	CPU        time.Duration `json:"cpu_ns"`
+	ServiceCPU time.Duration `json:"service_cpu_ns,omitempty"`
 
 	// Nodes follows the trial's, with nil for a node that did not answer.
 	Nodes       []*NodeSample `json:"nodes,omitempty"`
@@ -115,6 +119,7 @@ type Tally struct {
 	Latency     Histogram          `json:"latency"`      // of the answered ones
 	Loads       Loads              `json:"loads"`
 	Staleness   time.Duration      `json:"staleness_ns,omitempty"` // of the stalest answer
+	Unchecked   int64              `json:"unchecked,omitempty"`    // counted as ok, with no version to judge
 }
 
 // Loads counts reads of the database.

@@ -23,8 +23,9 @@ const (
 	maxLagP99      = 25                     // ms
 	maxStall       = 150 * time.Millisecond // its backlog would arrive as a peak of the lab's own
 	maxCPUShare    = 0.75
-	maxEchoMedian  = 3 // ms
-	slowEchoLimit  = 2 // seconds with a slow echo
+	maxSharedCPU   = 0.8 // with a service; the servers need the rest
+	maxEchoMedian  = 3   // ms
+	slowEchoLimit  = 2   // seconds with a slow echo
 	lightenTheLoad = "lower traffic.<stream>.rate, or stop other work on this machine"
 )
 
@@ -58,18 +59,20 @@ func (t *Trial) bottlenecks() (flaws []Flaw) {
 		})
 	}
 
-	var busiest time.Duration
+	var busiest, busiestShared time.Duration
 	var lag timing.Counter
 	var slowEchoes int
 	for second := range slices.Chunk(t.Buckets, bucketsPerSecond) {
-		var cpu time.Duration
+		var cpu, service time.Duration
 		var echo timing.Counter
 		for _, b := range second {
-			cpu += b.CPU
+			cpu, service = cpu+b.CPU, service+b.ServiceCPU
 			lag.Merge(b.Lag)
 			echo.Merge(b.Echo)
 		}
-		busiest = max(busiest, cpu)
+		if busiest = max(busiest, cpu); service > 0 {
+			busiestShared = max(busiestShared, cpu+service)
+		}
 		if echo.Percentile(50) > maxEchoMedian {
 			slowEchoes++
 		}
@@ -81,6 +84,11 @@ func (t *Trial) bottlenecks() (flaws []Flaw) {
 		flaws = append(flaws, Flaw{
 			"cpu", fmt.Sprintf("the lab used %.2f of its %d cores in one second (limit %.0f%%)", busiest.Seconds(), t.Cores, 100*maxCPUShare),
 			"lower traffic.<stream>.rate, or set app.client to pipelined",
+		})
+	} else if busiestShared.Seconds() > maxSharedCPU*float64(t.Cores) {
+		flaws = append(flaws, Flaw{
+			"cpu", fmt.Sprintf("the service and the lab used %.2f of the %d cores that they share in one second (limit %.0f%%)", busiestShared.Seconds(), t.Cores, 100*maxSharedCPU),
+			"lower traffic.<stream>.rate, or use --scale",
 		})
 	}
 	if slowEchoes >= slowEchoLimit {

@@ -33,6 +33,7 @@ var (
 	byResyncs    = criterion{"full_resyncs", func(m Metrics) Number { return m.FullResyncs }, 0, 0}
 	byDemand     = criterion{"db_peak_qps", func(m Metrics) Number { return m.DBPeakQPS }, 0.2, 30} // three loads in one bucket
 	byTotal      = criterion{"db_demand", func(m Metrics) Number { return m.DBDemand }, 0.03, 50}
+	byQueries    = criterion{"db_queries", func(m Metrics) Number { return m.DBQueries }, 0.2, 5}
 	byLatency    = criterion{"p99_ms", func(m Metrics) Number { return m.P99Millis }, 0.2, 5}
 )
 
@@ -53,8 +54,9 @@ func (s SLO) metBy(m Metrics) bool {
 	return m.SuccessRatio >= Number(s.Success) && (s.P99 == 0 || quick) && !s.tooStale(m) && !s.tooManyLoads(m)
 }
 
+// tooStale gives no benefit of the doubt to answers that were not checked.
 func (s SLO) tooStale(m Metrics) bool {
-	return s.Staleness > 0 && m.MaxStalenessMillis > milliseconds(s.Staleness)
+	return s.Staleness > 0 && (m.MaxStalenessMillis > milliseconds(s.Staleness) || m.Unchecked > 0)
 }
 
 func (s SLO) tooManyLoads(m Metrics) bool {
@@ -67,7 +69,12 @@ func (r *Run) ranking() []criterion {
 	if r.SLO.Staleness == 0 {
 		steps = append(steps, byStale)
 	}
-	return append(steps, byLoss, byDemand, byLatency, byResyncs, byTotal)
+	steps = append(steps, byLoss, byDemand)
+	// Or a service would pass every step on the database's load by being unknown.
+	if slices.ContainsFunc(r.Strategies, func(s Strategy) bool { return !s.SeesDemand() }) {
+		steps = append(steps, byQueries)
+	}
+	return append(steps, byLatency, byResyncs, byTotal)
 }
 
 func (r *Run) verdict(s *Summary) Verdict {
@@ -97,7 +104,7 @@ func (r *Run) verdict(s *Summary) Verdict {
 	for _, winner := range field {
 		v.Winners = append(v.Winners, winner.Name)
 	}
-	v.Sentence = r.sentence(contenders, v, leaders[0], runnerUp)
+	v.Sentence = r.sentence(contenders, v, leaders[0], runnerUp) + r.aboutOwn(s.Strategies, leaders[0])
 	return v
 }
 

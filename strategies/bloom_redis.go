@@ -14,6 +14,7 @@ import (
 type redisBloom struct {
 	bloomShape
 	path       *Path
+	key        string
 	noticeLoss bool
 	rebuilding atomic.Bool
 }
@@ -27,7 +28,7 @@ const (
 )
 
 func newRedisBloom(p *Path, shape bloomShape, noticeLoss bool) *redisBloom {
-	r := &redisBloom{bloomShape: shape, path: p, noticeLoss: noticeLoss}
+	r := &redisBloom{bloomShape: shape, path: p, key: p.Prefix + bloomKey, noticeLoss: noticeLoss}
 	if p.Instance == 0 && !p.Restarted {
 		p.OnSetup(func(ctx context.Context) error { return r.build(ctx, p.eachStartingID) })
 	}
@@ -39,7 +40,7 @@ func (r *redisBloom) build(ctx context.Context, eachID func(context.Context, fun
 	built.set(r.bits)
 	err := eachID(ctx, func(id int64) { built.set(r.offsets(id)...) })
 	if err == nil {
-		err = r.path.Redis.Do(ctx, "EVAL", mergeScript, 2, bloomKey, "{"+bloomKey+"}:built", []byte(built)).Err()
+		err = r.path.Redis.Do(ctx, "EVAL", mergeScript, 2, r.key, r.path.Prefix+"{"+r.key+"}:built", []byte(built)).Err()
 	}
 	if err != nil {
 		return fmt.Errorf("storing the Bloom filter: %w", err)
@@ -48,7 +49,7 @@ func (r *redisBloom) build(ctx context.Context, eachID func(context.Context, fun
 }
 
 func (r *redisBloom) mayExist(ctx context.Context, id int64) (bool, error) {
-	command := []any{"BITFIELD_RO", bloomKey}
+	command := []any{"BITFIELD_RO", r.key}
 	for _, offset := range append(r.offsets(id), r.bits) {
 		command = append(command, "GET", "u1", offset)
 	}
@@ -79,7 +80,7 @@ func (r *redisBloom) rebuild() {
 }
 
 func (r *redisBloom) add(ctx context.Context, id int64) error {
-	command := []any{"BITFIELD", bloomKey}
+	command := []any{"BITFIELD", r.key}
 	for _, offset := range r.offsets(id) {
 		command = append(command, "SET", "u1", offset, 1)
 	}

@@ -36,23 +36,24 @@ func (CDC) Install(p *Path) {
 			return p.Changes.Follow(ctx, func(id int64) error { return p.appendID(ctx, changesStream, id) })
 		})
 	}
-	p.persist(consumer{p, p.Connect(nil), fmt.Sprint("app-", p.Instance)}.run)
+	p.persist(consumer{p, p.Connect(nil), p.Prefix + changesStream, fmt.Sprint("app-", p.Instance)}.run)
 }
 
 type consumer struct {
 	path   *Path
 	client redis.UniversalClient
+	stream string
 	name   string
 }
 
 func (c consumer) run(ctx context.Context) error {
 	// The group is gone whenever Redis has lost its data.
-	if err := c.client.XGroupCreateMkStream(ctx, changesStream, changesGroup, "0").Err(); err != nil && !redis.HasErrorPrefix(err, "BUSYGROUP") {
+	if err := c.client.XGroupCreateMkStream(ctx, c.stream, changesGroup, "0").Err(); err != nil && !redis.HasErrorPrefix(err, "BUSYGROUP") {
 		return err
 	}
 	for ctx.Err() == nil {
 		abandoned, _, err := c.client.XAutoClaim(ctx, &redis.XAutoClaimArgs{
-			Stream: changesStream, Group: changesGroup, Consumer: c.name, MinIdle: claimAfter, Start: "0", Count: streamBatch,
+			Stream: c.stream, Group: changesGroup, Consumer: c.name, MinIdle: claimAfter, Start: "0", Count: streamBatch,
 		}).Result()
 		if err == nil {
 			err = c.invalidate(ctx, abandoned)
@@ -71,7 +72,7 @@ func (c consumer) readNew(ctx context.Context) error {
 	waiting, cancel := c.path.blocking(ctx)
 	defer cancel()
 	streams, err := c.client.XReadGroup(waiting, &redis.XReadGroupArgs{
-		Group: changesGroup, Consumer: c.name, Streams: []string{changesStream, ">"}, Count: streamBatch, Block: streamBlock,
+		Group: changesGroup, Consumer: c.name, Streams: []string{c.stream, ">"}, Count: streamBatch, Block: streamBlock,
 	}).Result()
 	if errors.Is(err, redis.Nil) {
 		return nil
@@ -92,5 +93,5 @@ func (c consumer) invalidate(ctx context.Context, messages []redis.XMessage) err
 	if len(done) == 0 {
 		return nil
 	}
-	return c.client.XAck(ctx, changesStream, changesGroup, done...).Err()
+	return c.client.XAck(ctx, c.stream, changesGroup, done...).Err()
 }

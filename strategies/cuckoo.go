@@ -29,7 +29,7 @@ const (
 func (Cuckoo) Install(p *Path) {
 	f := &cuckooFilter{held: cuckoo.NewFilter(uint(2*p.Rows + 1024))}
 	if p.Writes {
-		p.subscribe(subscription{client: p.Connect(nil), channel: cuckooChannel, hear: func(message *redis.Message) {
+		p.subscribe(subscription{client: p.Connect(nil), channel: p.Prefix + cuckooChannel, hear: func(message *redis.Message) {
 			var sender, id int64
 			var exists bool
 			if _, err := fmt.Sscanf(message.Payload, cuckooMessage, &sender, &id, &exists); err == nil && sender != int64(p.Instance) {
@@ -52,7 +52,7 @@ func (Cuckoo) Install(p *Path) {
 		exists := change.Op != Delete
 		if err == nil && stored.Existed != exists || err != nil && change.Op == Insert {
 			f.note(change.ID, exists)
-			told := p.Redis.Do(context.WithoutCancel(ctx), "PUBLISH", cuckooChannel, fmt.Sprintf(cuckooMessage, p.Instance, change.ID, exists))
+			told := p.Redis.Do(context.WithoutCancel(ctx), "PUBLISH", p.Prefix+cuckooChannel, fmt.Sprintf(cuckooMessage, p.Instance, change.ID, exists))
 			err = errors.Join(err, p.tolerate(told.Err()))
 		}
 		return stored, err

@@ -17,13 +17,13 @@ type Entry struct {
 }
 
 // Key is the Redis key of an id.
-func (Env) Key(id int64) string { return rowPrefix + strconv.FormatInt(id, 10) }
+func (e *Env) Key(id int64) string { return e.Prefix + rowPrefix + strconv.FormatInt(id, 10) }
 
 const rowPrefix = "item:"
 
-func isRowKey(arg any) bool {
+func (e *Env) isRowKey(arg any) bool {
 	key, _ := arg.(string)
-	return strings.HasPrefix(key, rowPrefix)
+	return strings.HasPrefix(key, e.Prefix+rowPrefix)
 }
 
 // An encoded entry is five 64-bit numbers, a flag byte and the value.

@@ -63,6 +63,9 @@ type Env struct {
 	Index    Index
 	Changes  ChangeLog
 
+	// Prefix must begin every key and channel. It is empty unless the Redis has other users.
+	Prefix string
+
 	Instance  int // from 0
 	Instances int
 	Restarted bool // it replaces one that crashed, so the table may have changed

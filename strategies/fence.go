@@ -21,7 +21,7 @@ const (
 )
 
 // fenceKey is in the Cluster slot of the row's own key.
-func (p *Path) fenceKey(id int64) string { return "fence:{" + p.Key(id) + "}" }
+func (p *Path) fenceKey(id int64) string { return p.Prefix + "fence:{" + p.Key(id) + "}" }
 
 func (p *Path) drawFence(ctx context.Context, id int64) (int64, error) {
 	return p.Redis.Do(ctx, "EVAL", drawScript, 1, p.fenceKey(id), fenceLife.Milliseconds()).Int64()

@@ -26,7 +26,7 @@ func (g Gutter) SpareBytes() int64 { return g.Size }
 
 // Install implements Layer.
 func (g Gutter) Install(p *Path) {
-	p.Redis = gutteredRedis{p.Redis, p.Spare, g.TTL}
+	p.Redis = gutteredRedis{p.Redis, p.Spare, g.TTL, p.isRowKey}
 	// A request whose lock or lease has failed no longer tries Redis.
 	p.fillAside = func(ctx context.Context, entry Entry) {
 		p.Spare.Do(ctx, "SET", p.Key(entry.ID), entry.encode(), "PX", g.TTL.Milliseconds())
@@ -36,12 +36,13 @@ func (g Gutter) Install(p *Path) {
 type gutteredRedis struct {
 	main, spare Redis
 	ttl         time.Duration
+	isRowKey    func(any) bool
 }
 
 func (g gutteredRedis) Do(ctx context.Context, args ...any) *redis.Cmd {
 	reply := g.main.Do(ctx, args...)
 	// Only rows go there: a lock would be granted twice, and a filter would read as empty.
-	if err := reply.Err(); err == nil || errors.Is(err, redis.Nil) || !isRowKey(args[1]) {
+	if err := reply.Err(); err == nil || errors.Is(err, redis.Nil) || !g.isRowKey(args[1]) {
 		return reply
 	}
 	switch {

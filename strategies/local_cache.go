@@ -87,11 +87,11 @@ func track(p *Path, local *copies) {
 		if err != nil {
 			return err
 		}
-		return conn.Do(ctx, "CLIENT", "TRACKING", "ON", "REDIRECT", self, "BCAST", "PREFIX", rowPrefix).Err()
+		return conn.Do(ctx, "CLIENT", "TRACKING", "ON", "REDIRECT", self, "BCAST", "PREFIX", p.Prefix+rowPrefix).Err()
 	})
 	p.subscribe(subscription{client: client, channel: "__redis__:invalidate", connected: local.trust, hear: func(message *redis.Message) {
 		for _, key := range message.PayloadSlice {
-			if id, err := strconv.ParseInt(strings.TrimPrefix(key, rowPrefix), 10, 64); err == nil {
+			if id, err := strconv.ParseInt(strings.TrimPrefix(key, p.Prefix+rowPrefix), 10, 64); err == nil {
 				local.drop(id)
 			}
 		}

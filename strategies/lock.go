@@ -17,8 +17,8 @@ type lock struct {
 
 // tryLock takes a lock for at most the lease. It returns nil if someone else holds it.
 func (p *Path) tryLock(ctx context.Context, key string, lease time.Duration) (*lock, error) {
-	l := &lock{p, key, rand.Text()}
-	err := p.Redis.Do(ctx, "SET", key, l.token, "NX", "PX", lease.Milliseconds()).Err()
+	l := &lock{p, p.Prefix + key, rand.Text()}
+	err := p.Redis.Do(ctx, "SET", l.key, l.token, "NX", "PX", lease.Milliseconds()).Err()
 	if errors.Is(err, redis.Nil) {
 		return nil, nil
 	} else if err != nil {

@@ -32,11 +32,11 @@ func (p *Path) persist(job func(context.Context) error) {
 }
 
 func (p *Path) publishID(ctx context.Context, channel string, id int64) error {
-	return p.Redis.Do(ctx, "PUBLISH", channel, id).Err()
+	return p.Redis.Do(ctx, "PUBLISH", p.Prefix+channel, id).Err()
 }
 
 func (p *Path) hearIDs(channel string, hear func(id int64)) {
-	p.subscribe(subscription{client: p.Connect(nil), channel: channel, hear: func(message *redis.Message) {
+	p.subscribe(subscription{client: p.Connect(nil), channel: p.Prefix + channel, hear: func(message *redis.Message) {
 		if id, err := strconv.ParseInt(message.Payload, 10, 64); err == nil {
 			hear(id)
 		}
@@ -101,7 +101,7 @@ func (s subscription) listen(ctx context.Context, timeout time.Duration, subscri
 }
 
 func (p *Path) appendID(ctx context.Context, stream string, id int64) error {
-	return p.Redis.Do(ctx, "XADD", stream, "MAXLEN", "~", streamLength, "*", "id", id).Err()
+	return p.Redis.Do(ctx, "XADD", p.Prefix+stream, "MAXLEN", "~", streamLength, "*", "id", id).Err()
 }
 
 func idOf(message redis.XMessage) int64 {
@@ -122,7 +122,7 @@ func (p *Path) followIDs(stream string, hear func(id int64)) {
 	p.persist(func(ctx context.Context) error {
 		for {
 			waiting, cancel := p.blocking(ctx)
-			streams, err := client.XRead(waiting, &redis.XReadArgs{Streams: []string{stream, last}, Count: streamBatch, Block: streamBlock}).Result()
+			streams, err := client.XRead(waiting, &redis.XReadArgs{Streams: []string{p.Prefix + stream, last}, Count: streamBatch, Block: streamBlock}).Result()
 			cancel()
 			if errors.Is(err, redis.Nil) {
 				continue

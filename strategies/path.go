@@ -61,6 +61,9 @@ type Path struct {
 // path when its traffic does, and close it when it is no longer needed.
 func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
 	for i, layer := range layers {
+		if _, custom := layer.(Custom); custom {
+			continue
+		}
 		if err := Fits(layer, layers[:i]); err != nil {
 			return nil, err
 		}
@@ -92,10 +95,18 @@ func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
 	return p, nil
 }
 
+// install takes the slots innermost first.
 func (p *Path) install(layers []Layer, slots ...slot) {
-	for _, kind := range slices.Backward(catalog) {
-		if i := slices.IndexFunc(layers, kind.describes); i >= 0 && slices.Contains(slots, kind.slot) {
-			layers[i].Install(p)
+	for _, slot := range slots {
+		for _, kind := range slices.Backward(catalog) {
+			if i := slices.IndexFunc(layers, kind.describes); i >= 0 && kind.slot == slot {
+				layers[i].Install(p)
+			}
+		}
+		for _, layer := range layers {
+			if custom, ok := layer.(Custom); ok && custom.slot == slot {
+				custom.Install(p)
+			}
 		}
 	}
 }

@@ -23,10 +23,10 @@ const (
 )
 
 func (p *Path) inFixedWindow(ctx context.Context, now time.Time, window time.Duration, allowance int) (bool, error) {
-	key := "rate:" + now.Truncate(window).Format("150405.000")
+	key := p.Prefix + "rate:" + now.Truncate(window).Format("150405.000")
 	return p.Redis.Do(ctx, "EVAL", fixedWindowScript, 1, key, window.Milliseconds(), allowance).Bool()
 }
 
 func (p *Path) inSlidingWindow(ctx context.Context, now time.Time, window time.Duration, allowance int) (bool, error) {
-	return p.Redis.Do(ctx, "EVAL", slidingWindowScript, 1, "rate", window.Milliseconds(), allowance, now.UnixMilli(), rand.Text()).Bool()
+	return p.Redis.Do(ctx, "EVAL", slidingWindowScript, 1, p.Prefix+"rate", window.Milliseconds(), allowance, now.UnixMilli(), rand.Text()).Bool()
 }

@@ -27,7 +27,7 @@ func (ReplicaReads) Check(env Env) error {
 
 // Install implements Layer.
 func (r ReplicaReads) Install(p *Path) {
-	p.Redis = splitReads{p.Redis, p.Replicas, func() bool { return p.Random() <= r.Share }}
+	p.Redis = splitReads{p.Redis, p.Replicas, func() bool { return p.Random() <= r.Share }, p.isRowKey}
 }
 
 // ReadsReplicas implements ReplicaUser.
@@ -36,10 +36,11 @@ func (ReplicaReads) ReadsReplicas() {}
 type splitReads struct {
 	master, replicas Redis
 	toReplica        func() bool
+	isRowKey         func(any) bool
 }
 
 func (s splitReads) Do(ctx context.Context, args ...any) *redis.Cmd {
-	if (args[0] == "GET" || args[0] == "HGETALL") && isRowKey(args[1]) && s.toReplica() {
+	if (args[0] == "GET" || args[0] == "HGETALL") && s.isRowKey(args[1]) && s.toReplica() {
 		return s.replicas.Do(ctx, args...)
 	}
 	return s.master.Do(ctx, args...)

@@ -93,7 +93,7 @@ func (m *member) Do(ctx context.Context, args ...any) *redis.Cmd {
 	if m.down.Load() {
 		return redis.NewCmdResult(nil, errors.New("redis is out of reach"))
 	}
-	if args[0] == "SET" && isRowKey(args[1]) {
+	if args[0] == "SET" && new(Env).isRowKey(args[1]) {
 		m.sets.pass(ctx)
 	}
 	return m.rig.redis.Do(ctx, args...)

@@ -78,6 +78,7 @@ const (
 	FromRedis                    // the first lookup found it in Redis
 	FromLocalCache               // the first lookup found it in the instance's memory
 	FromFilter                   // declared absent without a lookup
+	FromReader                   // a Reader gave it, from a cache or not
 )
 
 // Write is the write path, or a wrapper of it. With no error, the write is acknowledged.

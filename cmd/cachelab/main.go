@@ -28,7 +28,7 @@ func execute() int {
 		Short: "Compare cache mitigations on real Redis and PostgreSQL",
 		Long: "cachelab starts real Redis and PostgreSQL, drives a cache failure at them, and compares the mitigations.\n\n" +
 			"Exit codes, the first that applies: 130 interrupted; 2 bad usage or input; 4 a server could not be run;\n" +
-			"3 inconclusive; 1 an expect line missed; 0.",
+			"3 inconclusive; 1 an expect line missed, or your own service missed the SLO; 0.",
 		Example:       "  cachelab list\n  cachelab run breakdown",
 		SilenceErrors: true, SilenceUsage: true,
 	}
@@ -36,7 +36,7 @@ func execute() int {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(listCommand(), showCommand(), validateCommand(), runCommand(), sweepCommand(), limitCommand(),
-		reportCommand(), compareCommand(), benchCommand(), doctorCommand(), imagesCommand(), cleanCommand(), versionCommand())
+		reportCommand(), compareCommand(), importCommand(), benchCommand(), doctorCommand(), imagesCommand(), cleanCommand(), versionCommand())
 
 	err := root.ExecuteContext(ctx)
 	if ctx.Err() != nil {

@@ -31,10 +31,14 @@ func openTempDir(t testing.TB) string {
 }
 
 // script runs a file of commands. "exits N ARGS..." runs cachelab and wants that exit code.
-func script(t *testing.T, file string) {
+func script(t *testing.T, file string, variables ...string) {
 	testscript.Run(t, testscript.Params{
 		Files: []string{filepath.Join("testdata", file)},
-		Setup: func(env *testscript.Env) error { env.Setenv("TMPDIR", openTempDir(t)); return nil },
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, variables...)
+			env.Setenv("TMPDIR", openTempDir(t))
+			return nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 			if got := strconv.Itoa(codeOf(ts.Exec("cachelab", args[1:]...))); got != args[0] {
 				ts.Fatalf("exit code %s, want %s", got, args[0])

@@ -20,9 +20,12 @@ import (
 )
 
 type runFlags struct {
-	strategies, sets []string
-	runtime, out     string
-	output           output
+	strategies, sets, expect []string
+	runtime, out, redisConf  string
+	own                      ownFlags
+	output                   output
+
+	overrides []scenarios.Override // from all the flags, once they are settled
 }
 
 func runCommand() *cobra.Command {
@@ -30,17 +33,20 @@ func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "run NAME|FILE...", Short: "Run scenarios and write their reports",
 		Example: "  cachelab run breakdown\n" +
-			"  cachelab run avalanche --strategy naive,jitter --set traffic.shoppers.rate=1000 --repeats 3",
+			"  cachelab run avalanche --strategy naive,jitter --set traffic.shoppers.rate=1000 --repeats 3\n" +
+			"  cachelab run breakdown --service 'node app.js' --url '/items/{id}'",
 		Args: needs("a file, or a scenario that cachelab list names", cobra.MinimumNArgs(1)), ValidArgsFunction: completeScenarios,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			all, err := f.load(cmd, args)
-			if err != nil {
-				return err
+			if err == nil {
+				err = f.runAll(cmd.Context(), all)
 			}
-			return f.runAll(cmd.Context(), all)
+			return f.output.withJUnit(err)
 		},
 	}
 	f.add(cmd, "write to `DIR` (default results/<scenario>/<time>)")
+	cmd.Flags().StringArrayVar(&f.expect, "expect", nil, "add an expect `LINE`, such as 'service.db_queries < 10'; may be repeated")
+	f.output.addJUnitFlag(cmd)
 	return cmd
 }
 
@@ -52,7 +58,9 @@ func (f *runFlags) add(cmd *cobra.Command, aboutOut string) {
 	flags.Int("repeats", 0, "play each strategy `N` times (default: the scenario's, or 1)")
 	flags.Int64("seed", 0, "seed the first repeat with `N` (default: the scenario's, or 1)")
 	addScaleFlag(cmd)
-	flags.StringVar(&f.runtime, "runtime", "auto", "where servers run: local, docker, or auto for local if it can do the job")
+	flags.StringVar(&f.runtime, "runtime", "auto", "where servers run: local, docker, external, or auto for local if it can do the job")
+	flags.StringVar(&f.redisConf, "redis-conf", "", "take the settings that shape Redis's behaviour from this redis.conf `FILE`")
+	f.own.add(cmd)
 	flags.StringVar(&f.out, "out", "", aboutOut)
 	f.output.addFlag(cmd)
 	cobra.CheckErr(errors.Join(
@@ -62,34 +70,62 @@ func (f *runFlags) add(cmd *cobra.Command, aboutOut string) {
 	))
 }
 
-// source reads a scenario's text once, so that editing the file cannot change a search midway.
-func (f *runFlags) source(cmd *cobra.Command, nameOrFile string) (search.Source, error) {
-	if f.runtime == "external" {
-		return nil, errors.New("this release has no external runtime; use --runtime local or docker")
-	} else if !slices.Contains(runtimeNames(), f.runtime) {
-		return nil, suggest.Unknown("runtime", f.runtime, runtimeNames())
-	}
-	overrides, err := parseOverrides(cmd, f.sets)
-	if err != nil {
-		return nil, err
+// settle checks the flags, and reads the files that they name.
+func (f *runFlags) settle(cmd *cobra.Command) (err error) {
+	if !slices.Contains(runtimeNames(), f.runtime) {
+		return suggest.Unknown("runtime", f.runtime, runtimeNames())
 	}
 	for i, name := range f.strategies {
 		f.strategies[i] = strings.TrimSpace(name)
 	}
+	if f.overrides, err = parseOverrides(cmd, f.sets); err != nil {
+		return err
+	}
+	if f.redisConf != "" {
+		taken, err := readRedisConf(f.redisConf)
+		if f.overrides = append(taken, f.overrides...); err != nil {
+			return err
+		}
+	}
+	if f.own.service.Command == "" && slices.Contains(f.strategies, scenarios.Service) {
+		return errors.New("the strategy named service needs a command: --service 'node app.js' --url '/items/{id}'")
+	}
+	return f.own.settle(cmd, harness.Runtime(f.runtime))
+}
+
+// source reads a scenario's text once, so that editing the file cannot change a search midway.
+func (f *runFlags) source(nameOrFile string) (search.Source, error) {
 	text, err := scenarios.Source(nameOrFile)
 	return func(extra ...scenarios.Override) (*scenarios.Scenario, error) {
-		s, err := scenarios.Parse(nameOrFile, text, slices.Concat(overrides, extra)...)
+		s, err := scenarios.Parse(nameOrFile, text, slices.Concat(f.overrides, extra)...)
+		if err == nil {
+			s, err = s.Expecting(f.expect...)
+		}
+		if err == nil {
+			s, err = s.Supply(f.own.strategies()...)
+		}
 		if err != nil || len(f.strategies) == 0 {
 			return s, err
 		}
-		return s.Select(f.strategies)
+		return s.Select(slices.Concat(f.strategies, f.own.strategies()))
 	}, err
+}
+
+func (f *runFlags) options(runtime harness.Runtime) harness.Options {
+	options := harness.Options{Dir: f.out, Runtime: runtime, Redis: f.own.redis, Database: f.own.database, Notice: notice}
+	if f.own.service.Command != "" {
+		options.Service = &f.own.service
+	}
+	return options
 }
 
 // load reads every scenario before the first runs, so that a mistake in the last costs no time.
 func (f *runFlags) load(cmd *cobra.Command, names []string) (all []*scenarios.Scenario, _ error) {
+	if err := f.settle(cmd); err != nil {
+		return nil, err
+	}
 	for _, name := range names {
-		source, err := f.source(cmd, name)
+		source, err := f.source(name)
 		if err != nil {
 			return nil, err
 		}
@@ -109,7 +145,8 @@ func (f *runFlags) runAll(ctx context.Context, all []*scenarios.Scenario) error 
 	}
 	progress := newProgress(all)
 	for i, s := range all {
-		options := harness.Options{Dir: f.out, Runtime: runtimes[i], Notice: notice, Progress: progress.follow(s.Name, s.Duration)}
+		options := f.options(runtimes[i])
+		options.Progress = progress.follow(s.Name, s.Duration)
 		run, dir, err := f.runOne(ctx, s, len(all) == 1, options)
 		progress.clear()
 		if err = blameServers(err); run != nil {

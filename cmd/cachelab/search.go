@@ -66,7 +66,10 @@ func (f *runFlags) addSearch(cmd *cobra.Command, planner func(search.Source) (*s
 	f.add(cmd, "write to `DIR`, or resume the search that is there (default results/<scenario>/"+cmd.Name()+"-<time>)")
 	cmd.Args, cmd.ValidArgsFunction = needs("one file, or one scenario that cachelab list names", cobra.ExactArgs(1)), completeScenarios
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		source, err := f.source(cmd, args[0])
+		if err := f.settle(cmd); err != nil {
+			return err
+		}
+		source, err := f.source(args[0])
 		if err != nil {
 			return err
 		}
@@ -96,9 +99,10 @@ func (f *runFlags) search(ctx context.Context, plan *search.Plan) error {
 		notice(fmt.Sprintf("Each point is saved as it ends. To resume after an interrupt, give the same command with --out %s", dir))
 	}
 
-	progress := newProgress(nil)
+	progress, options := newProgress(nil), f.options(runtime)
+	options.Dir = dir
 	err = blameServers(plan.Run(ctx, search.Options{
-		Dir: dir, Runtime: runtime, Notice: notice,
+		Options: options,
 		Follow: func(step search.Step) func(harness.Progress) {
 			progress.expect(step.Trials, step.PlayTime)
 			return progress.follow(step.Label, step.Scenario.Duration)

@@ -27,6 +27,7 @@ type Result struct {
 	Hit       bool          // its first lookup found an entry in a cache
 	Expired   bool          // and that entry was past its TTL
 	Staleness time.Duration // for how long a stale answer had been out of date
+	Unchecked bool          // it is OK only for want of a version to judge
 }
 
 // Config is what an engine needs.

@@ -67,8 +67,8 @@ func (r *Recorder) Load(ctx context.Context, event record.Loads) {
 	})
 }
 
-// DBWrite counts a statement that writes.
-func (r *Recorder) DBWrite() { r.note(func(b *openBucket) { b.DBWrites++ }) }
+// DBWrites counts statements that write.
+func (r *Recorder) DBWrites(count int64) { r.note(func(b *openBucket) { b.DBWrites += count }) }
 
 // Capacity notes the database's from now on.
 func (r *Recorder) Capacity(perSecond float64) {
@@ -144,6 +144,11 @@ func (r *Recorder) Echo(took time.Duration) { r.note(func(b *openBucket) { b.ech
 // CPU adds processor time that the lab has just used.
 func (r *Recorder) CPU(used time.Duration) { r.note(func(b *openBucket) { b.CPU += used }) }
 
+// ServiceCPU adds what a user's service has.
+func (r *Recorder) ServiceCPU(used time.Duration) {
+	r.note(func(b *openBucket) { b.ServiceCPU += used })
+}
+
 // note reads the clock under the lock, so the bucket of the moment cannot have closed.
 func (r *Recorder) note(change func(*openBucket)) {
 	r.mu.Lock()
@@ -194,6 +199,9 @@ func (r *Recorder) finish(arrival workloads.Arrival, result Result, lag, latency
 		tally.Staleness = max(tally.Staleness, result.Staleness)
 		if result.Expired {
 			tally.ExpiredHits++
+		}
+		if result.Unchecked {
+			tally.Unchecked++
 		}
 	}
 }

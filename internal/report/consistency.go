@@ -93,6 +93,7 @@ func anomalyTable(a record.Anomaly, faults []record.Fault) table {
 
 var sources = map[string]string{
 	"database": "its own load", "other_load": "another request's load", "redis": "Redis", "local_cache": "the local cache", "filter": "a filter",
+	"own": "somewhere that the lab cannot see",
 }
 
 func tell(a record.Anomaly, step record.Step) (who, what string) {

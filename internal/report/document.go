@@ -69,11 +69,11 @@ func newDocument(run *record.Run, summary *record.Summary) *document {
 		Heading: heading(run.Scenario, run.Title), Changes: changes(run.Overrides), Verdict: summary.Verdict.Sentence, Valid: summary.Valid, strategies: strategies,
 		Byline:  fmt.Sprintf("%s, %v a trial, seed %d", run.Started.Format("2006-01-02 15:04 -07:00"), run.Duration, run.Seed),
 		Story:   slices.DeleteFunc(strings.Split(run.Story, "\n"), func(p string) bool { return strings.TrimSpace(p) == "" }),
-		Results: headlines(run, summary), Timelines: anomalies(summary),
+		Results: withRows(append(headlines(run, summary), expectations(summary))...), Timelines: anomalies(summary),
 		Details: withRows(
 			parts("By stream", "stream", streams, summary, func(s record.Standing) map[string]record.Metrics { return s.Traffic }),
 			parts("By window", "window", windows, summary, func(s record.Standing) map[string]record.Metrics { return s.Windows }),
-			cacheWritesByWindow(windows, summary), expectations(summary), timeline(summary), nodes(summary), slowLog(summary), checks(summary), contenders(run), scaledSettings(run), settings(run),
+			cacheWritesByWindow(windows, summary), timeline(summary), nodes(summary), slowLog(summary), checks(summary), contenders(run), scaledSettings(run), settings(run),
 		),
 	}
 }

@@ -79,6 +79,9 @@ func contenders(run *record.Run) table {
 	t := table{Title: "Strategies", Words: 3, Header: []string{"strategy", "layers, outermost first", "changes and actions"}}
 	for _, s := range run.Strategies {
 		var layers []string
+		if s.Own {
+			layers = []string{"your own"}
+		}
 		for _, layer := range s.Layers {
 			layers = append(layers, layer.Text)
 		}
@@ -92,7 +95,7 @@ func settings(run *record.Run) table {
 	t := table{
 		Title: "Settings", Words: 3, Header: []string{"of", "for", "value"},
 		Note: "Ratios transfer to other machines, and rates do not: a query's cost here is time holding a connection, not CPU. " +
-			"To repeat the run: cachelab run scenario.yaml",
+			"To repeat the run: cachelab run scenario.yaml, with any flags that named your own service or servers",
 	}
 	var distinct []record.Setting
 	users := map[record.Setting][]string{}

@@ -42,6 +42,15 @@ func results(run *record.Run, summary *record.Summary) table {
 	for _, o := range outcomes {
 		t.Header = append(t.Header, o.String())
 	}
+	// What can be seen of a service, and of the others for comparison.
+	unchecked := anyHas(summary, func(m record.Metrics) bool { return m.Unchecked > 0 })
+	outside := slices.ContainsFunc(run.Strategies, func(s record.Strategy) bool { return !s.SeesDemand() })
+	if unchecked {
+		t.Header = append(t.Header, "unchecked")
+	}
+	if outside {
+		t.Header = append(t.Header, "DB completed")
+	}
 	t.Header = append(t.Header, "DB demand", "peak/s", "×capacity", "per key", "waited", "p99 ms", "outage s", "recovery")
 	if run.SLO != (record.SLO{}) {
 		t.Header = append(t.Header, "SLO")
@@ -52,13 +61,19 @@ func results(run *record.Run, summary *record.Summary) table {
 	if slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return s.Control }) {
 		t.Note += " A control is not ranked."
 	}
-	t.Note = strings.TrimSpace(t.Note + " " + unevenFaults(run))
+	t.Note = strings.Join(append([]string{t.Note}, cautions(run, summary)...), " ")
 
 	for _, s := range summary.Strategies {
 		m := s.Metrics
 		row := []string{s.Name, human.Percent(m.SuccessRatio)}
 		for _, o := range outcomes {
 			row = append(row, human.Number(m.Count(o)))
+		}
+		if unchecked {
+			row = append(row, human.Number(m.Unchecked))
+		}
+		if outside {
+			row = append(row, human.Number(m.DBQueries))
 		}
 		row = append(row, human.Number(m.DBDemand), human.Number(m.DBPeakQPS), human.Number(m.DBPeakLoad), human.Number(m.KeyLoadsPeak), human.Number(m.Waited), human.Number(m.P99Millis), human.Number(m.OutageSeconds), recoveryText(s))
 		if run.SLO != (record.SLO{}) {
@@ -142,20 +157,6 @@ func within(seconds record.Number) string {
 		return "not in the run"
 	}
 	return human.Number(seconds)
-}
-
-// unevenFaults warns of a ranking among strategies that have different lists of faults.
-func unevenFaults(run *record.Run) string {
-	lists := map[string]bool{}
-	for _, s := range run.Strategies {
-		if !s.Control {
-			lists[strings.Join(slices.DeleteFunc(slices.Clone(s.Changes), func(c string) bool { return !strings.HasPrefix(c, "faults=") }), "")] = true
-		}
-	}
-	if len(lists) < 2 {
-		return ""
-	}
-	return "The ranked strategies have different lists of faults. If those are not equally hard, mark the odd ones control: true."
 }
 
 // endings counts how the valid trials ended, since a median hides a toss-up.

@@ -53,8 +53,8 @@ func (t Terminal) Results(run *record.Run, summary *record.Summary) {
 		t.table(table)
 	}
 	t.println("", "")
-	if warning := unevenFaults(run); warning != "" {
-		t.println("", warning)
+	for _, caution := range cautions(run, summary) {
+		t.println("", caution)
 	}
 	for _, s := range summary.Strategies {
 		for _, trial := range s.Trials {

@@ -10,9 +10,8 @@ import (
 
 // Options are the choices that a plan does not hold.
 type Options struct {
-	Dir     string // which the plan has claimed
-	Runtime harness.Runtime
-	Notice  func(string)
+	// Options are for every point. Their Dir is the search's, which the plan has claimed.
+	harness.Options
 	// Follow gives the receiver of a step's progress.
 	Follow func(Step) func(harness.Progress)
 	// Played is told of each point as it is saved.
@@ -44,13 +43,15 @@ func (p *Plan) Run(ctx context.Context, options Options) (err error) {
 	if p.Done() {
 		return nil
 	}
-	lab, err := harness.OpenLab(ctx, options.Runtime, options.Notice)
+	lab, err := harness.OpenLab(ctx, options.Options)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, lab.Close()) }()
 	return p.playAll(options, func(step Step, dir string) error {
-		_, err := lab.Run(ctx, step.Scenario, harness.Options{Dir: dir, Progress: options.Follow(step)})
+		point := options.Options
+		point.Dir, point.Progress = dir, options.Follow(step)
+		_, err := lab.Run(ctx, step.Scenario, point)
 		return err
 	})
 }

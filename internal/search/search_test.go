@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/cachelab/cachelab/harness"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -74,7 +75,7 @@ func playOut(t failer, p *Plan, dir string, system func(*scenarios.Scenario) out
 	if err := p.Claim(dir); err != nil {
 		t.Fatal(err)
 	}
-	if err := p.playAll(Options{Dir: dir, Played: func(Step, []record.Reading) {}}, pretend(system)); err != nil {
+	if err := p.playAll(Options{Options: harness.Options{Dir: dir}, Played: func(Step, []record.Reading) {}}, pretend(system)); err != nil {
 		t.Fatal(err)
 	}
 	return p.Summarize()
@@ -153,7 +154,7 @@ func TestASearchResumesWhereItStopped(t *testing.T) {
 	dir, first := t.TempDir(), limit(t, "traffic.users.rate=100..2000")
 	played = nil
 	interrupt := errors.New("interrupted")
-	err := errors.Join(first.Claim(dir), first.playAll(Options{Dir: dir, Played: func(Step, []record.Reading) {}}, func(step Step, draft string) error {
+	err := errors.Join(first.Claim(dir), first.playAll(Options{Options: harness.Options{Dir: dir}, Played: func(Step, []record.Reading) {}}, func(step Step, draft string) error {
 		if len(played) == 3 {
 			return interrupt
 		}

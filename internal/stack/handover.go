@@ -15,7 +15,7 @@ func (n *Node) HandOver(ctx context.Context) (await func(context.Context) (strin
 	shard := slices.IndexFunc(r.shards, func(shard []*Node) bool { return slices.Contains(shard, n) })
 	heirs := slices.DeleteFunc(r.ReplicasOf(shard), func(heir *Node) bool { return heir == n || !heir.running() })
 
-	asked, command := r.sentinels, []any{"SENTINEL", "FAILOVER", MasterName}
+	asked, command := r.sentinels, []any{"SENTINEL", "FAILOVER", masterName}
 	if r.IsCluster() {
 		asked, command = heirs, []any{"CLUSTER", "FAILOVER"}
 	}

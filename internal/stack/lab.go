@@ -3,6 +3,7 @@
 //
 // Servers are child processes (local*.go) or containers (docker*.go), with a
 // random password. Everything else is written once, on the host of runtime.go.
+// Servers that already run are borrowed instead (external*.go).
 package stack
 
 import (
@@ -34,6 +35,9 @@ type Lab struct {
 	dir      string
 	lock     *flock.Flock
 	password string
+	theirs   *external // nil unless that is the runtime
+	// guestPassword is a service's, and tells its connections from those of other servers.
+	guestPassword string
 
 	mu       sync.Mutex
 	programs map[programKey]Program
@@ -49,7 +53,7 @@ func open(engine string, start func(dir string) (runtime, error)) (*Lab, error) 
 	if err != nil {
 		return nil, fmt.Errorf("making a temporary folder: %w", err)
 	}
-	lab := &Lab{Engine: engine, dir: dir, lock: flock.New(filepath.Join(dir, lockFile)), password: rand.Text(), programs: map[programKey]Program{}}
+	lab := &Lab{Engine: engine, dir: dir, lock: flock.New(filepath.Join(dir, lockFile)), password: rand.Text(), guestPassword: rand.Text(), programs: map[programKey]Program{}}
 	// Others may pass through but not list it: under root, PostgreSQL runs as another user.
 	if err = errors.Join(lab.lock.Lock(), os.WriteFile(filepath.Join(dir, markerFile), []byte(engine), 0o600), os.Chmod(dir, 0o711)); err == nil {
 		lab.servers, err = start(dir)

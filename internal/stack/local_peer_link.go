@@ -22,6 +22,7 @@ type peerLink struct {
 	listener net.Listener
 	all      *sync.Map // by port
 	cut      atomic.Bool
+	guests   atomic.Pointer[Node] // if set, a service connects here too, and is sent on to this node's client link
 	closed   context.Context
 	stop     context.CancelFunc
 	relays   sync.WaitGroup
@@ -39,20 +40,19 @@ func newPeerLink(server address, all *sync.Map) (*peerLink, error) {
 	l := &peerLink{address: address{loopback, listener.Addr().(*net.TCPAddr).Port}, server: server, listener: listener, all: all}
 	l.closed, l.stop = context.WithCancel(context.Background())
 	all.Store(l.port, l)
-	l.relays.Go(func() {
-		for l.closed.Err() == nil {
-			if conn, err := listener.Accept(); err == nil {
-				l.relays.Go(func() { l.relay(conn) })
-			} else {
-				time.Sleep(time.Millisecond) // out of descriptors, or closed
-			}
-		}
-	})
+	l.relays.Go(func() { accept(l.closed, listener, &l.relays, l.relay) })
 	return l, nil
 }
 
 func (l *peerLink) relay(peer net.Conn) {
 	defer peer.Close()
+	if node := l.guests.Load(); node != nil {
+		var guest bool
+		if peer, guest = node.identify(l.closed, peer); guest {
+			node.admit(l.closed, peer)
+			return
+		}
+	}
 	var origin atomic.Pointer[peerLink]
 	origin.Store(l)
 	// Bytes wait at a cut, as TCP would send them again; so does the news of a close.
@@ -71,7 +71,7 @@ func (l *peerLink) relay(peer net.Conn) {
 	}
 	hangUp := func() { _, _ = peer.Close(), server.Close() }
 	defer context.AfterFunc(l.closed, hangUp)()
-	pass := func(from, to net.Conn, read func([]byte)) {
+	forward := func(from, to net.Conn, read func([]byte)) {
 		defer hangUp()
 		for buffer := make([]byte, 32<<10); ; {
 			n, err := from.Read(buffer)
@@ -83,9 +83,9 @@ func (l *peerLink) relay(peer net.Conn) {
 			}
 		}
 	}
-	l.relays.Go(func() { pass(server, peer, func([]byte) {}) })
+	l.relays.Go(func() { forward(server, peer, func([]byte) {}) })
 	var opening []byte
-	pass(peer, server, func(data []byte) {
+	forward(peer, server, func(data []byte) {
 		if room := 1024 - len(opening); room > 0 {
 			opening = append(opening, data[:min(room, len(data))]...)
 			if signer := l.signer(opening); signer != nil {

@@ -2,7 +2,9 @@ package stack
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
+	"net"
 	"path"
 	"strings"
 	"sync/atomic"
@@ -24,6 +26,7 @@ type Node struct {
 	admin    *redis.Client // the lab's own, which bypasses the links
 	settings *redis.Client // for settings only, so that its connection is there when no new one can be made
 
+	tls      *tls.Config // nil on the lab's own
 	persists bool        // its configuration saves its data
 	discard  atomic.Bool // at its next start
 	cuts     holds
@@ -43,14 +46,17 @@ func (r *Redis) newNode(ctx context.Context, name string, flags ...string) (*Nod
 	if err != nil {
 		return nil, err
 	}
-	client := func(connections int) *redis.Client {
-		return redis.NewClient(&redis.Options{
-			Addr: s.at.direct.String(), Password: r.Password, Protocol: 2, PoolSize: connections, ConnMaxIdleTime: -1,
-			MaxRetries: -1, DialerRetries: 1, ReadTimeout: 30 * time.Second, ContextTimeoutEnabled: true,
-			DisableIdentity: true, MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
-		})
-	}
-	return &Node{server: s, topology: r, admin: client(4), settings: client(1), limits: newLimits(r.Config)}, nil
+	login := redis.Options{Addr: s.at.direct.String(), Password: r.Password}
+	return &Node{server: s, topology: r, admin: adminClient(login, 4), settings: adminClient(login, 1), limits: newLimits(r.Config)}, nil
+}
+
+func adminClient(login redis.Options, connections int) *redis.Client {
+	return redis.NewClient(&redis.Options{
+		Addr: login.Addr, Username: login.Username, Password: login.Password, DB: login.DB, TLSConfig: login.TLSConfig,
+		Protocol: 2, PoolSize: connections, ConnMaxIdleTime: -1,
+		MaxRetries: -1, DialerRetries: 1, ReadTimeout: 30 * time.Second, ContextTimeoutEnabled: true,
+		DisableIdentity: true, MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
+	})
 }
 
 // launch writes the node's configuration and starts it.
@@ -59,6 +65,9 @@ func (n *Node) launch(ctx context.Context, settings []string) error {
 		"bind " + n.at.listen.ip, fmt.Sprint("port ", n.at.listen.port), "requirepass " + n.topology.Password,
 		"set-proc-title no", // Clean knows the process by its arguments
 	}, settings...)
+	if n.topology.Guests {
+		settings = append(settings, fmt.Sprintf("user default on >%s >%s ~* &* +@all", n.topology.Password, n.topology.guestPassword))
+	}
 	if err := n.host.put(configFile, strings.Join(settings, "\n")+"\n"); err != nil {
 		return err
 	}
@@ -102,7 +111,16 @@ func (n *Node) Resume(ctx context.Context) error {
 const ping = "PING\r\n"
 
 // Ping makes one round trip over the client link.
-func (n *Node) Ping(ctx context.Context) error { return exchange(ctx, n.Addr(), ping) }
+func (n *Node) Ping(ctx context.Context) error {
+	if n.tls == nil {
+		return exchange(ctx, n.Addr(), ping)
+	}
+	conn, err := n.secure(ctx, func(ctx context.Context) (net.Conn, error) { return new(net.Dialer).DialContext(ctx, "tcp", n.Addr()) })
+	if err == nil {
+		_ = conn.Close() // the handshake was the round trip
+	}
+	return err
+}
 
 // CutPeers stops all traffic between the node and the other servers.
 func (n *Node) CutPeers(ctx context.Context) (Undo, error) {

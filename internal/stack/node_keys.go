@@ -34,8 +34,11 @@ func IsRedirect(err error) bool {
 	return moved || ask
 }
 
-// Flush empties the node.
+// Flush empties the node or, if it is not the lab's own, removes the lab's keys from it.
 func (n *Node) Flush(ctx context.Context) (removed int64, err error) {
+	if n.topology.Prefix != "" {
+		return n.removePrefixed(ctx)
+	}
 	if removed, err = n.admin.DBSize(ctx).Result(); err == nil {
 		err = n.admin.FlushAll(ctx).Err()
 	}
@@ -43,6 +46,20 @@ func (n *Node) Flush(ctx context.Context) (removed int64, err error) {
 		return 0, fmt.Errorf("%s: %w", n.name, err)
 	}
 	return removed, nil
+}
+
+// removePrefixed takes small steps, so that the server's other clients do not wait.
+func (n *Node) removePrefixed(ctx context.Context) (removed int64, _ error) {
+	for cursor := uint64(0); ; {
+		keys, next, err := n.admin.Scan(ctx, cursor, n.topology.Prefix+"*", 1000).Result()
+		if err != nil {
+			return removed, fmt.Errorf("%s: %w", n.name, err)
+		}
+		count, err := n.Delete(ctx, keys)
+		if removed, cursor = removed+count, next; err != nil || cursor == 0 {
+			return removed, err
+		}
+	}
 }
 
 // ErrNoMaster says that a shard's master is dead or frozen.
@@ -55,7 +72,7 @@ func (r *Redis) EachKey(ctx context.Context, pattern string, visit func(key stri
 		if !master.running() {
 			return ErrNoMaster
 		}
-		keys := master.admin.Scan(ctx, 0, pattern, 10_000).Iterator()
+		keys := master.admin.Scan(ctx, 0, pattern, 1000).Iterator()
 		for key := range keys.Vals(ctx) {
 			visit(key)
 		}

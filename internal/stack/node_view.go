@@ -50,10 +50,12 @@ type tally struct {
 // view returns nil if the node does not answer.
 func (n *Node) view(ctx context.Context) *NodeView {
 	var reply *redis.StringCmd
-	var slowLog *redis.SlowLogCmd
+	slowLog := redis.NewSlowLogCmd(ctx)
 	_, err := n.admin.Pipelined(ctx, func(pipe redis.Pipeliner) error {
-		reply = pipe.Info(ctx, "default", "commandstats")
-		slowLog = pipe.SlowLogGet(ctx, 128)
+		// The slow log of a server that is not the lab's holds other people's keys.
+		if reply = pipe.Info(ctx, "default", "commandstats"); n.topology.Prefix == "" {
+			slowLog = pipe.SlowLogGet(ctx, 128)
+		}
 		return nil
 	})
 	if err != nil {
@@ -65,7 +67,7 @@ func (n *Node) view(ctx context.Context) *NodeView {
 	}
 	view := &NodeView{
 		Master: info["role"] == "master", Loading: info["loading"] == "1", Unlinked: info["master_link_status"] == "down",
-		Bytes: dataBytes(info), Keys: firstOf(info["db0"]), Clients: number(info["connected_clients"]),
+		Bytes: dataBytes(info), Keys: firstOf(info[fmt.Sprint("db", n.topology.DB)]), Clients: number(info["connected_clients"]),
 		Counts: n.seen.advance(info), offset: number(info["master_repl_offset"]),
 	}
 	if view.Counts.Forks > 0 {

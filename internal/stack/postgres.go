@@ -15,6 +15,10 @@ import (
 type Postgres struct {
 	*server
 	password string
+	theirs   *borrowedDatabase // nil on the lab's own
+
+	guestPassword string
+	door          *door
 
 	table     Table // as loaded
 	use       Use   // by the latest trial
@@ -28,6 +32,9 @@ type Postgres struct {
 // StartPostgres makes a new database that accepts the given number of app
 // connections. An empty image means the runtime's own PostgreSQL.
 func (l *Lab) StartPostgres(ctx context.Context, image string, connections int) (*Postgres, error) {
+	if l.theirs != nil {
+		return l.theirs.borrowPostgres(ctx)
+	}
 	program, err := l.PostgresProgram(ctx, image)
 	if err != nil {
 		return nil, err
@@ -48,7 +55,7 @@ func (l *Lab) StartPostgres(ctx context.Context, image string, connections int) 
 	if err != nil {
 		return nil, err
 	}
-	db := &Postgres{server: s, password: l.password}
+	db := &Postgres{server: s, password: l.password, guestPassword: l.guestPassword}
 	err = errors.Join(s.host.put("password", db.password), s.host.put("hba", "host all all all scram-sha-256\n"))
 	if err == nil {
 		err = s.host.prepare(path.Join(path.Dir(program.Path), "initdb"), "-D", path.Join(s.at.dir, "data"), "-U", "cachelab",
@@ -88,7 +95,7 @@ func (db *Postgres) Ping(ctx context.Context) error {
 	return exchange(ctx, db.Addr(), "\x00\x00\x00\x08\x04\xd2\x16\x2f")
 }
 
-// URL reaches the database through its link.
+// URL is for a client that connects with Dial.
 func (db *Postgres) URL() string { return db.url(db.Addr()) }
 
 // Dial connects a client to the database through its link.
@@ -98,11 +105,17 @@ func (db *Postgres) Dial(ctx context.Context, _, _ string) (net.Conn, error) {
 
 // url spells out whatever the user's PG* variables could otherwise set.
 func (db *Postgres) url(addr string) string {
+	if db.theirs != nil {
+		return db.theirs.url // with its own host, which TLS checks
+	}
 	return fmt.Sprintf("postgres://cachelab:%s@%s/postgres?sslmode=disable&options=&target_session_attrs=any", db.password, addr)
 }
 
 // connect bypasses the link and its faults.
 func (db *Postgres) connect(ctx context.Context) (*pgx.Conn, error) {
+	if db.theirs != nil {
+		return db.theirs.connect(ctx)
+	}
 	return pgx.Connect(ctx, db.url(db.at.direct.String()))
 }
 
@@ -124,6 +137,7 @@ func (db *Postgres) admin(ctx context.Context, use func(*pgx.Conn) error) error 
 
 // Close ends the server and its link.
 func (db *Postgres) Close() {
+	db.door.close()
 	db.remove()
 	if db.adminConn != nil {
 		_ = db.adminConn.Close(context.Background())

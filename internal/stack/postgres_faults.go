@@ -22,7 +22,7 @@ func (db *Postgres) applySlowdowns(ctx context.Context, extras []float64) error 
 	}
 	return db.whileRunning(ctx, func(ctx context.Context) error {
 		return db.admin(ctx, func(conn *pgx.Conn) error {
-			_, err := conn.Exec(ctx, readFunction(slowed))
+			_, err := conn.Exec(ctx, db.readFunction(slowed))
 			return err
 		})
 	})

@@ -25,12 +25,20 @@ type RedisSpec struct {
 	Standbys    int   // further masters of a Cluster, with no slots and no replicas
 	SpareBytes  int64 // the room of a standalone cache beside the topology; 0 for none
 	LockMasters int   // further standalone servers, which hold nothing but locks
+	Guests      bool  // a user's service will connect
+	Room        int64 // about how many bytes the trial will store
 }
 
 // Redis is a running topology. Each trial gets a new one.
 type Redis struct {
 	RedisSpec
-	Password string
+	Access
+	// Prefix begins the lab's keys on a Redis that it did not start, and is empty on its own.
+	Prefix string
+
+	cluster       bool
+	guestPassword string
+	door          *door
 
 	runtime   runtime
 	program   string
@@ -49,11 +57,17 @@ type Redis struct {
 
 // StartRedis starts a topology and waits until it could fail over.
 func (l *Lab) StartRedis(ctx context.Context, spec RedisSpec) (*Redis, error) {
+	if l.theirs != nil {
+		return l.theirs.borrowRedis(ctx, spec)
+	}
 	program, err := l.RedisProgram(ctx, spec.Image)
 	if err != nil {
 		return nil, err
 	}
-	r := &Redis{RedisSpec: spec, Password: l.password, runtime: l.servers, program: program.Path, follows: map[*Node]bool{}}
+	r := &Redis{
+		RedisSpec: spec, Access: Access{Password: l.password, SentinelPassword: l.password, MasterName: masterName},
+		cluster: spec.Shards > 1, guestPassword: l.guestPassword, runtime: l.servers, program: program.Path, follows: map[*Node]bool{},
+	}
 	if err = r.makeNodes(ctx); err == nil {
 		err = r.start(ctx)
 	}
@@ -138,7 +152,7 @@ func (r *Redis) checkClock(ctx context.Context) error {
 	before := time.Now()
 	theirs, err := r.data[0].admin.Time(ctx).Result()
 	if err == nil && (before.Sub(theirs) > tolerance || time.Until(theirs) > tolerance) {
-		return fmt.Errorf("the clock of Redis is %v off this machine's, so keys would expire at the wrong moment; restart Docker", time.Since(theirs).Abs().Round(time.Millisecond))
+		return fmt.Errorf("the clock of Redis is %v off this machine's, so keys would expire at the wrong moment; set the clocks, or restart Docker", time.Since(theirs).Abs().Round(time.Millisecond))
 	}
 	return err
 }
@@ -170,7 +184,7 @@ func (r *Redis) settings(n *Node) []string {
 }
 
 // IsCluster says whether clients must speak the Cluster protocol.
-func (r *Redis) IsCluster() bool { return r.Shards > 1 }
+func (r *Redis) IsCluster() bool { return r.cluster }
 
 // AwaitReplicas waits until every replica has all that its master has.
 func (r *Redis) AwaitReplicas(ctx context.Context) error {
@@ -216,8 +230,8 @@ func (r *Redis) Following(shard int) []*Node {
 	return slices.DeleteFunc(others, func(n *Node) bool { return !r.follows[n] })
 }
 
-// Sentinel returns one of the Sentinels.
-func (r *Redis) Sentinel(index int) *Node { return r.sentinels[index] }
+// SentinelNodes lists the Sentinels.
+func (r *Redis) SentinelNodes() []*Node { return r.sentinels }
 
 // Locks lists the lock masters.
 func (r *Redis) Locks() []*Node { return r.locks }
@@ -226,7 +240,10 @@ func (r *Redis) Locks() []*Node { return r.locks }
 func (r *Redis) Err() error { return each(r.nodes, (*Node).Err) }
 
 // Close ends every node and removes its files.
-func (r *Redis) Close() { _ = each(r.nodes, func(n *Node) error { n.remove(); return nil }) }
+func (r *Redis) Close() {
+	r.door.close()
+	_ = each(r.nodes, func(n *Node) error { n.remove(); return nil })
+}
 
 func each(nodes []*Node, do func(*Node) error) error {
 	var group errgroup.Group

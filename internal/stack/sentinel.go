@@ -10,8 +10,8 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// MasterName is what the Sentinels call the master.
-const MasterName = "cachelab"
+// masterName is what the lab's Sentinels call the master.
+const masterName = "cachelab"
 
 func (r *Redis) startSentinels(ctx context.Context) error {
 	if err := each(r.sentinels, func(n *Node) error { return n.launch(ctx, r.sentinelSettings(n)) }); err != nil {
@@ -33,7 +33,7 @@ func (r *Redis) sentinelSettings(n *Node) []string {
 		return fmt.Sprintf("%08d%032d", n.at.announced.port, slices.Index(r.sentinels, n))
 	}
 	about := func(setting string, values ...any) string {
-		return strings.TrimSpace(fmt.Sprintln(append([]any{"sentinel", setting, MasterName}, values...)...))
+		return strings.TrimSpace(fmt.Sprintln(append([]any{"sentinel", setting, masterName}, values...)...))
 	}
 	settings := []string{
 		"sentinel myid " + id(n), "sentinel sentinel-pass " + r.Password,
@@ -71,14 +71,14 @@ func (r *Redis) checkSentinel(ctx context.Context, n *Node) error {
 			return fmt.Errorf("it is in touch with %d of %d %s", len(servers), group.size, group.command)
 		}
 	}
-	return n.admin.Do(ctx, "SENTINEL", "CKQUORUM", MasterName).Err()
+	return n.admin.Do(ctx, "SENTINEL", "CKQUORUM", masterName).Err()
 }
 
 // watched is a Sentinel's view of the masters, the replicas or the other Sentinels.
 func (n *Node) watched(ctx context.Context, group string) ([]map[string]string, error) {
 	args := []any{"SENTINEL", group}
 	if group != "masters" {
-		args = append(args, MasterName)
+		args = append(args, n.topology.MasterName)
 	}
 	cmd := redis.NewMapStringStringSliceCmd(ctx, args...)
 	err := n.admin.Process(ctx, cmd)

@@ -145,9 +145,11 @@ func (s *server) Err() error {
 	return fmt.Errorf("%s exited by itself; the end of its log:\n%s", s.name, s.logTail())
 }
 
-func (s *server) logTail() string {
-	lines := strings.Split(strings.TrimSpace(s.host.log()), "\n")
-	return "  " + strings.Join(lines[max(0, len(lines)-8):], "\n  ")
+func (s *server) logTail() string { return lastLines(s.host.log(), 8) }
+
+func lastLines(log string, count int) string {
+	lines := strings.Split(strings.TrimSpace(log), "\n")
+	return "  " + strings.Join(lines[max(0, len(lines)-count):], "\n  ")
 }
 
 // startupPatience is far above the 5 s that a topology takes, for machines under load.

@@ -62,7 +62,7 @@ func clientOf(t *testing.T, r *Redis) redis.UniversalClient {
 		client = redis.NewClusterClient(cluster)
 	} else {
 		if r.Sentinels > 0 {
-			options.MasterName, options.SentinelPassword = MasterName, r.Password
+			options.MasterName, options.SentinelPassword = masterName, r.Password
 		}
 		client = redis.NewUniversalClient(options)
 	}

@@ -89,7 +89,9 @@ func (r *Redis) accuses(ctx context.Context, n *Node) bool {
 		return number(info["cluster_slots_pfail"])+number(info["cluster_slots_fail"]) > 0
 	case slices.Contains(r.sentinels, n):
 		masters, _ := n.watched(ctx, "masters")
-		return len(masters) > 0 && strings.Contains(masters[0]["flags"], "s_down")
+		return slices.ContainsFunc(masters, func(m map[string]string) bool {
+			return m["name"] == r.MasterName && strings.Contains(m["flags"], "s_down")
+		})
 	}
 	return false
 }

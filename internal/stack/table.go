@@ -5,6 +5,7 @@ import (
 	"crypto/sha3"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -62,26 +63,36 @@ type Use struct {
 // Reset readies the database for a trial: the table as it first was, the cost of
 // each statement, and no session or replication slot left from the trial before.
 func (db *Postgres) Reset(ctx context.Context, table Table, use Use) error {
-	statements := []string{
-		// A write that is still asleep must not land after the table has been put back.
-		`DO $$ BEGIN LOOP
-			PERFORM pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type IN ('client backend', 'walsender') AND pid <> pg_backend_pid();
+	// Of a server that is not the lab's, only its own sessions and schema are touched.
+	sessions := `backend_type IN ('client backend', 'walsender')`
+	if db.theirs != nil {
+		sessions = `application_name = current_schema()`
+	}
+	own := func(statements ...string) []string {
+		if db.theirs != nil {
+			return nil
+		}
+		return statements
+	}
+	// A write that is still asleep must not land after the table has been put back.
+	statements := []string{fmt.Sprintf(`DO $$ BEGIN LOOP
+			PERFORM pg_terminate_backend(pid) FROM pg_stat_activity WHERE %s AND pid <> pg_backend_pid();
 			EXIT WHEN NOT FOUND;
 			PERFORM pg_sleep(0.005), pg_stat_clear_snapshot();
-		END LOOP; END $$`,
-		`SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots`,
-	}
+		END LOOP; END $$`, sessions)}
+	statements = append(statements, own(`SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots`)...)
 	firstValue := table.firstValue()
 	if table != db.table {
-		statements = append(statements,
-			`CREATE EXTENSION IF NOT EXISTS pg_stat_statements`,
-			`CREATE SEQUENCE IF NOT EXISTS turns`,
-			`DROP PUBLICATION IF EXISTS `+Publication,
-			`DROP TABLE IF EXISTS items CASCADE`,
-			fmt.Sprintf(`CREATE TABLE items AS SELECT id, 1::bigint AS version, %s AS value FROM generate_series(1, %d::bigint) AS id`, firstValue, table.Rows),
-			`ALTER TABLE items ADD PRIMARY KEY (id)`,
-			`CREATE PUBLICATION `+Publication+` FOR TABLE items`,
-			`VACUUM ANALYZE items`,
+		statements = slices.Concat(statements,
+			own(`CREATE EXTENSION IF NOT EXISTS pg_stat_statements`, `DROP PUBLICATION IF EXISTS `+Publication),
+			[]string{
+				`CREATE SEQUENCE IF NOT EXISTS turns`, `CREATE SEQUENCE IF NOT EXISTS reads`,
+				`DROP TABLE IF EXISTS items CASCADE`,
+				fmt.Sprintf(`CREATE TABLE items AS SELECT id, 1::bigint AS version, %s AS value FROM generate_series(1, %d::bigint) AS id`, firstValue, table.Rows),
+				`ALTER TABLE items ADD PRIMARY KEY (id)`,
+				`VACUUM ANALYZE items`,
+			},
+			own(`CREATE PUBLICATION `+Publication+` FOR TABLE items`),
 		)
 	} else if db.use.Writes {
 		statements = append(statements,
@@ -90,47 +101,60 @@ func (db *Postgres) Reset(ctx context.Context, table Table, use Use) error {
 			`VACUUM items`,
 		)
 	}
-	statements = append(statements, readFunction(use), writeFunction(use),
-		`CHECKPOINT`, // or a crash would replay the load, or lose it
-	)
+	statements = append(statements, db.readFunction(use), writeFunction(use), writeOneFunction)
+	statements = append(statements, own(`CHECKPOINT`)...) // or a crash would replay the load, or lose it
+	if err := db.execute(ctx, statements...); err != nil {
+		return err
+	}
+	db.table, db.use = table, use
+	return nil
+}
+
+func (db *Postgres) execute(ctx context.Context, statements ...string) error {
 	return db.admin(ctx, func(conn *pgx.Conn) error {
 		for _, statement := range statements {
 			if _, err := conn.Exec(ctx, statement); err != nil {
 				return fmt.Errorf("preparing the database: %w", err)
 			}
 		}
-		db.table, db.use = table, use
 		return nil
 	})
 }
 
 // takeCore holds one of the cores until the statement ends. Statements of one
 // length that are dealt to the cores in turn wait as they would in a single queue.
+// The table's own number keeps these locks apart from anyone else's.
 func (u Use) takeCore() string {
 	if u.Cores == 0 {
 		return ""
 	}
-	return fmt.Sprintf("PERFORM pg_advisory_xact_lock(nextval('turns') %% %d);", u.Cores)
+	return fmt.Sprintf("PERFORM pg_advisory_xact_lock('items'::regclass::int, (nextval('turns') %% %d)::int);", u.Cores)
 }
 
 // readFunction holds its connection for the query time, and an absent id costs the
 // same. It sees the row as it was when it began, as a slow query's snapshot would.
 // A null runs every statement too, or a session's first real read would be a burst of planning.
-func readFunction(use Use) string {
+// A service may call it, and may not read the table, since that would cost it nothing.
+func (db *Postgres) readFunction(use Use) string {
+	var count string
+	if db.theirs != nil { // which may lack pg_stat_statements, and whose statistics are not the lab's to reset
+		count = "IF wanted <> 0 THEN PERFORM nextval('reads'); END IF;"
+	}
 	return fmt.Sprintf(`
-		CREATE OR REPLACE FUNCTION read_item(wanted bigint) RETURNS SETOF items LANGUAGE plpgsql AS $$
+		CREATE OR REPLACE FUNCTION read_item(wanted bigint) RETURNS SETOF items LANGUAGE plpgsql SECURITY DEFINER AS $$
 		BEGIN
 			%s
 			RETURN QUERY SELECT * FROM items WHERE id = wanted AND value IS NOT NULL;
 			PERFORM pg_sleep(CASE WHEN wanted IS NULL THEN 0 ELSE %f END);
-		END $$`, use.takeCore(), use.QueryTime.Seconds())
+			%s
+		END $$`, use.takeCore(), use.QueryTime.Seconds(), count)
 }
 
 // writeFunction commits at the end of the write time. A deleted row keeps its
 // version, so that no late write can bring it back. The order avoids deadlocks.
 func writeFunction(use Use) string {
 	return fmt.Sprintf(`
-		CREATE OR REPLACE FUNCTION write_items(ids bigint[], versions bigint[], texts text[]) RETURNS bigint LANGUAGE plpgsql AS $$
+		CREATE OR REPLACE FUNCTION write_items(ids bigint[], versions bigint[], texts text[]) RETURNS bigint LANGUAGE plpgsql SECURITY DEFINER AS $$
 		DECLARE existed bigint;
 		BEGIN
 			%s
@@ -141,6 +165,10 @@ func writeFunction(use Use) string {
 			RETURN existed;
 		END $$`, use.takeCore(), use.WriteTime.Seconds())
 }
+
+// writeOneFunction is for a service.
+const writeOneFunction = `CREATE OR REPLACE FUNCTION write_item(id bigint, version bigint, value text) RETURNS boolean LANGUAGE sql
+	AS 'SELECT write_items(ARRAY[$1], ARRAY[$2], ARRAY[$3]) > 0'`
 
 // EachVersion visits the given ids with their versions, 0 for one that was never stored.
 func (db *Postgres) EachVersion(ctx context.Context, ids []int64, visit func(id, version int64, absent bool)) error {
@@ -166,16 +194,19 @@ func (db *Postgres) EachRow(ctx context.Context, from int64, visit func(id, vers
 
 // Reads is PostgreSQL's own count of completed reads. A crash sets it back to zero.
 func (db *Postgres) Reads(ctx context.Context) (count int64, err error) {
-	err = db.admin(ctx, func(conn *pgx.Conn) error {
-		return conn.QueryRow(ctx, `SELECT coalesce(sum(calls), 0)::bigint FROM pg_stat_statements WHERE query LIKE 'SELECT%FROM read_item(%'`).Scan(&count)
-	})
+	query := `SELECT coalesce(sum(calls), 0)::bigint FROM pg_stat_statements WHERE query LIKE 'SELECT%FROM read_item(%'`
+	if db.theirs != nil {
+		query = `SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM reads`
+	}
+	err = db.admin(ctx, func(conn *pgx.Conn) error { return conn.QueryRow(ctx, query).Scan(&count) })
 	return count, err
 }
 
 // ResetReads sets that count to zero.
 func (db *Postgres) ResetReads(ctx context.Context) error {
-	return db.admin(ctx, func(conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, `SELECT pg_stat_statements_reset()`)
-		return err
-	})
+	statement := `SELECT pg_stat_statements_reset()`
+	if db.theirs != nil {
+		statement = `SELECT setval('reads', 1, false)`
+	}
+	return db.execute(ctx, statement)
 }

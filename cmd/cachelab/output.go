@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cachelab/cachelab/internal/report"
+	"github.com/cachelab/cachelab/record"
+)
+
+// output reports runs, one after another.
+type output struct {
+	json      bool
+	junit     string
+	summaries []*record.Summary
+	pages     []string
+}
+
+func (o *output) addFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.json, "json", false, "print summary.json, and nothing else, on standard output")
+}
+
+func (o *output) terminal() report.Terminal {
+	if o.json {
+		return terminal(os.Stderr)
+	}
+	return terminal(os.Stdout)
+}
+
+func (o *output) publish(dir string, run *record.Run) error {
+	summary, page := run.Summarize(), filepath.Join(dir, report.Page)
+	o.summaries, o.pages = append(o.summaries, summary), append(o.pages, page)
+	if err := report.Write(dir, run, summary); err != nil {
+		return fmt.Errorf("writing the report: %w", err)
+	}
+	o.terminal().Results(run, summary)
+	o.terminal().Verdict(summary, page)
+	return printJSON(o.json, summary)
+}
+
+func (o *output) publishSearch(dir string, searched *record.Search, summary *record.SearchSummary) error {
+	if err := report.WriteSearch(dir, searched, summary); err != nil {
+		return fmt.Errorf("writing the report: %w", err)
+	}
+	o.terminal().Search(searched, summary, filepath.Join(dir, report.Page))
+	return printJSON(o.json, summary)
+}
+
+func printJSON[T any](wanted bool, result T) error {
+	if !wanted {
+		return nil
+	}
+	text, err := report.JSON(result)
+	if err == nil {
+		_, err = os.Stdout.Write(text)
+	}
+	return err
+}
+
+// conclude gathers the verdicts of several runs at the end, where they can be seen together.
+func (o *output) conclude() error {
+	if t := o.terminal(); len(o.summaries) > 1 {
+		fmt.Fprintln(t.Out, "\nVerdicts\n========")
+		for i, summary := range o.summaries {
+			fmt.Fprintln(t.Out)
+			t.Verdict(summary, o.pages[i])
+		}
+	}
+	return judgement(o.summaries...)
+}
+
+func (o *output) addJUnitFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.junit, "junit", "", "write the SLO, the expect lines and the lab's checks as JUnit XML to `FILE`")
+}
+
+// withJUnit writes the file whatever became of the runs, so that CI never reads one from an earlier build.
+func (o *output) withJUnit(ending error) error {
+	if o.junit == "" {
+		return ending
+	}
+	var stopped string
+	if ending != nil {
+		stopped = ending.Error()
+	}
+	text, err := report.JUnit(o.summaries, stopped)
+	if err = errors.Join(err, os.MkdirAll(filepath.Dir(o.junit), 0o755), os.WriteFile(o.junit, text, 0o644)); err != nil {
+		return errors.Join(failure{exitBadInput, fmt.Errorf("--junit: %w", err)}, ending)
+	}
+	return ending
+}

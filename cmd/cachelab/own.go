@@ -1,0 +1,75 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cachelab/cachelab/harness"
+	"github.com/cachelab/cachelab/scenarios"
+)
+
+// ownFlags name what the user brings: a service, or servers.
+type ownFlags struct {
+	service         harness.Service
+	schemaFile      string
+	redis, database string
+}
+
+func (f *ownFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.service.Command, "service", "", "test your own HTTP service, which this shell `COMMAND` starts")
+	flags.StringVar(&f.service.URL, "url", "", "the `PATH` at which it serves a row, such as '/items/{id}'")
+	flags.StringVar(&f.service.Key, "key", "", "the Redis `KEY` under which it caches a row (default 'item:{id}')")
+	flags.StringVar(&f.schemaFile, "schema", "", "give it a database of its own, made by this SQL `FILE`")
+	flags.DurationVar(&f.service.Wait, "service-wait", 0, "how long it may take to listen (default 30s)")
+	flags.StringVar(&f.redis, "redis", "", "for --runtime external: the `URL` of any Redis node or Sentinel (default $CACHELAB_REDIS_URL)")
+	flags.StringVar(&f.database, "database", "", "for --runtime external: PostgreSQL's `URL` (default $CACHELAB_DATABASE_URL)")
+}
+
+func (f *ownFlags) settle(cmd *cobra.Command, runtime harness.Runtime) (err error) {
+	if runtime == harness.External {
+		f.redis, f.database = cmp.Or(f.redis, os.Getenv("CACHELAB_REDIS_URL")), cmp.Or(f.database, os.Getenv("CACHELAB_DATABASE_URL"))
+	} else if f.redis+f.database != "" {
+		return errors.New("--redis and --database need --runtime external, so that no run reaches your servers by accident")
+	}
+	// An unset variable in a CI job must not leave a green run that tested nothing of the user's.
+	if cmd.Flag("service").Changed && strings.TrimSpace(f.service.Command) == "" {
+		return errors.New("--service is empty")
+	}
+	for _, name := range []string{"url", "key", "schema", "service-wait"} {
+		if cmd.Flag(name).Changed && f.service.Command == "" {
+			return fmt.Errorf("--%s needs --service", name)
+		}
+	}
+	if f.schemaFile != "" {
+		f.service.Schema, err = scenarios.ReadSchema(f.schemaFile)
+	}
+	return err
+}
+
+// strategies names those that the flags supply.
+func (f *ownFlags) strategies() []string {
+	if f.service.Command == "" {
+		return nil
+	}
+	return []string{scenarios.Service}
+}
+
+func readRedisConf(path string) ([]scenarios.Override, error) {
+	taken, ignored, err := scenarios.RedisConf(path)
+	if err != nil {
+		return nil, err
+	}
+	var settings []string
+	for _, o := range taken {
+		settings = append(settings, strings.TrimPrefix(o.String(), "redis.config."))
+	}
+	notice(fmt.Sprintf("Taken from %s: %s.", path, cmp.Or(strings.Join(settings, ", "), "nothing")))
+	notice(fmt.Sprintf("Ignored there: %s.", cmp.Or(strings.Join(ignored, ", "), "nothing")))
+	return taken, nil
+}
