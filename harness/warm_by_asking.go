@@ -62,39 +62,65 @@ const missing time.Duration = -2
 func (t *trial) askForAll(ctx context.Context, client redis.UniversalClient, a asker) (lifetimes []time.Duration, _ error) {
 	rows := max(1, t.Workload().Reach())
 	lifetimes = slices.Repeat([]time.Duration{missing}, int(rows)+1)
-	for top := rows; top > 0; top -= askBatch {
-		answered, err := t.askMany(ctx, a, int(min(top, askBatch)), func(n int) int64 { return top - int64(n) })
-		if err != nil {
-			return nil, err
-		}
-		time.Sleep(10 * time.Millisecond) // some fill the cache after they have answered
-		pipe, left := client.Pipeline(), make([]*redis.DurationCmd, len(answered))
-		for n := range answered {
-			key := t.app.keysOf(top - int64(n))[0]
-			left[n] = pipe.PTTL(ctx, key)
-			pipe.Persist(ctx, key)
-		}
-		looked := time.Now()
-		if _, err := pipe.Exec(ctx); err != nil {
-			return nil, fmt.Errorf("warming the cache: %w", err)
-		}
-		for n, at := range answered {
-			if lifetimes[top-int64(n)] = left[n].Val(); left[n].Val() >= 0 {
-				lifetimes[top-int64(n)] += looked.Sub(at)
-			}
+	// The first rows are asked for all at once and come slowly, so that pools which grow on demand are open, as the lab's own are.
+	rush := 2 * t.Database.Connections
+	hasten, err := t.postgres.SlowQueries(ctx, 100*time.Millisecond)
+	if err != nil {
+		return nil, err
+	}
+	first := min(rows, int64(rush))
+	idOf := func(n int) int64 { return rows - int64(n)%first }
+	answered, err := t.askMany(ctx, a, rush, rush, idOf)
+	if err = cmp.Or(err, hasten(ctx)); err == nil {
+		err = t.hold(ctx, client, answered, idOf, lifetimes)
+	}
+	steady := min(t.Database.Connections, 32)
+	for top := rows - first; top > 0 && err == nil; top -= askBatch {
+		idOf := func(n int) int64 { return top - int64(n) }
+		if answered, err = t.askMany(ctx, a, int(min(top, askBatch)), steady, idOf); err == nil {
+			err = t.hold(ctx, client, answered, idOf, lifetimes)
 		}
 	}
-	if _, err := t.askMany(ctx, a, rehearsals, func(n int) int64 { return 1 + int64(n)%rows }); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if _, err := t.askMany(ctx, a, rehearsals, steady, func(n int) int64 { return 1 + int64(n)%rows }); err != nil {
 		return nil, err
 	}
 	return lifetimes, t.checkKeys(ctx, lifetimes, a.keyRemedy)
 }
 
+// hold notes the TTL that each row's key was given when it was last answered for, and takes it off.
+func (t *trial) hold(ctx context.Context, client redis.UniversalClient, answered []time.Time, idOf func(n int) int64, lifetimes []time.Duration) error {
+	time.Sleep(10 * time.Millisecond) // some fill the cache after they have answered
+	pipe, left, filled := client.Pipeline(), map[int64]*redis.DurationCmd{}, map[int64]time.Time{}
+	for n, at := range answered {
+		id := idOf(n)
+		if key := t.app.keysOf(id)[0]; left[id] == nil {
+			left[id] = pipe.PTTL(ctx, key)
+			pipe.Persist(ctx, key)
+		}
+		if at.After(filled[id]) {
+			filled[id] = at
+		}
+	}
+	looked := time.Now()
+	if _, err := pipe.Exec(ctx); err != nil {
+		return fmt.Errorf("warming the cache: %w", err)
+	}
+	for id, ttl := range left {
+		if lifetimes[id] = ttl.Val(); ttl.Val() >= 0 {
+			lifetimes[id] += looked.Sub(filled[id])
+		}
+	}
+	return nil
+}
+
 // askMany tries each again for a while, since a limiter may refuse it. It returns when each was answered.
-func (t *trial) askMany(ctx context.Context, a asker, count int, idOf func(n int) int64) ([]time.Time, error) {
+func (t *trial) askMany(ctx context.Context, a asker, count, atOnce int, idOf func(n int) int64) ([]time.Time, error) {
 	answered := make([]time.Time, count)
 	asking, ctx := errgroup.WithContext(ctx)
-	asking.SetLimit(min(t.Database.Connections, 32))
+	asking.SetLimit(atOnce)
 	for n := range count {
 		asking.Go(func() (err error) {
 			for began := time.Now(); ctx.Err() == nil && time.Since(began) < 3*time.Second; time.Sleep(20 * time.Millisecond) {

@@ -108,6 +108,6 @@ func (t Terminal) table(table table) {
 		if r == 0 {
 			style = bold
 		}
-		t.println(style, strings.Join(cells, "  "))
+		t.println(style, strings.TrimRight(strings.Join(cells, "  "), " "))
 	}
 }

@@ -56,7 +56,7 @@ func (l *Lab) StartPostgres(ctx context.Context, image string, connections int) 
 		return nil, err
 	}
 	db := &Postgres{server: s, password: l.password, guestPassword: l.guestPassword}
-	err = errors.Join(s.host.put("password", db.password), s.host.put("hba", "host all all all scram-sha-256\n"))
+	err = errors.Join(s.host.put("password", db.password), s.host.put("hba", "host all "+guestName+" all md5\nhost all all all scram-sha-256\n"))
 	if err == nil {
 		err = s.host.prepare(path.Join(path.Dir(program.Path), "initdb"), "-D", path.Join(s.at.dir, "data"), "-U", "cachelab",
 			"--pwfile", "password", "--auth=scram-sha-256", "--no-sync", "--no-locale", "--encoding=UTF8")

@@ -20,7 +20,8 @@ var ErrSchema = errors.New("PostgreSQL refused the schema")
 // Invite lets a guest in, and returns the variables that tell it where. With a
 // schema, the guest gets a new database, and that SQL is run there in its name.
 func (db *Postgres) Invite(ctx context.Context, schema string) (env []string, err error) {
-	statements := []string{fmt.Sprintf(`DO $$ BEGIN CREATE ROLE %s LOGIN PASSWORD '%s'; EXCEPTION WHEN duplicate_object THEN END $$`, guestName, db.guestPassword)}
+	// SCRAM is slow on purpose, and a pool that grew in a stampede would take the cores that the lab needs.
+	statements := []string{`SET password_encryption = md5`, fmt.Sprintf(`DO $$ BEGIN CREATE ROLE %s LOGIN PASSWORD '%s'; EXCEPTION WHEN duplicate_object THEN END $$`, guestName, db.guestPassword)}
 	database := "postgres"
 	if schema != "" {
 		database = guestName
