@@ -3,7 +3,7 @@ package faults
 import "context"
 
 // Pause freezes a server, as a long fork or a starved virtual machine would.
-// resettable stay open and nothing answers, so callers learn of it only by timing out.
+// Connections stay open and nothing answers, so callers learn of it only by timing out.
 type Pause struct{}
 
 // Inject implements Action.
