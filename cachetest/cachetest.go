@@ -83,8 +83,8 @@ func (c Config) load() (s *scenarios.Scenario, err error) {
 	if s, err = s.Supply(own...); err != nil {
 		return nil, err
 	}
-	if s, err = s.Expecting(c.Expect...); err != nil {
+	if s, err = s.Select(slices.Concat(c.Beside, own)); err != nil {
 		return nil, err
 	}
-	return s.Select(slices.Concat(c.Beside, own))
+	return s.Expecting(c.Expect...)
 }

@@ -82,13 +82,18 @@ func refuseOnExternal(variants []*scenarios.Scenario) error {
 }
 
 // room is a generous guess at what a trial will store in Redis.
-func room(s *scenarios.Scenario) int64 {
+func room(s *scenarios.Scenario, strategy scenarios.Strategy) int64 {
 	const keyOverhead = 200
 	traffic := s.Workload()
 	// Any request may leave a null, a lock or a new row.
 	bytes := float64(traffic.Reach()*(s.Database.ValueSize+keyOverhead)) + traffic.PeakRate()*s.Duration.Seconds()*keyOverhead
 	for _, stream := range s.Traffic {
 		bytes += stream.Inserts * stream.PeakRate() * s.Duration.Seconds() * float64(s.Database.ValueSize)
+	}
+	for _, layer := range strategy.Use {
+		if copied, ok := layer.(*strategies.KeyReplicas); ok {
+			bytes += float64(min(copied.Hottest, traffic.Reach()) * int64(copied.Copies) * (s.Database.ValueSize + keyOverhead))
+		}
 	}
 	if w := s.CacheWriter; w != nil {
 		bytes += w.Rate * s.Duration.Seconds() * float64(w.ValueSize+keyOverhead)

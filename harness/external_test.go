@@ -19,6 +19,7 @@ import (
 
 	"github.com/cachelab/cachelab/internal/stack"
 	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/strategies"
 )
 
 // standing is servers that stand for a user's, with a key and a table of their own. The
@@ -95,10 +96,22 @@ strategies:
   - {name: e, use: [key_replicas, double_delete]}
   - {name: f, use: [split]}
   - {name: g, use: [{fields: {as: hash}}]}
+  - {name: i, use: [prewarm, xfetch, singleflight, {breaker: {around: redis}}, delete_first]}
+  - {name: j, use: [{admission: {over: 100ms}}, refresh_ahead, stale_if_error, update_cache, compress]}
   - {name: h, use: [{new_format: {migration: new_prefix}}], set: {faults: [{at: 0.1s, for: 0.2s, type: deploy}]}}`)
+	// The others send Redis nothing of their own, or are refused on this runtime.
+	tried := strings.Fields("pipeline fan_out backoff retry_budget validate detached_fill jitter adaptive_limit bulkhead newest_first cache_aside no_cache replica_reads redlock gutter cdc")
 	for _, standing := range summary.Strategies {
+		for _, layer := range standing.Strategy.Layers {
+			tried = append(tried, layer.Type)
+		}
 		if m := standing.Metrics; m.RedisErrors != 0 || m.Failed != 0 || m.DBQueries == 0 || m.DBQueriesServer != m.DBQueries || m.HitRatio < 0.1 {
 			t.Errorf("%s: %+v", standing.Name, m)
+		}
+	}
+	for _, kind := range strategies.Kinds() {
+		if !slices.Contains(tried, kind.Name) {
+			t.Errorf("%s has not been tried", kind.Name)
 		}
 	}
 	s.wantUntouched(t)
@@ -151,6 +164,7 @@ expect: [s.db_queries_server == 10 and s.windows.slow.p50_ms >= 30 and s.failed 
 		"WRONGPASS":             {strings.Replace(good.Redis, "@", "x@", 1), good.Database},
 		"authentication failed": {good.Redis, strings.Replace(good.Database, "@", "x@", 1)},
 		"--redis cannot":        {strings.Replace(good.Redis, "@", "/%@", 1), good.Database},
+		"percent-encoded":       {good.Redis, strings.Replace(good.Database, "lab:", "lab:/", 1)},
 		"--database cannot":     {good.Redis, strings.Replace(good.Database, "@", "/%@", 1)},
 	} {
 		_, err := Run(t.Context(), must(scenarios.Parse("s", []byte(text)))(t), Options{Dir: t.TempDir(), Runtime: External, Redis: urls[0], Database: urls[1]})

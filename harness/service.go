@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cachelab/cachelab/faults"
@@ -19,10 +20,11 @@ import (
 // service is a user's app, seen from outside: its answers, and PostgreSQL's statistics.
 type service struct {
 	*Service
-	trial  *trial
-	table  stack.Table
-	copies []*serviceInstance
-	meter  *serviceMeter
+	trial         *trial
+	table         stack.Table
+	copies        []*serviceInstance
+	meter         *serviceMeter
+	found, missed atomic.Bool // it has answered a read of an existing id with a row; with 404
 }
 
 func (t *trial) openService(ctx context.Context) (_ app, err error) {
@@ -33,7 +35,7 @@ func (t *trial) openService(ctx context.Context) (_ app, err error) {
 			s.close()
 		}
 	}()
-	if err := t.postgres.Reset(ctx, table, use); err != nil {
+	if err := cmp.Or(t.postgres.Reset(ctx, table, use), t.postgres.ResetReads(ctx)); err != nil {
 		return nil, err
 	}
 	databaseEnv, err := t.postgres.Invite(ctx, s.Schema)
@@ -49,7 +51,7 @@ func (t *trial) openService(ctx context.Context) (_ app, err error) {
 	for number := range t.App.Instances {
 		s.copies = append(s.copies, &serviceInstance{service: s, number: number, env: slices.Concat(databaseEnv, redisEnv, t.serviceSettings(number))})
 	}
-	return s, cmp.Or(s.eachCopy(func(i *serviceInstance) error { return i.Replace(ctx) })...)
+	return s, cmp.Or(s.eachCopy(func(i *serviceInstance) error { return i.start(ctx) })...)
 }
 
 func (t *trial) serviceSettings(instance int) []string {
@@ -104,8 +106,18 @@ func (*service) stopBackground() {}
 const shutdownGrace = 3 * time.Second
 
 func (s *service) drain(ctx context.Context, closing *record.Closing) error {
-	s.eachCopy(func(i *serviceInstance) error { i.stop(shutdownGrace); return nil })
-	return s.meter.finish(ctx, closing)
+	unstarted := cmp.Or(s.eachCopy(func(i *serviceInstance) error { i.stop(shutdownGrace); return i.refusal })...)
+	if err := cmp.Or(unstarted, s.meter.finish(ctx, closing)); err != nil {
+		return err
+	}
+	// Either would pass for a perfect cache.
+	switch {
+	case !s.meter.everRead && s.trial.Workload().Reach() > 0:
+		return errors.New("the service never completed a read in the lab's database, so there is nothing to measure; see that it connects to $DATABASE_URL")
+	case s.Schema != "" && s.missed.Load() && !s.found.Load():
+		return errors.New("the service answered every read with 404; check --url, and that its schema has rows for the ids from 1")
+	}
+	return nil
 }
 
 // auditCaches cannot read the service's entries.

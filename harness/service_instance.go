@@ -18,6 +18,7 @@ type serviceInstance struct {
 	number  int
 	env     []string
 	process atomic.Pointer[serviceProcess] // nil while it is down
+	refusal error                          // why its latest replacement did not start
 }
 
 type serviceProcess struct {
@@ -30,8 +31,20 @@ type serviceProcess struct {
 // Name implements faults.Server.
 func (i *serviceInstance) Name() string { return fmt.Sprint("service-", i.number) }
 
-// Replace starts the command, and gives it traffic once it listens.
+// Replace is the restart_app fault. Its error may become evidence in a result, so it leaves the log out.
 func (i *serviceInstance) Replace(ctx context.Context) error {
+	err := i.start(ctx)
+	if err == nil || ctx.Err() == nil {
+		i.refusal = err
+	}
+	if err != nil {
+		return errors.New("it was not yet listening")
+	}
+	return nil
+}
+
+// start runs the command, and gives it traffic once it listens.
+func (i *serviceInstance) start(ctx context.Context) error {
 	t := i.service.trial
 	started, err := t.lab.StartService(i.Name(), i.service.Command, i.env)
 	if err != nil {

@@ -21,6 +21,7 @@ type serviceMeter struct {
 	end   context.CancelFunc
 
 	reads, mostRunning int64
+	everRead           bool // while warming too
 }
 
 func (t *trial) newServiceMeter() *serviceMeter {
@@ -31,7 +32,8 @@ func (t *trial) newServiceMeter() *serviceMeter {
 
 // begin passes over all that has been counted so far.
 func (m *serviceMeter) begin(ctx context.Context) error {
-	_, err := m.meter.Sample(ctx)
+	activity, err := m.meter.Sample(ctx)
+	m.everRead = activity.Reads > 0
 	return err
 }
 
@@ -58,6 +60,7 @@ func (m *serviceMeter) sample(ctx context.Context) (running int64, err error) {
 	t.recorder.Load(ctx, record.Loads{Completed: activity.Reads})
 	t.recorder.DBWrites(activity.Writes)
 	m.reads, m.mostRunning = m.reads+activity.Reads, max(m.mostRunning, activity.Running)
+	m.everRead = m.everRead || activity.Reads > 0
 	return activity.Running, err
 }
 
@@ -79,7 +82,7 @@ func (m *serviceMeter) finish(ctx context.Context, closing *record.Closing) erro
 	// A connection that a fault has broken leaves its statement running beside the next.
 	broken := slices.ContainsFunc(t.Faults, func(f faults.Fault) bool { return f.Target != faults.Redis && f.Target != faults.Master })
 	if pool := max(t.Database.Connections, t.App.Instances); t.options.Service.Schema != "" {
-		closing.Cautions = append(closing.Cautions, "The service read its own schema, so its answers are unchecked, and its queries do not cost what the other strategies' do.")
+		closing.Cautions = append(closing.Cautions, "The service read its own schema, so its answers are unchecked, its queries do not cost what the other strategies' do, and it is not ranked.")
 	} else if m.mostRunning > int64(pool) && !broken {
 		closing.Cautions = append(closing.Cautions, fmt.Sprintf("The service ran up to %d statements at once, and the other strategies have %d connections, so it had more capacity than is drawn. "+
 			"Its pool may be larger than DATABASE_POOL_SIZE, or it may abandon connections in mid-query.", m.mostRunning, pool))

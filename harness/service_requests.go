@@ -111,6 +111,11 @@ func (s *service) Serve(ctx context.Context, arrival workloads.Arrival) engine.R
 	} else if !r.succeeded() && r.status != http.StatusNotFound {
 		return engine.Result{Outcome: r.refusal()}
 	}
+	if r.succeeded() {
+		s.found.Store(true)
+	} else if arrival.ID >= 1 && arrival.ID <= t.Database.Rows {
+		s.missed.Store(true)
+	}
 	held, judged := r.row(arrival.ID)
 	if !judged || s.Schema != "" { // the lab does not know the rows of another schema
 		return engine.Result{Outcome: record.OK, Unchecked: true}
@@ -141,6 +146,7 @@ func (s *service) write(ctx context.Context, instance int, p *serviceProcess, ar
 	}
 	body, _ := json.Marshal(row) // numbers and a string
 	r, err := s.call(ctx, p, method, row.ID, body)
+	t.lastWrite.Store(int64(t.recorder.Now()))
 	if err != nil || !inTime(ctx) {
 		return record.Failed
 	} else if !r.succeeded() {

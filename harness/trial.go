@@ -42,7 +42,7 @@ type trial struct {
 func redisSpec(s *scenarios.Scenario, strategy scenarios.Strategy) stack.RedisSpec {
 	spec := stack.RedisSpec{FailureTimeout: s.Redis.FailureTimeout, Config: s.Redis.Config, Image: s.Redis.Image, LockMasters: strategy.LockMasters()}
 	spec.Shards, spec.Replicas, spec.Sentinels = s.Redis.Size()
-	spec.Guests, spec.Room = strategy.Name == scenarios.Service, room(s)
+	spec.Guests, spec.Room = strategy.Name == scenarios.Service, room(s, strategy)
 	for _, fault := range s.Faults {
 		needs, _ := fault.Plan(s.Layout(fault)) // the scenario has been checked
 		spec.Cuttable, spec.Standbys = spec.Cuttable || needs.PeerCut, spec.Standbys+max(needs.Masters, 0)

@@ -87,6 +87,18 @@ func (t *trial) askForAll(ctx context.Context, client redis.UniversalClient, a a
 	if _, err := t.askMany(ctx, a, rehearsals, steady, func(n int) int64 { return 1 + int64(n)%rows }); err != nil {
 		return nil, err
 	}
+	// A second look finds the keys that were filled late, whose age can only be guessed.
+	var late []int64
+	for id := rows; id > 0; id-- {
+		if lifetimes[id] == missing {
+			late = append(late, id)
+		}
+	}
+	for batch := range slices.Chunk(late, 10_000) {
+		if err := t.hold(ctx, client, slices.Repeat([]time.Time{time.Now()}, len(batch)), func(n int) int64 { return batch[n] }, lifetimes); err != nil {
+			return nil, err
+		}
+	}
 	return lifetimes, t.checkKeys(ctx, lifetimes, a.keyRemedy)
 }
 
@@ -140,7 +152,11 @@ func (t *trial) askMany(ctx context.Context, a asker, count, atOnce int, idOf fu
 func (t *trial) checkKeys(ctx context.Context, lifetimes []time.Duration, remedy string) error {
 	deletes := slices.ContainsFunc(t.Faults, func(f faults.Fault) bool { _, is := f.Action.(*faults.Delete); return is })
 	ages := t.Cache.Age > 0 || t.Cache.Warm == scenarios.Staggered || t.Cache.TTL < t.Duration+time.Minute
-	if !deletes && !ages || slices.ContainsFunc(lifetimes, func(l time.Duration) bool { return l != missing }) {
+	rows, cached := len(lifetimes)-1, len(slices.DeleteFunc(slices.Clone(lifetimes), func(l time.Duration) bool { return l == missing }))
+	if cached > 0 || !deletes && !ages {
+		if cached < rows*9/10 && cmp.Or(t.Redis.Config["maxmemory"], "0") == "0" {
+			t.cautions = append(t.cautions, fmt.Sprintf("After warming, the lab found the keys of only %d of %d rows of %s in its Redis. Faults and ageing may not reach the rest.", cached, rows, t.strategy.Name))
+		}
 		return nil
 	}
 	found := "Redis holds no key at all"

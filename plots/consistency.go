@@ -24,7 +24,7 @@ func whereAny(count, top func(record.Point) record.Number) func(record.Point) re
 func anomaliesViews(rows []row) []view {
 	stale := func(p record.Point) record.Number { return perSecond(p.Stale, p) }
 	wrong := func(p record.Point) record.Number { return perSecond(p.Wrong, p) }
-	both := func(p record.Point) record.Number { return stale(p).OrZero() + wrong(p).OrZero() }
+	both := func(p record.Point) record.Number { return stacked(stale(p)) + stacked(wrong(p)) }
 	if highest(rows, both) == 0 {
 		return nil
 	}
@@ -109,4 +109,12 @@ func keyLoadsViews(rows []row) []view {
 			p.level(1, limitLine)
 		},
 	}}
+}
+
+// stacked gives a count that is not known no room in a stack.
+func stacked(count record.Number) record.Number {
+	if count.Known() {
+		return count
+	}
+	return 0
 }

@@ -131,7 +131,7 @@ func outcomesView(rows []row) view {
 	upTo := func(last record.Outcome) func(record.Point) record.Number {
 		return func(p record.Point) (sum record.Number) {
 			for _, o := range record.Outcomes()[:last+1] {
-				sum += p.Count(o).OrZero()
+				sum += stacked(p.Count(o))
 			}
 			return perSecond(sum, p)
 		}

@@ -3,7 +3,6 @@ package record
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 )
@@ -223,7 +222,7 @@ func (s *Search) narrow(e *Edge, a, b rung) {
 	low, high := min(a.Number, b.Number), max(a.Number, b.Number)
 	whole := s.Axes[0].Values[1].Number - s.Axes[0].Values[0].Number
 	// An edge at zero would never be near enough, as a share of itself.
-	if gap := high - low; gap > Number(s.Precision)*high*(1+1e-9) && gap > s.Axes[0].Step*(1+1e-9) && (low > 0 || gap > whole*Number(math.Pow(s.Precision, 2))) {
+	if gap := high - low; gap > Number(s.Precision)*high*(1+1e-9) && gap > s.Axes[0].Step*(1+1e-9) && (low > 0 || gap > whole*Number(s.Precision*s.Precision)) {
 		e.Next = append(e.Next, Gap{a.Value, b.Value})
 	}
 }

@@ -19,7 +19,7 @@ const (
 	trialsDir = "trials"
 )
 
-// ScenarioFile, in a run's folder, is the scenario that repeats it.
+// ScenarioFile is the scenario that repeats a run, in its folder.
 const ScenarioFile = "scenario.yaml"
 
 // Why a folder cannot be claimed.

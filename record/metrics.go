@@ -17,14 +17,6 @@ var unknown, never = Number(math.NaN()), Number(math.Inf(1))
 // Known is false for a figure that cannot be known.
 func (n Number) Known() bool { return !math.IsNaN(float64(n)) }
 
-// OrZero is for stacking counts, where one that is not known takes no room.
-func (n Number) OrZero() Number {
-	if n.Known() {
-		return n
-	}
-	return 0
-}
-
 // Finite is false for a figure that cannot be known, and for a time that never came.
 func (n Number) Finite() bool { return n.Known() && !math.IsInf(float64(n), 0) }
 

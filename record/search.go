@@ -31,6 +31,8 @@ type Search struct {
 	Precision float64 `json:"precision,omitempty"`
 	// Resolved is the scenario before any setting is varied. Two folders hold the same search only if it is the same.
 	Resolved string `json:"resolved"`
+	// Subject is a digest of what names the user's service or servers, which must be the same too.
+	Subject string `json:"subject,omitempty"`
 
 	// Probes holds the finished ones, in the order of their folders.
 	Probes []*Probe `json:"-"`

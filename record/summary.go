@@ -115,6 +115,10 @@ func (r *Run) standing(strategy Strategy) Standing {
 	for _, w := range r.Windows {
 		standing.Windows[w.Name] = medians(scope(func(s Scopes) Metrics { return s.Windows[w.Name] }))
 	}
+	// It could not lose on stale or wrong answers, and would beat those that paid to avoid them.
+	if standing.Metrics.Unchecked > 0 && standing.Writes.Requests > 0 {
+		standing.Control, standing.Strategy.Control = true, true
+	}
 	standing.Theory = standing.theory()
 	if r.SLO != (SLO{}) && len(valid) > 0 {
 		standing.MeetsSLO = new(r.SLO.metBy(standing.Metrics))

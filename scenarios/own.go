@@ -30,11 +30,18 @@ func (s *Scenario) Supply(own ...string) (*Scenario, error) {
 	return result, result.recheck()
 }
 
-// Expecting returns the scenario with more expect lines.
+// Expecting returns the scenario with more expect lines, which may name only the strategies that it has.
+// So call it after Supply and Select: a line that the caller asks for is never skipped.
 func (s *Scenario) Expecting(lines ...string) (*Scenario, error) {
 	stricter := *s
 	stricter.Expect = slices.Concat(s.Expect, lines)
-	return &stricter, stricter.recheck()
+	if err := stricter.recheck(); err != nil {
+		return nil, err
+	}
+	if absent := stricter.keep(names(s.Strategies, strategyName)).skipped[len(s.skipped):]; len(absent) > 0 {
+		return nil, &Error{Source: s.Name, Cause: "the line " + absent[0] + " names a service, and none has been given"}
+	}
+	return &stricter, nil
 }
 
 // recheck is for a scenario that has been changed since it was read, so its errors have no line.

@@ -3,6 +3,7 @@ package strategies
 import (
 	"context"
 	"errors"
+	"slices"
 )
 
 // Slot is where a Custom layer goes. It wraps the built-in layers of that slot.
@@ -55,6 +56,8 @@ func (c Custom) Beside(layers []Layer) error {
 	switch {
 	case c.install == nil:
 		return errors.New("its code is empty; make it with strategies.Wrap or strategies.Replace")
+	case !c.whole && !slices.Contains([]Slot{Front, Coordination, Guard, Writing}, Slot(c.slot)):
+		return errors.New("its slot must be Front, Coordination, Guard or Writing")
 	case c.whole && len(layers) > 0:
 		return errors.New("its code replaces the whole read path, so it takes no built-in layer")
 	}

@@ -22,7 +22,7 @@ const (
 func (p *Path) onEmptied(notice func(at time.Time)) {
 	var last int64 // Unix nanoseconds; 0 for a cache that was warm from the start
 	look := func(ctx context.Context, ifMissing int64) error {
-		at, err := p.Redis.Do(ctx, "SET", emptiedKey, strconv.FormatInt(ifMissing, 10), "NX", "GET").Int64()
+		at, err := p.Redis.Do(ctx, "SET", p.Prefix+emptiedKey, strconv.FormatInt(ifMissing, 10), "NX", "GET").Int64()
 		if errors.Is(err, redis.Nil) {
 			at, err = ifMissing, nil
 		}

@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"strings"
 
@@ -58,6 +60,20 @@ func (f *ownFlags) strategies() []string {
 		return nil
 	}
 	return []string{scenarios.Service}
+}
+
+// digest tells one service, or one pair of servers, from another. No password goes into it.
+func (f *ownFlags) digest() string {
+	named := []string{f.service.Command, f.service.URL, f.service.Key, f.service.Schema}
+	for _, text := range []string{f.redis, f.database} {
+		if u, err := url.Parse(text); err == nil {
+			named = append(named, u.Host+u.Path)
+		}
+	}
+	if strings.Join(named, "") == "" {
+		return ""
+	}
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q", named)))
 }
 
 func readRedisConf(path string) ([]scenarios.Override, error) {

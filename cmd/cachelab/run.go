@@ -99,15 +99,15 @@ func (f *runFlags) source(nameOrFile string) (search.Source, error) {
 	return func(extra ...scenarios.Override) (*scenarios.Scenario, error) {
 		s, err := scenarios.Parse(nameOrFile, text, slices.Concat(f.overrides, extra)...)
 		if err == nil {
-			s, err = s.Expecting(f.expect...)
-		}
-		if err == nil {
 			s, err = s.Supply(f.own.strategies()...)
 		}
-		if err != nil || len(f.strategies) == 0 {
-			return s, err
+		if err == nil && len(f.strategies) > 0 {
+			s, err = s.Select(slices.Concat(f.strategies, f.own.strategies()))
 		}
-		return s.Select(slices.Concat(f.strategies, f.own.strategies()))
+		if err != nil {
+			return nil, err
+		}
+		return s.Expecting(f.expect...)
 	}, err
 }
 

@@ -87,6 +87,7 @@ func (f *runFlags) search(ctx context.Context, plan *search.Plan) error {
 		return blameServers(err)
 	}
 	dir := cmp.Or(f.out, datedFolder("results", plan.Scenario, plan.Kind+"-"))
+	plan.Subject = f.own.digest()
 	if err := plan.Claim(dir); err != nil {
 		return err
 	}

@@ -56,12 +56,13 @@ const monitor = `OK
 1700000000.300001 [0 lua] "del" "secret:hot"
 1700000000.350001 [3 10.1.1.1:5000] "get" "secret:hot"
 1700000000.360001 [0 10.1.1.1:5000] "auth" "hunter2"
+1700000000.360002 [0 10.1.1.1:5000] "select" "3"
 1700000000.400001 [0 10.1.1.1:5000] "get" "secret:ho`
 
 func TestMonitorIsReplayedExactly(t *testing.T) {
 	found, dir := imported(t, monitor, Options{})
 	got := []int64{found.Reads, found.Writes, found.Keys, found.Skipped, found.LikelyFills, found.ValueSize, found.TTLSeconds}
-	if diff := cmp.Diff([]int64{4, 2, 4, 2, 1, 9, 90}, got); diff != "" {
+	if diff := cmp.Diff([]int64{4, 2, 4, 3, 1, 9, 90}, got); diff != "" {
 		t.Error(diff)
 	}
 	if diff := cmp.Diff([]string{"0s r2", "100ms r1", "100ms r3", "200ms w1", "300ms w1", "350ms r4"}, replayed(t, dir)); diff != "" {
@@ -77,7 +78,7 @@ func TestMonitorIsReplayedExactly(t *testing.T) {
 			t.Errorf("%s, of %d files, holds %q", file, len(files), text)
 		}
 	}
-	if found, _ := imported(t, monitor, Options{SkipFills: true}); found.Writes != 1 || found.Skipped != 3 {
+	if found, _ := imported(t, monitor, Options{SkipFills: true}); found.Writes != 1 || found.Skipped != 4 {
 		t.Errorf("without fills: %+v", found)
 	}
 }

@@ -26,7 +26,7 @@ var operations = func() map[string]operation {
 	for op, names := range map[operation]string{
 		{reads, 0}: "get gets gat gats get_lease getex getrange getbit strlen hget hmget hgetall hexists hkeys hvals hlen lrange lindex llen " +
 			"smembers sismember smismember scard srandmember zrange zrevrange zrangebyscore zrevrangebyscore zscore zmscore zrank zrevrank zcard zcount " +
-			"json.get read r hit miss lookup head select",
+			"json.get read r hit miss lookup head",
 		{reads, 1}:  "mget exists",
 		{stores, 0}: "set setex psetex setnx set_lease add hset hmset json.set",
 		{stores, 2}: "mset msetnx",

@@ -14,6 +14,9 @@ func cautions(run *record.Run, summary *record.Summary) []string {
 		if !s.Strategy.SeesDemand() {
 			all = append(all, "A dash is unknown, not zero: of "+s.Name+", the lab sees only its answers and the statements that PostgreSQL completed.")
 		}
+		if s.Metrics.Unchecked > 0 && s.Writes.Requests > 0 {
+			all = append(all, "With writes in the traffic, a strategy whose answers are unchecked is not ranked.")
+		}
 		if trial, ok := s.Typical(); ok {
 			all = append(all, trial.Cautions...)
 		}

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 	"time"
 )
@@ -30,6 +31,11 @@ type Shape struct {
 var ErrBadURL = errors.New("cannot be used")
 
 func badURL(flag, why string) error { return fmt.Errorf("the URL of %s %w: %s", flag, ErrBadURL, why) }
+
+// misplacesPassword is true if a / ? or # in a password has made the rest of it a host or a path, which errors would print.
+func misplacesPassword(u *url.URL) bool {
+	return u.Fragment != "" || strings.Contains(u.EscapedPath(), "@") || strings.Contains(u.RawQuery, "@")
+}
 
 // OpenExternal opens a lab on servers that already run.
 func OpenExternal(ctx context.Context, redisURL, databaseURL string) (*Lab, error) {

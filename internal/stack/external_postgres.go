@@ -21,7 +21,7 @@ type borrowedDatabase struct {
 
 func parseDatabaseURL(text, schema string) (*borrowedDatabase, error) {
 	parsed, err := url.Parse(text)
-	if err != nil || parsed.Scheme != "postgres" && parsed.Scheme != "postgresql" {
+	if err != nil || parsed.Scheme != "postgres" && parsed.Scheme != "postgresql" || misplacesPassword(parsed) {
 		return nil, badURL("--database", "write postgres://user:password@host:5432/name, with any of @ : / ? # % in the password percent-encoded")
 	}
 	query := parsed.Query()
@@ -94,15 +94,26 @@ func (b *borrowedDatabase) dropSchema(ctx context.Context) error {
 	return err
 }
 
-func (e *external) borrowPostgres(ctx context.Context) (*Postgres, error) {
+func (e *external) borrowPostgres(ctx context.Context, connections int) (*Postgres, error) {
 	s, err := borrow("postgres", e.database.at)
 	if err != nil {
 		return nil, err
 	}
 	db := &Postgres{server: s, theirs: e.database}
-	if err := db.admin(ctx, func(conn *pgx.Conn) error { return conn.Ping(ctx) }); err != nil {
+	if err := db.admin(ctx, func(conn *pgx.Conn) error { return checkSessions(ctx, conn, connections) }); err != nil {
 		db.Close()
 		return nil, err
 	}
 	return db, nil
+}
+
+// checkSessions keeps the lab's pool from locking the server's other clients out.
+func checkSessions(ctx context.Context, conn *pgx.Conn, wanted int) error {
+	const spare = 10
+	var free int
+	err := conn.QueryRow(ctx, `SELECT current_setting('max_connections')::int - current_setting('superuser_reserved_connections')::int - sum(numbackends)::int FROM pg_stat_database`).Scan(&free)
+	if err == nil && free < wanted+spare {
+		return fmt.Errorf("PostgreSQL has %d connections free, and the lab would take %d and leave %d for others; lower database.connections, or use --scale", free, wanted, spare)
+	}
+	return err
 }

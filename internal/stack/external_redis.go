@@ -41,7 +41,7 @@ func (r *Redis) checkRoom(ctx context.Context) error {
 		info, err := n.fields(ctx, "INFO", "memory")
 		limit, needed := number(info["maxmemory"]), r.Room/int64(r.Shards)
 		if free := limit - number(info["used_memory"]); err == nil && limit > 0 && free < needed {
-			return fmt.Errorf("Redis at %s has %s free under its maxmemory and the trial may take %s, which could evict other keys; use fewer or smaller rows", //nolint:staticcheck // a name
+			return fmt.Errorf("Redis at %s has %s free under its maxmemory and the trial may take %s, which could evict other keys; use fewer or smaller rows",
 				n.at.direct, humanize.IBytes(uint64(max(0, free))), humanize.IBytes(uint64(needed)))
 		}
 		return err

@@ -22,7 +22,7 @@ func parseRedisURL(text string) (*redisAddress, error) {
 	bad := func(why string) (*redisAddress, error) { return nil, badURL("--redis", why) }
 	const form = "write redis://user:password@host:6379, or rediss:// for TLS, with any of @ : / ? # % in the password percent-encoded"
 	parsed, err := url.Parse(text)
-	if err != nil || parsed.Scheme != "redis" && parsed.Scheme != "rediss" || parsed.Hostname() == "" || parsed.Fragment != "" {
+	if err != nil || parsed.Scheme != "redis" && parsed.Scheme != "rediss" || parsed.Hostname() == "" || misplacesPassword(parsed) {
 		return bad(form)
 	}
 	query := parsed.Query()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -37,7 +38,12 @@ func IsRedirect(err error) bool {
 // Flush empties the node or, if it is not the lab's own, removes the lab's keys from it.
 func (n *Node) Flush(ctx context.Context) (removed int64, err error) {
 	if n.topology.Prefix != "" {
-		return n.removePrefixed(ctx)
+		const sudden = 500 * time.Millisecond
+		began := time.Now()
+		if removed, err = n.removePrefixed(ctx); err == nil && time.Since(began) > sudden {
+			err = fmt.Errorf("finding the lab's keys on %s took %.1f s, which is no sudden loss; use delete with share: 100%%", n.name, time.Since(began).Seconds())
+		}
+		return removed, err
 	}
 	if removed, err = n.admin.DBSize(ctx).Result(); err == nil {
 		err = n.admin.FlushAll(ctx).Err()

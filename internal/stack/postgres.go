@@ -33,7 +33,7 @@ type Postgres struct {
 // connections. An empty image means the runtime's own PostgreSQL.
 func (l *Lab) StartPostgres(ctx context.Context, image string, connections int) (*Postgres, error) {
 	if l.theirs != nil {
-		return l.theirs.borrowPostgres(ctx)
+		return l.theirs.borrowPostgres(ctx, connections)
 	}
 	program, err := l.PostgresProgram(ctx, image)
 	if err != nil {

@@ -79,7 +79,7 @@ func (m *Meter) Sample(ctx context.Context) (activity Activity, err error) {
 		ID, Calls int64
 		Text      string
 	}
-	rows, _ := m.conn.Query(ctx, `SELECT queryid, calls, coalesce(query, '') FROM pg_stat_statements WHERE userid = $1::text::regrole`, guestName)
+	rows, _ := m.conn.Query(ctx, `SELECT queryid, sum(calls)::bigint, coalesce(min(query), '') FROM pg_stat_statements WHERE userid = $1::text::regrole GROUP BY 1`, guestName)
 	all, err := pgx.CollectRows(rows, pgx.RowToStructByPos[row])
 	for _, r := range all {
 		if m.statements[r.ID] == nil {

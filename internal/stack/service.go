@@ -57,7 +57,9 @@ func (l *Lab) StartService(name, command string, env []string) (_ *Service, err 
 	defer held.Close()
 
 	// The user's own addresses may be those of production.
-	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "REDIS_") || strings.HasPrefix(v, "PG") })
+	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return strings.HasPrefix(v, "REDIS_") || strings.HasPrefix(v, "PG") || strings.HasPrefix(v, "CACHELAB_")
+	})
 	cmd := exec.Command("sh", "-c", leashed, "sh", command)
 	cmd.Env = slices.Concat(inherited, env, []string{"HOST=" + loopback, fmt.Sprint("PORT=", s.port.port)})
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles, cmd.SysProcAttr = s.log, s.log, []*os.File{held}, &syscall.SysProcAttr{Setpgid: true}

@@ -65,8 +65,10 @@ type Use struct {
 func (db *Postgres) Reset(ctx context.Context, table Table, use Use) error {
 	// Of a server that is not the lab's, only its own sessions and schema are touched.
 	sessions := `backend_type IN ('client backend', 'walsender')`
+	kind := "TABLE"
 	if db.theirs != nil {
-		sessions = `application_name = current_schema()`
+		// A logged table would reach the subscribers of a publication FOR ALL TABLES, and stop them.
+		sessions, kind = `application_name = current_schema()`, "UNLOGGED TABLE"
 	}
 	own := func(statements ...string) []string {
 		if db.theirs != nil {
@@ -88,7 +90,7 @@ func (db *Postgres) Reset(ctx context.Context, table Table, use Use) error {
 			[]string{
 				`CREATE SEQUENCE IF NOT EXISTS turns`, `CREATE SEQUENCE IF NOT EXISTS reads`,
 				`DROP TABLE IF EXISTS items CASCADE`,
-				fmt.Sprintf(`CREATE TABLE items AS SELECT id, 1::bigint AS version, %s AS value FROM generate_series(1, %d::bigint) AS id`, firstValue, table.Rows),
+				fmt.Sprintf(`CREATE %s items AS SELECT id, 1::bigint AS version, %s AS value FROM generate_series(1, %d::bigint) AS id`, kind, firstValue, table.Rows),
 				`ALTER TABLE items ADD PRIMARY KEY (id)`,
 				`VACUUM ANALYZE items`,
 			},
