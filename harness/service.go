@@ -24,6 +24,8 @@ type service struct {
 	table         stack.Table
 	copies        []*serviceInstance
 	meter         *serviceMeter
+	errors        errorReplies
+	versionless   atomic.Bool
 	found, missed atomic.Bool // it has answered a read of an existing id with a row; with 404
 }
 
@@ -109,6 +111,9 @@ func (s *service) drain(ctx context.Context, closing *record.Closing) error {
 	unstarted := cmp.Or(s.eachCopy(func(i *serviceInstance) error { i.stop(shutdownGrace); return i.refusal })...)
 	if err := cmp.Or(unstarted, s.meter.finish(ctx, closing)); err != nil {
 		return err
+	}
+	if closing.Cautions = append(closing.Cautions, s.errors.cautions()...); s.versionless.Load() {
+		closing.Cautions = append(closing.Cautions, "To have its answers checked, the service must send the row's version, as a top-level JSON field version or the header X-Row-Version.")
 	}
 	// Either would pass for a perfect cache.
 	switch {

@@ -2,14 +2,11 @@ package harness
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/cachelab/cachelab/internal/engine"
@@ -24,12 +21,6 @@ const (
 	versionHeader = "X-Row-Version"
 	maxReplySize  = 16 << 20
 )
-
-type reply struct {
-	status  int
-	version string // from its header
-	body    []byte
-}
 
 func (s *service) call(ctx context.Context, p *serviceProcess, method string, id int64, body []byte) (reply, error) {
 	p.inFlight.Add(1)
@@ -48,32 +39,6 @@ func (s *service) call(ctx context.Context, p *serviceProcess, method string, id
 	defer response.Body.Close()
 	body, err = io.ReadAll(io.LimitReader(response.Body, maxReplySize))
 	return reply{response.StatusCode, response.Header.Get(versionHeader), body}, err
-}
-
-func (r reply) succeeded() bool { return r.status/100 == 2 }
-
-func (r reply) refusal() record.Outcome {
-	if r.status == http.StatusTooManyRequests || r.status == http.StatusServiceUnavailable {
-		return record.Shed
-	}
-	return record.Failed
-}
-
-// row is what a reply says of the row. It is false if that cannot be judged.
-func (r reply) row(asked int64) (truth.Copy, bool) {
-	if r.status == http.StatusNotFound {
-		return truth.Copy{ID: asked, Absent: true}, true
-	}
-	var fields struct{ ID, Version json.RawMessage }
-	_ = json.Unmarshal(r.body, &fields) // any other body has no version
-	// Some drivers give a bigint as a string.
-	whole := func(text string) (int64, error) { return strconv.ParseInt(strings.Trim(text, `"`), 10, 64) }
-	id, err := whole(string(fields.ID))
-	if err != nil {
-		id = asked
-	}
-	version, err := whole(cmp.Or(r.version, string(fields.Version)))
-	return truth.Copy{ID: id, Version: version}, err == nil
 }
 
 // route knows at once which copies are up, as the lab's own fleet does.
@@ -109,7 +74,7 @@ func (s *service) Serve(ctx context.Context, arrival workloads.Arrival) engine.R
 	if err != nil || !inTime(ctx) {
 		return engine.Result{Outcome: record.Failed}
 	} else if !r.succeeded() && r.status != http.StatusNotFound {
-		return engine.Result{Outcome: r.refusal()}
+		return engine.Result{Outcome: s.errors.note(http.MethodGet, r)}
 	}
 	if r.succeeded() {
 		s.found.Store(true)
@@ -118,6 +83,7 @@ func (s *service) Serve(ctx context.Context, arrival workloads.Arrival) engine.R
 	}
 	held, judged := r.row(arrival.ID)
 	if !judged || s.Schema != "" { // the lab does not know the rows of another schema
+		s.versionless.Store(s.Schema == "")
 		return engine.Result{Outcome: record.OK, Unchecked: true}
 	}
 	outcome, staleness := t.ledger.Judge(read, truth.Answer{Copy: held, At: t.recorder.Now(), Source: ownSource})
@@ -150,7 +116,7 @@ func (s *service) write(ctx context.Context, instance int, p *serviceProcess, ar
 	if err != nil || !inTime(ctx) {
 		return record.Failed
 	} else if !r.succeeded() {
-		return r.refusal()
+		return s.errors.note(method, r)
 	}
 	now := t.recorder.Now()
 	trace.Add(record.Step{At: now, Kind: record.WriteAcknowledged, Version: row.Version, Absent: absent})

@@ -47,7 +47,7 @@ const (
 )
 
 const ranking = "Strategies are ranked by fewest wrong answers, then lost writes, the SLO, success, stale answers (unless the SLO allows them), lost cache writes, peak database demand, p99, full resyncs and demand in all. " +
-	"A tie is 0.1 points of success or 5% of the failures, 20% or 3 stale answers, 20% or 10 lost cache writes, 20% or 30/s of demand, 20% or 5 ms of p99, 3% or 50 loads in all, or any overlap between repeats."
+	"A tie is 0.1 points of success or 5% or the square root of the failures, 20% or 3 stale answers, 20% or 10 lost cache writes, 20% or 30/s of demand, 20% or 5 ms of p99, 3% or 50 loads in all, or any overlap between repeats."
 
 func comparison(run *record.Run, summary *record.Summary) Chart {
 	subtitle, legend := "One trial per strategy, so the spread is unknown.", []key{{label: "database capacity", line: limitLine}}

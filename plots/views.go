@@ -36,8 +36,10 @@ func databaseView(run *record.Run, rows []row) view {
 		legend[0].label, legend[1].label = "demand for reads", "completed reads"
 		legend = append(legend, key{label: "writes", line: writeLine})
 	}
-	// A long run has several buckets to a step, and its peaks must not be averaged away.
-	if bucketsPerPoint(run) > 1 {
+	if !slices.ContainsFunc(rows, func(r row) bool { return r.SeesDemand() }) {
+		legend = legend[1:]
+	} else if bucketsPerPoint(run) > 1 {
+		// A long run has several buckets to a step, and its peaks must not be averaged away.
 		legend = slices.Insert(legend, 1, key{label: "its busiest 100 ms", swatch: strategyColors(len(rows), faintStrength)})
 	}
 	if capacity := highest(rows, func(p record.Point) record.Number { return p.DBCapacityQPS }); capacity > 0 {

@@ -43,12 +43,13 @@ func (r *Run) requirements(standings []Standing) []Expectation {
 	return judged
 }
 
-// beside gives the figures that the SLO judges, each with its bound.
+// beside gives the figures that miss the SLO or, if none does, all that it judges.
 func (s SLO) beside(m Metrics) string {
 	var terms []string
 	term := func(metric, relation string, bound Number) {
-		if bound > 0 {
-			terms = append(terms, fmt.Sprintf("%s = %s, to be %s %s", metric, cmp.Or(m.number(metric).exact(), "unknown"), relation, bound.exact()))
+		n := m.number(metric)
+		if holds := relation == "at least" && n >= bound || relation == "at most" && n <= bound; bound > 0 && (!holds || s.metBy(m)) {
+			terms = append(terms, fmt.Sprintf("%s = %s, to be %s %s", metric, cmp.Or(n.exact(), "unknown"), relation, bound.exact()))
 		}
 	}
 	if s.P99 > 0 {
@@ -58,7 +59,7 @@ func (s SLO) beside(m Metrics) string {
 	term("p99_ms", "at most", milliseconds(s.P99))
 	term("max_staleness_ms", "at most", milliseconds(s.Staleness))
 	term("key_loads_peak", "at most", Number(s.KeyLoads))
-	return strings.Join(terms, "; ")
+	return cmp.Or(strings.Join(terms, "; "), "unchecked = "+m.Unchecked.exact())
 }
 
 func (r *Run) expectations(standings []Standing) []Expectation {

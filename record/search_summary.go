@@ -135,7 +135,7 @@ func (s *Search) Summarize() *SearchSummary {
 	case len(s.Probes) == 0:
 		sum.Sentence = fmt.Sprintf("None of the %d points has been played here.", points)
 	case !sum.Complete:
-		sum.Sentence = fmt.Sprintf("Of the %d points played here, out of %d, %s (%s).", len(s.Probes), points, strings.Join(clauses, "; "), s.certainty())
+		sum.Sentence = fmt.Sprintf("Incomplete, with %d of %d points here: %s (%s).", len(s.Probes), points, strings.Join(clauses, "; "), s.certainty())
 	default:
 		sum.Sentence = fmt.Sprintf("Of %s, %s (%s).", english.Plural(points, "point", ""), strings.Join(clauses, "; "), s.certainty())
 	}
@@ -168,7 +168,7 @@ func (s *SearchSummary) tally(strategy string) string {
 	var parts []string
 	for _, ending := range []string{unharmed, recovers, staysDown, unjudged} {
 		if counts[ending] > 0 {
-			parts = append(parts, fmt.Sprint(ending, " at ", counts[ending]))
+			parts = append(parts, fmt.Sprint(ending, " at ", counts[ending], " of them"))
 		}
 	}
 	return strategy + " " + english.WordSeries(parts, "and")

@@ -115,6 +115,9 @@ func price(winner, rival Standing) string {
 	if behind(byDemand) {
 		parts = append(parts, fmt.Sprintf("higher peak demand (%s/s against %s/s)", human.Number(w.DBPeakQPS), human.Number(r.DBPeakQPS)))
 	}
+	if (!w.DBDemand.Known() || !r.DBDemand.Known()) && behind(byQueries) {
+		parts = append(parts, fmt.Sprintf("more reads of the database (%s against %s)", human.Number(w.DBQueries), human.Number(r.DBQueries)))
+	}
 	if behind(byLatency) {
 		parts = append(parts, fmt.Sprintf("a higher p99 (%s ms against %s ms)", human.Number(w.P99Millis), human.Number(r.P99Millis)))
 	}

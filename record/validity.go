@@ -114,3 +114,23 @@ func (t *Trial) miscounts() []Flaw {
 		"see that nothing else queries the lab's database; if nothing does, report this as a bug",
 	}}
 }
+
+// PeakFollowsStall is true if a stall too brief to be a flaw may have pushed loads into the
+// busiest bucket: that one stands a fifth above all others, and requests were late just before it.
+func (t *Trial) PeakFollowsStall() bool {
+	var peak int
+	var most, next int64
+	for i, b := range t.Buckets {
+		if demand := b.loads(everything).Demand; demand > most {
+			peak, most, next = i, demand, most
+		} else {
+			next = max(next, demand)
+		}
+	}
+	if peak == 0 || float64(most) < 1.2*float64(next)+10 {
+		return false
+	}
+	var lag timing.Counter
+	lag.Merge(t.Buckets[peak-1].Lag)
+	return lag.AtLeast(BucketWidth/5) > 0
+}

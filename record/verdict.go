@@ -122,6 +122,10 @@ func (c criterion) best(field []Standing) Standing {
 // ahead says whether a's median is better than b's by more than the tolerance.
 func (c criterion) ahead(a, b Standing) bool {
 	x, y := c.score(a.Metrics), c.score(b.Metrics)
+	// A count of failures strays by about its square root from one trial to the next.
+	if c.metric == bySuccess.metric && (y-x)*(y-x)*a.Metrics.Requests <= x {
+		return false
+	}
 	return y-x > c.absolute && y-x > c.relative*x
 }
 

@@ -145,7 +145,7 @@ func (s *Scenario) checkWindows(root *node) error {
 		case w.Start%record.BucketWidth != 0 || w.Stop%record.BucketWidth != 0:
 			return at.errorf("window %s must start and stop on multiples of %v", w.Name, record.BucketWidth)
 		case w.Start >= s.Duration:
-			return at.errorf("window %s starts at %v, and the run ends at %v", w.Name, w.Start, s.Duration)
+			return at.errorf("window %s starts at %v, and the run ends at %v; move it, or drop all with --set windows=[] --set expect=[]", w.Name, w.Start, s.Duration)
 		case w.Stop != 0 && w.Stop <= w.Start:
 			return at.errorf("window %s must stop after it starts", w.Name)
 		}

@@ -94,7 +94,7 @@ func (s *Scenario) shrinkNumber(path string, f field) error {
 		run = max(1, math.Round(exact))
 	}
 	if f.tag.Get("scale") == "exact" && math.Abs(run-exact) > maxRounding*exact {
-		return fmt.Errorf("%s of %v would be %.3g, and rounding that would change the capacity; choose a scale that divides it", path, written, exact)
+		return fmt.Errorf("%s of %v would be %.3g, and rounding that would change the capacity; choose a scale that divides it, such as %s", path, written, exact, formatFraction(run/written))
 	}
 	f.value.Set(reflect.ValueOf(run).Convert(f.value.Type()))
 	s.scaled = append(s.scaled, record.Scaled{Path: path, Written: human.Number(written), Run: human.Number(run), Rounded: math.Abs(run-exact) > maxRounding*exact})

@@ -25,7 +25,7 @@ var errBulkheadFull = fmt.Errorf("%w: bulkhead full", ErrShed)
 // Check implements Checker.
 func (b Bulkhead) Check(env Env) error {
 	if limit := cmp.Or(b.Limit, env.Connections); limit < env.Instances {
-		return fmt.Errorf("a limit of %d for the fleet cannot be divided among %d instances", limit, env.Instances)
+		return fmt.Errorf("a limit of %d for the fleet cannot be divided among %d instances; raise it, or lower app.instances", limit, env.Instances)
 	}
 	return nil
 }

@@ -40,7 +40,7 @@ func importCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
-			out.terminal().Import(found, options.SkipFills, filepath.Join(dir, capture.ScenarioFile), filepath.Join(dir, capture.ReplayFile))
+			out.terminal().Import(found, filepath.Join(dir, capture.ScenarioFile), filepath.Join(dir, capture.ReplayFile))
 			return printJSON(out.json, found)
 		},
 	}

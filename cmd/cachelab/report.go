@@ -37,6 +37,9 @@ func reportCommand() *cobra.Command {
 
 func (o *output) reportRun(dir string) error {
 	run, err := record.Open(dir)
+	if shards, _ := filepath.Glob(filepath.Join(dir, "*", "search.json")); err != nil && len(shards) > 0 {
+		return fmt.Errorf("%s holds the folders of searches; to merge shards, give %s", dir, filepath.Join(dir, "*"))
+	}
 	if err != nil {
 		return err
 	}

@@ -42,9 +42,11 @@ type Findings struct {
 	Skipped int64  `json:"skipped"`
 	Skips   []Skip `json:"skips"`
 	// LikelyFills counts the stores that came soon after a read of their key.
-	LikelyFills int64 `json:"likely_fills"`
-	Reordered   int64 `json:"reordered"` // requests that were earlier than the one before
-	Timed       bool  `json:"timed"`     // else the rate is not measured
+	LikelyFills  int64 `json:"likely_fills"`
+	Reordered    int64 `json:"reordered"`     // requests that were earlier than the one before
+	Timed        bool  `json:"timed"`         // else the rate is not measured
+	ReadsAssumed bool  `json:"reads_assumed"` // it has no column of operations
+	FillsKept    bool  `json:"-"`
 
 	Seconds    float64 `json:"duration_s"`
 	Rate       float64 `json:"rate"`

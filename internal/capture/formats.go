@@ -2,6 +2,7 @@ package capture
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -37,6 +38,12 @@ func (t *tally) readAll(ctx context.Context, input io.Reader) error {
 	switch untold := t.Format == "" && t.options.KeyColumn == ""; {
 	case len(head) == 0:
 		return errors.New("it is empty")
+	case string(bytes.TrimSpace(head)) == "OK":
+		return errors.New("MONITOR saw no command; capture while there is traffic")
+	case bytes.HasPrefix(head, []byte("NOAUTH")), bytes.HasPrefix(head, []byte("NOPERM")):
+		return errors.New("it holds Redis's refusal of MONITOR; give redis-cli a login, with REDISCLI_AUTH or --user")
+	case bytes.Contains(head, []byte("\r")) && !bytes.Contains(head, []byte("\n")):
+		return errors.New("its lines end in a bare carriage return; save it with LF or CRLF")
 	case t.Format == "monitor", untold && monitorLine.Match(head):
 		t.Format = "monitor"
 		return eachLine(text, t.readMonitor)

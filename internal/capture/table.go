@@ -65,9 +65,9 @@ func columnsOf(names, keyNames []string) columns {
 		}
 		return -1
 	}
-	timeNames := []string{"op_time", "timestamp", "time", "ts", "datetime", "@timestamp"}
+	timeNames := []string{"op_time", "timestamp", "time", "ts", "datetime", "@timestamp", "created_at"}
 	c := columns{
-		key: find(keyNames...), op: find("op", "operation", "command", "cmd", "method", "action"), time: find(timeNames...),
+		key: find(keyNames...), op: find("op", "operation", "command", "cmd", "method", "action", "op_type", "type"), time: find(timeNames...),
 		repeats: find("op_count"), size: find("size", "value_size", "bytes"), ttl: find("ttl"), count: len(names),
 	}
 	for _, name := range timeNames {
@@ -94,7 +94,7 @@ func (t *tally) readTable(head []byte, text io.Reader) error {
 	if err != nil {
 		return err
 	}
-	if t.Timed = c.time >= 0; c.repeats >= 0 {
+	if t.Timed, t.ReadsAssumed = c.time >= 0, c.op < 0; c.repeats >= 0 {
 		t.Format = cmp.Or(t.Format, "meta")
 	}
 	t.Format = cmp.Or(t.Format, "csv")

@@ -207,6 +207,7 @@ func (t *tally) conclude() (_ *Findings, ids []uint32, err error) {
 			t.TTLSeconds = ttl
 		}
 	}
+	t.FillsKept = t.LikelyFills > 0 && !t.options.SkipFills
 	ids, t.Skew = t.rank()
 	return &t.Findings, ids, nil
 }

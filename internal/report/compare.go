@@ -49,7 +49,7 @@ func figureText(metric string, n record.Number) string {
 	if isRatio(metric) {
 		return human.Percent(n)
 	}
-	return human.Number(n)
+	return within(n)
 }
 
 func sampleText(metric string, s record.Sample) string {

@@ -20,7 +20,7 @@ type document struct {
 	Heading, Byline string
 	Story           []string // paragraphs
 	Changes         string
-	Verdict         string
+	Status, Verdict string
 	Valid           bool
 	Results         []table // before the charts
 	Figures         []figure
@@ -66,7 +66,7 @@ func newDocument(run *record.Run, summary *record.Summary) *document {
 		strategies = append(strategies, s.Name)
 	}
 	return &document{
-		Heading: heading(run.Scenario, run.Title), Changes: changes(run.Overrides), Verdict: summary.Verdict.Sentence, Valid: summary.Valid, strategies: strategies,
+		Heading: heading(run.Scenario, run.Title), Changes: changes(run.Overrides), Status: buildStatus(summary), Verdict: summary.Verdict.Sentence, Valid: summary.Valid, strategies: strategies,
 		Byline:  fmt.Sprintf("%s, %v a trial, seed %d", run.Started.Format("2006-01-02 15:04 -07:00"), run.Duration, run.Seed),
 		Story:   slices.DeleteFunc(strings.Split(run.Story, "\n"), func(p string) bool { return strings.TrimSpace(p) == "" }),
 		Results: withRows(append(headlines(run, summary), expectations(summary))...), Timelines: anomalies(summary),

@@ -8,7 +8,7 @@ import (
 )
 
 // Import prints what a capture held, what was left out, and what to run next.
-func (t Terminal) Import(found *capture.Findings, skippedFills bool, fitted, replay string) {
+func (t Terminal) Import(found *capture.Findings, fitted, replay string) {
 	count := func(n int64) string { return human.Number(float64(n)) }
 	shown := func(n int64, text string) string {
 		if n == 0 {
@@ -40,8 +40,11 @@ func (t Terminal) Import(found *capture.Findings, skippedFills bool, fitted, rep
 		t.table(skips)
 	}
 	t.println("", "")
-	if found.LikelyFills > 0 && !skippedFills {
-		t.println("", fmt.Sprintf("Writes that came within a second of a read of their key: %s. If those are fills after a miss, import with --skip-fills, since the lab's app makes its own.", count(found.LikelyFills)))
+	if found.FillsKept {
+		t.println("", fmt.Sprintf("Writes that came within a second of a read of their key: %s. If those are fills after a miss, import with --skip-fills, since the lab's app makes its own, and each would race its read and leave stale answers.", count(found.LikelyFills)))
+	}
+	if found.ReadsAssumed {
+		t.println("", "Every line was taken for a read. If a column has the operation, name it op.")
 	}
 	if found.Reordered > 0 {
 		t.println("", fmt.Sprintf("Requests that were out of order, and took the time of the one before: %s.", count(found.Reordered)))

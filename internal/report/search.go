@@ -95,7 +95,7 @@ func caveats(search *record.Search, summary *record.SearchSummary) (all []string
 	if len(summary.Environments) > 1 {
 		all = append(all, "The points come from different machines or versions, which the report lists.")
 	}
-	if search.Scale != "" {
+	if search.Scale != "" && len(search.Probes) > 0 {
 		all = append(all, "The varied settings are at full size, and counts are the lab's; each point's own report has both. "+distortions)
 	}
 	rounded := map[string]bool{}

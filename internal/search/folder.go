@@ -132,7 +132,9 @@ func (s Folder) Adopt(dir string, other Folder, otherDir string) error {
 func Open(dir string) (Folder, error) {
 	s, path := Folder{&record.Search{}}, filepath.Join(dir, searchFile)
 	text, err := os.ReadFile(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return s, fmt.Errorf("%s is not the folder of a sweep or a limit, and only the shards of a sweep can be merged", dir)
+	} else if err != nil {
 		return s, fmt.Errorf("%s is not the folder of a sweep or a limit: %w", dir, err)
 	}
 	switch err = json.Unmarshal(text, s.Search); {

@@ -34,7 +34,7 @@ type Plan struct {
 }
 
 func newPlan(kind string, source Source) (*Plan, error) {
-	base, err := source()
+	base, err := source(scenarios.Override{Path: "expect", Value: "[]"})
 	if err != nil {
 		return nil, err
 	}
@@ -229,7 +229,7 @@ func (p *Plan) check() error {
 		axis := &p.Axes[i]
 		axis.Unreached = slices.DeleteFunc(slices.Clone(p.Strategies), func(name string) bool { return reached[line{axis: i, strategy: name}] })
 		if len(axis.Unreached) == len(p.Strategies) {
-			return fmt.Errorf("varying %s changes nothing for these strategies; a strategy's own set wins over --vary", axis.Path)
+			return fmt.Errorf("varying %s changes nothing for these strategies; --strategy may leave out the one that it is for, and a strategy's own set wins over --vary", axis.Path)
 		}
 	}
 	return nil

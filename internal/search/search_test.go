@@ -194,7 +194,7 @@ func TestShardsCoverASweepOnceAndMerge(t *testing.T) {
 			err = errors.Join(err, whole.Adopt(home, part.Folder, dir))
 		}
 		summary := whole.Summarize()
-		if err != nil || trials != 12 || !summary.Valid || !strings.Contains(summary.Sentence, "Of 6 points, naive is unharmed at 4 and has not recovered when the run ends at 2") {
+		if err != nil || trials != 12 || !summary.Valid || !strings.Contains(summary.Sentence, "Of 6 points, naive is unharmed at 4 of them and has not recovered when the run ends at 2 of them") {
 			t.Errorf("counting from %d: %v, %d trials: %s", first, err, trials, summary.Sentence)
 		}
 		if axes := summary.Axes; len(axes[0].Unreached) > 0 || !slices.Equal(axes[1].Unreached, []string{"pinned"}) || axes[1].Values[0].Text != "500ms" {

@@ -55,7 +55,7 @@ func (e *external) findRedis(ctx context.Context, spec RedisSpec) (_ *Redis, ver
 	r := &Redis{RedisSpec: RedisSpec{Room: spec.Room}, Access: e.redis.Access, Prefix: e.prefix, follows: map[*Node]bool{}}
 	found, err := e.redis.explore(ctx)
 	if err != nil {
-		return nil, "", fmt.Errorf("asking Redis at %s: %w", e.redis.seed, err)
+		return nil, "", fmt.Errorf("asking Redis at %s: %w%s", e.redis.seed, err, e.redis.hint(err))
 	}
 	defer func() {
 		if err != nil {

@@ -3,10 +3,13 @@ package stack
 import (
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
+	"io"
 	"net"
 	"net/url"
 	"os"
 	"strconv"
+	"syscall"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -80,4 +83,18 @@ func (a *redisAddress) tlsFor(node address) *tls.Config {
 		config.ServerName = node.ip
 	}
 	return config
+}
+
+// hint names the usual mistake behind an error of the first connection.
+func (a *redisAddress) hint(err error) string {
+	_, untrusted := errors.AsType[x509.UnknownAuthorityError](err)
+	switch {
+	case untrusted:
+		return "; name the authority's PEM file with ?cacert="
+	case a.tls == nil && (errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET)):
+		return "; if this port speaks TLS, write rediss://"
+	case a.tls != nil && os.IsTimeout(err):
+		return "; if this port does not speak TLS, write redis://"
+	}
+	return ""
 }
