@@ -54,7 +54,7 @@ func TestScaleDividesRatesKeysAndCapacityAndKeepsTimes(t *testing.T) {
 func TestScalesThatWouldMislead(t *testing.T) {
 	for scale, cause := range map[string]string{
 		"1": "shrink it with --scale", "10": "outside 1/100000 to 1", "1/0": "not a fraction", "1:10": "not a fraction",
-		"1/300": "rounding that would change the capacity", "1/200": "cannot be divided among 4 instances (for strategy guarded) (at 1/200 scale)",
+		"1/300": "rounding that would change the capacity", "1/200": "cannot be divided among 4 instances; raise it, or lower app.instances (for strategy guarded) (at 1/200 scale)",
 	} {
 		if _, err := Parse("test", []byte(production), Override{Path: "scale", Value: scale}); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: %v", scale, err)
