@@ -6,7 +6,7 @@ DOCKER_HALF := TestConforms/docker
 LESSONS     := TestLessonOf
 
 .DEFAULT_GOAL := help
-.PHONY: help demo scenario build setup images test test-docker verify soak bench lint clean
+.PHONY: help demo scenario build setup images test test-docker verify soak bench lint clean serve recordings workshop-kit
 # Two targets at once would disturb each other's measurements.
 .NOTPARALLEL:
 
@@ -19,6 +19,9 @@ demo: setup ## Run the four lessons, in about 2.5 minutes
 scenario: setup ## Run one: make scenario NAME=breakdown ARGS='--repeats 3'
 	@test -n "$$NAME" || { echo "Give NAME=<file>, or one of:"; $(CACHELAB) list; exit 2; }
 	@$(CACHELAB) run "$$NAME" $(ARGS)
+
+serve: setup ## Serve the workbench: make serve ARGS='--lang zh'
+	@$(CACHELAB) serve $(ARGS)
 
 build: ## Build bin/cachelab
 	CGO_ENABLED=0 go build -o $(CACHELAB) ./cmd/cachelab
@@ -35,8 +38,9 @@ images: build ## Build the Docker images, with or without an image registry
 test: setup ## Run the tests, on real local servers
 	@command -v cc >/dev/null || bash scripts/install.sh gcc libc6-dev
 	@bash scripts/python.sh >/dev/null
+	@bash scripts/browser.sh
 	CGO_ENABLED=1 go test -race -short -p 1 -skip '$(DOCKER_HALF)' ./...
-	$(MEASURING) -skip '$(DOCKER_HALF)|$(LESSONS)' ./harness ./cmd/... ./cachetest
+	$(MEASURING) -skip '$(DOCKER_HALF)|$(LESSONS)' ./harness ./cmd/... ./cachetest ./internal/web
 	cd examples/library && $(MEASURING) .
 
 test-docker: ## Run the conformance tests in Docker, then try docker-compose.yml
@@ -52,6 +56,12 @@ soak: setup ## Inject and undo the slow faults a hundred times on each runtime, 
 
 bench: setup ## Measure the lab's own speed and memory, and the start-up of each topology
 	CGO_ENABLED=0 go test -run '^$$' -bench . -benchtime 1x -p 1 -timeout 40m ./cmd/... ./internal/stack
+
+recordings: setup ## Record the workshop's lessons again, for the workbench to play back
+	@bash scripts/recordings.sh
+
+workshop-kit: images ## Pack the image, the binaries and the handouts for a room with no network
+	@bash scripts/workshop-kit.sh
 
 lint: $(LINTER) ## Run go vet and golangci-lint
 	go vet ./...

@@ -1,3 +1,4 @@
+# Workbench:  docker compose up
 # The lab:    docker compose run --rm lab run breakdown
 # A topology: docker compose --profile sentinel up -d      (or cluster)
 # See docs/docker.md.
@@ -31,15 +32,23 @@ x-cluster: &cluster
   command: start-cluster
 
 services:
-  lab:
-    profiles: [lab] # so that "up" leaves it out
+  workbench: &lab
     image: cachelab-lab:${CACHELAB_TAG:-latest}
     pull_policy: never
     build: {<<: *build, target: lab}
     init: true
-    network_mode: none
     environment: [NO_COLOR]
     volumes: [".:/work"]
+    # Within the container it must listen on every address. The port is published on loopback only.
+    command: serve --listen 0.0.0.0:${CACHELAB_PORTS:-170}00 --lang ${CACHELAB_LANG:-en} --scale ${CACHELAB_SCALE:-1}
+    ports: ["127.0.0.1:${CACHELAB_PORTS:-170}00:${CACHELAB_PORTS:-170}00"]
+
+  lab:
+    <<: *lab
+    profiles: [lab] # so that "up" leaves it out
+    command: --help
+    ports: []
+    network_mode: none
 
   postgres:
     <<: *node

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/cachelab/cachelab/harness"
+	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/internal/report"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
@@ -52,7 +53,7 @@ func Run(t testing.TB, config Config) *record.Summary {
 		t.Fatal(err)
 	}
 	summary := run.Summarize()
-	if err := report.Write(config.Dir, run, summary); err != nil {
+	if err := report.Write(config.Dir, run, summary, language.English); err != nil {
 		t.Fatal(err)
 	}
 	log := report.Terminal{Out: t.Output()}

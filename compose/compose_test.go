@@ -4,10 +4,13 @@ package compose_test
 import (
 	"crypto/rand"
 	"fmt"
+	"io"
 	mathrand "math/rand/v2"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -154,5 +157,27 @@ func TestConformsInAStandingClusterThatRedirects(t *testing.T) {
 		if p.cli("cluster-1", "-c", "set", key, "kept"); p.cli("cluster-2", "-c", "get", key) != "kept" {
 			t.Error("the key did not cross the Cluster")
 		}
+	})
+}
+
+func TestConformsInServingTheWorkbenchOnUp(t *testing.T) {
+	eachTool(t, func(t *testing.T, p project) {
+		p.run("up", "-d")
+		var printed []string
+		p.eventually("its address", func() bool {
+			printed = regexp.MustCompile(`(http://127\S+)/\?token=(\w+)`).FindStringSubmatch(p.run("logs", "--no-color", "workbench"))
+			return printed != nil
+		})
+		ask := func(method, path string) string {
+			r, _ := http.NewRequest(method, printed[1]+path, strings.NewReader("{}"))
+			r.Header.Set("X-Cachelab-Token", printed[2])
+			response, err := http.DefaultClient.Do(r)
+			p.must(err)
+			defer response.Body.Close()
+			body, _ := io.ReadAll(response.Body)
+			return string(body)
+		}
+		ask(http.MethodPost, "/api/play")
+		p.eventually("traffic", func() bool { return strings.Contains(ask(http.MethodGet, "/api/session"), `"success":1`) })
 	})
 }

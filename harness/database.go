@@ -34,6 +34,7 @@ type database struct {
 	abandon     context.CancelFunc // ends the queries in flight
 	querying    context.Context
 	sent, ended atomic.Int64
+	waiting     atomic.Int64 // for a connection
 
 	crashMu       sync.Mutex
 	beforeCrashes int64 // PostgreSQL's count, up to the latest
@@ -103,7 +104,9 @@ func (db *database) fillPool(ctx context.Context, size int, writes bool) error {
 // cancelling would relieve the database, and destroy the connection, as few real services do.
 func (db *database) query(ctx context.Context, run func(*pgxpool.Conn) error, ended func()) error {
 	waiting, cancel := strategies.Queueing(ctx)
+	db.waiting.Add(1)
 	conn, err := db.pool.Acquire(waiting)
+	db.waiting.Add(-1)
 	if cancel(); err != nil {
 		ended()
 		return err

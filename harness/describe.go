@@ -86,10 +86,7 @@ func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.
 func describeStrategy(strategy scenarios.Strategy, s *scenarios.Scenario) record.Strategy {
 	described := record.Strategy{
 		Name: strategy.Name, Control: strategy.Control, Own: strategy.Own, Capacity: s.Database.Capacity(), Timeout: s.App.Timeout, QueryTime: s.Database.QueryTime,
-		Settings: settings(s), Predictions: theory.Predict(s, strategy),
-	}
-	if left := s.Cache.TTL - s.Cache.Age; s.Cache.Warm == scenarios.Together && left > 0 && left < s.Duration {
-		described.Expiry = left
+		Expiry: s.Expiry(), Settings: settings(s), Predictions: theory.Predict(s, strategy),
 	}
 	for _, kind := range strategies.Kinds() {
 		for _, layer := range strategy.Use {

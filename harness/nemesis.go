@@ -54,7 +54,7 @@ func (n *nemesis) schedule(fault faults.Fault) {
 			if n.sleepUntil(planned); n.run.Err() != nil || strike > 0 && n.trial.recorder.Now() >= n.trial.Duration {
 				return
 			}
-			happened := n.strike(fault, record.Fault{Planned: planned, Every: fault.Every, Strike: strike}, passTurn)
+			happened := n.strike(fault, n.trial.stage(fault), record.Fault{Planned: planned, Every: fault.Every, Strike: strike}, passTurn)
 			n.locked(func() { n.records = append(n.records, happened) })
 		}
 	})
@@ -69,9 +69,8 @@ func (n *nemesis) locked(change func()) {
 // patience bounds a fault's own commands, which a frozen server would hold for ever.
 const patience = 15 * time.Second
 
-func (n *nemesis) strike(fault faults.Fault, happened record.Fault, struck func()) record.Fault {
+func (n *nemesis) strike(fault faults.Fault, stage faults.Stage, happened record.Fault, struck func()) record.Fault {
 	t, kind := n.trial, fault.Kind()
-	stage := t.stage(fault)
 	happened.Name, happened.Type, happened.Target, happened.Lasting = fault.Name, kind.Name, fault.Target, kind.Course != faults.Instant
 	for _, server := range stage.Servers {
 		happened.Servers = append(happened.Servers, server.Name())
@@ -134,7 +133,7 @@ func (n *nemesis) sleepUntil(at time.Duration) bool {
 
 // finish undoes what is still in place, and returns the faults as they happened.
 func (n *nemesis) finish() ([]record.Fault, error) {
-	n.stop()
+	n.locked(n.stop)
 	n.faults.Wait()
 	for _, cleanup := range slices.Backward(n.cleanups) {
 		n.failures = append(n.failures, cleanup(n.run))

@@ -19,7 +19,7 @@ func (t *trial) layers() []strategies.Layer {
 	if code, own := t.options.Own[t.strategy.Name]; own {
 		layers = append(layers, code)
 	}
-	for _, later := range t.strategy.Later() {
+	for _, later := range append(t.strategy.Later(), t.standby...) {
 		layers = append(layers, strategies.Switched{Layer: later, On: t.switchOf(later)})
 	}
 	return layers

@@ -21,7 +21,8 @@ import (
 type trial struct {
 	*scenarios.Scenario // as this strategy meets it
 	strategy            scenarios.Strategy
-	cuttable            bool // some strategy of the run cuts a node from its peers
+	standby             []strategies.Layer // behind switches, in live play
+	cuttable            bool               // some strategy of the run cuts a node from its peers
 	lab                 *stack.Lab
 	postgres            *stack.Postgres
 	options             Options
@@ -99,12 +100,15 @@ func (t *trial) reportBucket(b record.Bucket) {
 	t.options.Progress(progress)
 }
 
+func (t *trial) newEngine(end time.Duration) *engine.Engine {
+	return engine.New(engine.Config{
+		Traffic: t.Workload(), Seed: t.progress.Seed, End: end, Timeout: t.App.Timeout, Overrun: 2 * t.App.RedisTimeout, Recorder: t.recorder,
+	}, t.app)
+}
+
 // play warms the cache, sends the traffic and the faults, and drains.
 func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
-	load := engine.New(engine.Config{
-		Traffic: t.Workload(), Seed: t.progress.Seed, End: t.Duration,
-		Timeout: t.App.Timeout, Overrun: 2 * t.App.RedisTimeout, Recorder: t.recorder,
-	}, t.app)
+	load := t.newEngine(t.Duration)
 	echo, err := stack.NewEcho()
 	if err != nil {
 		return closing, err

@@ -66,7 +66,7 @@ func frame(c draw.Canvas, from provenance, title, subtitle string, legend []key)
 		}
 		style := regular(9.5, ink)
 		write(c, style, x+sample+5, y, room, k.label)
-		x += sample + 22 + style.Width(k.label)
+		x += sample + 22 + widthOf(style, say(c, k.label))
 	}
 
 	env := from.environment
@@ -91,7 +91,7 @@ func frame(c draw.Canvas, from provenance, title, subtitle string, legend []key)
 // writeName draws a strategy's colour and name, and notes under it.
 func writeName(c draw.Canvas, top vg.Length, position int, name string, notes ...string) {
 	fillRect(c, rect(c.Min.X, top-4.5, c.Min.X+9, top+4.5), Color(position))
-	write(c, bold(11, ink), c.Min.X+13, top, nameColumn-18, name)
+	writeAsIs(c, bold(11, ink), c.Min.X+13, top, nameColumn-18, name)
 	for i, note := range notes {
 		write(c, regular(9, muted), c.Min.X, top-14-11.5*vg.Length(i), nameColumn-5, note)
 	}

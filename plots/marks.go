@@ -117,13 +117,14 @@ func (p panel) writeLabels(labels []label) {
 	const indent, gap vg.Length = 7, 12
 	style := regular(8.5, ink)
 	var total vg.Length
-	for _, l := range labels {
-		total += style.Width(l.text)
+	for i := range labels {
+		labels[i].text = say(p.Canvas, labels[i].text)
+		total += widthOf(style, labels[i].text)
 	}
 	if room := p.Size().X - (indent+gap)*vg.Length(len(labels)); total > room {
 		style.Font.Size *= max(room/total, 0.3)
 	}
-	extent := func(l label) vg.Length { return indent + style.Width(l.text) + gap }
+	extent := func(l label) vg.Length { return indent + widthOf(style, l.text) + gap }
 	for i := 1; i < len(labels); i++ {
 		labels[i].x = max(labels[i].x, labels[i-1].x+extent(labels[i-1]))
 	}
@@ -135,7 +136,7 @@ func (p panel) writeLabels(labels []label) {
 			p.DrawGlyphNoClip(glyph(l.glyph), at)
 			at.X += indent
 		}
-		p.FillText(style, at, l.text)
+		letter(p.Canvas, style, at, l.text)
 	}
 }
 
@@ -154,6 +155,6 @@ func (p panel) nameWindows(windows []record.Window, y vg.Length) {
 	for _, w := range windows {
 		from, to := p.at(w.Start)+1, p.at(w.Stop)-1
 		p.StrokeLines(solid(muted, 0.7), []vg.Point{{X: from, Y: y - 11}, {X: from, Y: y - 7}, {X: to, Y: y - 7}, {X: to, Y: y - 11}})
-		write(p.Canvas, style, (from+to)/2, y, max(to-from, 30), strings.ReplaceAll(w.Name, "_", " "))
+		writeAsIs(p.Canvas, style, (from+to)/2, y, max(to-from, 30), strings.ReplaceAll(w.Name, "_", " "))
 	}
 }

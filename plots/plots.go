@@ -24,6 +24,13 @@ type Chart struct {
 
 	height vg.Length
 	draw   func(draw.Canvas)
+	say    func(string) string
+}
+
+// In returns the chart with each of its lines passed through a translator. It can draw Chinese.
+func (c Chart) In(say func(english string) string) Chart {
+	c.Title, c.Caption, c.say = say(c.Title), say(c.Caption), say
+	return c
 }
 
 // Charts returns every chart of a run.
@@ -59,6 +66,9 @@ func (c Chart) PNG() ([]byte, error) {
 }
 
 func (c Chart) paint(canvas vg.CanvasSizer) {
+	if c.say != nil {
+		canvas = translated{canvas, c.say}
+	}
 	whole := draw.New(canvas)
 	fillRect(whole, whole.Rectangle, color.White)
 	c.draw(draw.Crop(whole, margin, -margin, margin, -margin))

@@ -61,12 +61,17 @@ func bold(size vg.Length, c color.Color) text.Style {
 	return style
 }
 
-// write draws one line of text, made smaller if it would not fit the room.
+// write draws one line in the chart's language, made smaller if it would not fit the room.
 func write(c draw.Canvas, style text.Style, x, y, room vg.Length, line string) {
-	if needed := style.Width(line); needed > room {
+	writeAsIs(c, style, x, y, room, say(c, line))
+}
+
+// writeAsIs is for a name that the user chose.
+func writeAsIs(c draw.Canvas, style text.Style, x, y, room vg.Length, line string) {
+	if needed := widthOf(style, line); needed > room {
 		style.Font.Size *= room / needed
 	}
-	c.FillText(style, vg.Point{X: x, Y: y}, line)
+	letter(c, style, vg.Point{X: x, Y: y}, line)
 }
 
 func solid(c color.Color, width vg.Length) draw.LineStyle {

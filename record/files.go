@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -107,7 +108,7 @@ func (w *TrialWriter) Finish(closing Closing) (*Trial, error) {
 	if err := os.Rename(w.file.Name(), w.path); err != nil {
 		return nil, err
 	}
-	return readTrial(w.path)
+	return readTrial(os.DirFS(filepath.Dir(w.path)), filepath.Base(w.path), w.path)
 }
 
 // Discard removes a file that was not finished. After Finish it does nothing.
@@ -123,8 +124,11 @@ func (w *TrialWriter) write(l line) {
 }
 
 // Open reads a run and its finished trials.
-func Open(dir string) (*Run, error) {
-	text, err := os.ReadFile(filepath.Join(dir, runFile))
+func Open(dir string) (*Run, error) { return OpenFS(os.DirFS(cmp.Or(dir, ".")), dir) }
+
+// OpenFS is Open for a folder that may not be on disk. Dir names it in errors.
+func OpenFS(files fs.FS, dir string) (*Run, error) {
+	text, err := fs.ReadFile(files, runFile)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, fmt.Errorf("%s is not the folder of a run: it has no %s", dir, runFile)
 	} else if err != nil {
@@ -141,16 +145,16 @@ func Open(dir string) (*Run, error) {
 		return nil, fmt.Errorf("%s does not describe a run", filepath.Join(dir, runFile))
 	}
 
-	entries, err := os.ReadDir(filepath.Join(dir, trialsDir))
+	entries, err := fs.ReadDir(files, trialsDir)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s is damaged: %w", dir, err)
 	}
 	for _, entry := range entries {
 		if !strings.HasSuffix(entry.Name(), ".jsonl") || strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
 		path := filepath.Join(dir, trialsDir, entry.Name())
-		trial, err := readTrial(path)
+		trial, err := readTrial(files, trialsDir+"/"+entry.Name(), path)
 		if err != nil {
 			return nil, err
 		}
@@ -175,8 +179,8 @@ func (r *Run) fits(t *Trial) bool {
 
 func (r *Run) buckets() int { return int(r.Duration / BucketWidth) }
 
-func readTrial(path string) (*Trial, error) {
-	file, err := os.Open(path)
+func readTrial(files fs.FS, name, path string) (*Trial, error) {
+	file, err := files.Open(name)
 	if err != nil {
 		return nil, err
 	}

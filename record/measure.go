@@ -201,6 +201,9 @@ func (s Strategy) measureSpan(t *Trial, start, stop time.Duration) Metrics {
 	return m
 }
 
+// Glance measures one bucket, for those who watch a trial as it plays.
+func (s Strategy) Glance(b Bucket) Metrics { return s.measure([]Bucket{b}, everything) }
+
 // Point is a short stretch of a trial.
 type Point struct {
 	Start, Width time.Duration

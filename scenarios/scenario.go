@@ -215,6 +215,14 @@ func (d Database) Capacity() float64 {
 	return float64(min(d.Connections, cmp.Or(d.Cores, d.Connections))) / d.QueryTime.Seconds()
 }
 
+// Expiry is when the keys that were warmed together run out, or zero if they do not within the run.
+func (s *Scenario) Expiry() time.Duration {
+	if left := s.Cache.TTL - s.Cache.Age; s.Cache.Warm == Together && left > 0 && left < s.Duration {
+		return left
+	}
+	return 0
+}
+
 // Workload is the scenario's traffic, with the table that it reads.
 func (s *Scenario) Workload() workloads.Traffic {
 	return workloads.Traffic{Streams: s.Traffic, Rows: s.Database.Rows, MaxID: s.Database.MaxID}

@@ -45,5 +45,6 @@ func compareCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&out.json, "json", false, "print the comparison as JSON, and nothing else, on standard output")
+	addLanguageFlag(cmd, &out.language)
 	return cmd
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func doctorCommand() *cobra.Command {
-	var onlyMissing bool
+	var onlyMissing, workshop bool
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Say what this machine lacks, and how to install it", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -38,10 +38,13 @@ func doctorCommand() *cobra.Command {
 			}
 			if programs.Err() != nil && !hasDocker {
 				return failure{code: exitServer}
+			} else if workshop {
+				return checkForWorkshop(cmd.Context())
 			}
 			return nil
 		},
 	}
+	cmd.Flags().BoolVar(&workshop, "workshop", false, "also run a short trial, and print ready or the --scale to use")
 	cmd.Flags().BoolVar(&onlyMissing, "packages", false, "print only the names of the packages to install")
 	return cmd
 }

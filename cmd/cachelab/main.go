@@ -36,7 +36,7 @@ func execute() int {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(listCommand(), showCommand(), validateCommand(), runCommand(), sweepCommand(), limitCommand(),
-		reportCommand(), compareCommand(), importCommand(), benchCommand(), doctorCommand(), imagesCommand(), cleanCommand(), versionCommand())
+		reportCommand(), compareCommand(), importCommand(), serveCommand(), benchCommand(), doctorCommand(), imagesCommand(), cleanCommand(), versionCommand())
 
 	err := root.ExecuteContext(ctx)
 	if ctx.Err() != nil {

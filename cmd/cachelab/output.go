@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/internal/report"
 	"github.com/cachelab/cachelab/record"
 )
@@ -15,6 +16,7 @@ import (
 // output reports runs, one after another.
 type output struct {
 	json      bool
+	language  language.Language
 	junit     string
 	summaries []*record.Summary
 	pages     []string
@@ -22,19 +24,26 @@ type output struct {
 
 func (o *output) addFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.json, "json", false, "print summary.json, and nothing else, on standard output")
+	addLanguageFlag(cmd, &o.language)
+}
+
+func addLanguageFlag(cmd *cobra.Command, lang *language.Language) {
+	cmd.Flags().Var(lang, "lang", "the language of verdicts, reports and charts: en, or zh for Simplified Chinese")
 }
 
 func (o *output) terminal() report.Terminal {
+	t := terminal(os.Stdout)
 	if o.json {
-		return terminal(os.Stderr)
+		t = terminal(os.Stderr)
 	}
-	return terminal(os.Stdout)
+	t.Language = o.language
+	return t
 }
 
 func (o *output) publish(dir string, run *record.Run) error {
 	summary, page := run.Summarize(), filepath.Join(dir, report.Page)
 	o.summaries, o.pages = append(o.summaries, summary), append(o.pages, page)
-	if err := report.Write(dir, run, summary); err != nil {
+	if err := report.Write(dir, run, summary, o.language); err != nil {
 		return fmt.Errorf("writing the report: %w", err)
 	}
 	o.terminal().Results(run, summary)
@@ -43,7 +52,7 @@ func (o *output) publish(dir string, run *record.Run) error {
 }
 
 func (o *output) publishSearch(dir string, searched *record.Search, summary *record.SearchSummary) error {
-	if err := report.WriteSearch(dir, searched, summary); err != nil {
+	if err := report.WriteSearch(dir, searched, summary, o.language); err != nil {
 		return fmt.Errorf("writing the report: %w", err)
 	}
 	o.terminal().Search(searched, summary, filepath.Join(dir, report.Page))

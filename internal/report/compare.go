@@ -15,10 +15,20 @@ var findings = map[string]string{
 	record.ChangeHigher: "HIGHER", record.ChangeLower: "LOWER", record.ChangeUnknown: human.NotKnown,
 }
 
-// Comparison prints two runs side by side. It leaves out a figure that is zero or unknown in both.
+// Comparison prints two runs side by side.
 func (t Terminal) Comparison(c *record.Comparison) {
 	t.println(bold, "A: "+c.A)
 	t.println(bold, "B: "+c.B)
+	for _, table := range comparisonTables(c) {
+		t.println("", "")
+		t.table(table)
+	}
+	t.println("", "")
+	t.println(bold, t.Language.Say(c.Sentence))
+}
+
+// comparisonTables leave out a figure that is zero or unknown in both.
+func comparisonTables(c *record.Comparison) []table {
 	settings := table{Words: 3, Header: []string{"differs in", "A", "B"}}
 	for _, d := range c.Differences {
 		// A strategy that only one has is named once, below.
@@ -35,12 +45,7 @@ func (t Terminal) Comparison(c *record.Comparison) {
 			figures.add(change.Strategy, change.Metric, sampleText(change.Metric, change.A), sampleText(change.Metric, change.B), changeText(change), findings[change.Finding])
 		}
 	}
-	for _, table := range withRows(settings, figures) {
-		t.println("", "")
-		t.table(table)
-	}
-	t.println("", "")
-	t.println(bold, c.Sentence)
+	return withRows(settings, figures)
 }
 
 func isRatio(metric string) bool { return strings.HasSuffix(metric, "_ratio") }

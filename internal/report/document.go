@@ -11,12 +11,14 @@ import (
 	"strings"
 	texttemplate "text/template"
 
+	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/plots"
 	"github.com/cachelab/cachelab/record"
 )
 
 // document is the content of report.md and report.html.
 type document struct {
+	Language        language.Language
 	Heading, Byline string
 	Story           []string // paragraphs
 	Changes         string
@@ -92,9 +94,14 @@ func (d *document) html() ([]byte, error) {
 	return out.Bytes(), err
 }
 
+// bareName is a strategy's, without the mark of a control in any language.
+func bareName(cell string) string { return controlSuffix.ReplaceAllString(cell, "") }
+
+var controlSuffix = regexp.MustCompile(`( \(|（).*`)
+
 // colorOf is a strategy's colour for a cell that holds its name, and otherwise empty.
 func (d *document) colorOf(cell string) string {
-	i := slices.Index(d.strategies, strings.TrimSuffix(cell, controlMark))
+	i := slices.Index(d.strategies, bareName(cell))
 	if i < 0 {
 		return ""
 	}

@@ -115,7 +115,7 @@ func settings(run *record.Run) table {
 		t.add(setting.Name, who, setting.Value)
 	}
 	t.add("Versions", "all", versions(run.Environment))
-	t.add("Hardware", "all", hardware(run.Environment))
+	t.add("Hardware", "all", Hardware(run.Environment))
 	return t
 }
 
@@ -123,6 +123,7 @@ func versions(env record.Environment) string {
 	return fmt.Sprintf("cachelab %s, %s, Redis %s, PostgreSQL %s, %s runtime", env.Cachelab, env.Go, env.Redis, env.PostgreSQL, strings.TrimSpace(env.Runtime+" "+env.Docker))
 }
 
-func hardware(env record.Environment) string {
+// Hardware describes a run's machine in a line.
+func Hardware(env record.Environment) string {
 	return fmt.Sprintf("%s, %d cores, %s, %s", env.CPU, env.Cores, human.Bytes(float64(env.Memory)), env.OS)
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/plots"
 	"github.com/cachelab/cachelab/record"
 )
@@ -30,7 +31,7 @@ func (dir folder) save(name string, render func() ([]byte, error)) error {
 }
 
 // Write makes, or makes again, every file that follows from the record.
-func Write(dir string, run *record.Run, summary *record.Summary) error {
+func Write(dir string, run *record.Run, summary *record.Summary, lang language.Language) error {
 	out := folder(dir)
 	err := errors.Join(
 		out.save("summary.json", func() ([]byte, error) { return JSON(summary) }),
@@ -40,16 +41,18 @@ func Write(dir string, run *record.Run, summary *record.Summary) error {
 	if err != nil {
 		return err
 	}
-	return out.saveDocument(newDocument(run, summary), plots.Charts(run, summary))
+	return out.saveDocument(newDocument(run, summary), plots.Charts(run, summary), lang)
 }
 
-func (dir folder) saveDocument(doc *document, charts []plots.Chart) error {
+func (dir folder) saveDocument(doc *document, charts []plots.Chart, lang language.Language) error {
+	doc.translate(lang)
 	if err := os.MkdirAll(filepath.Join(string(dir), "charts"), 0o755); err != nil {
 		return err
 	}
 	var drawing errgroup.Group
 	drawing.SetLimit(2) // each holds a whole image in memory
 	for _, chart := range charts {
+		chart = chart.In(lang.Say)
 		svg, err := chart.SVG()
 		doc.Figures = append(doc.Figures, figure{chart, svg})
 		drawing.Go(func() error {

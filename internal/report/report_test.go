@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/plots"
 	"github.com/cachelab/cachelab/record"
 )
@@ -42,7 +43,7 @@ func sample() *record.Run {
 // written returns a reader of the files of the run's report.
 func written(t *testing.T, run *record.Run) func(name string) string {
 	dir := t.TempDir()
-	if err := Write(dir, run, run.Summarize()); err != nil {
+	if err := Write(dir, run, run.Summarize(), language.English); err != nil {
 		t.Fatal(err)
 	}
 	return func(name string) string {

@@ -11,12 +11,13 @@ import (
 	"strings"
 
 	"github.com/cachelab/cachelab/internal/human"
+	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/plots"
 	"github.com/cachelab/cachelab/record"
 )
 
 // WriteSearch makes, or makes again, every file that follows from a search's points.
-func WriteSearch(dir string, search *record.Search, summary *record.SearchSummary) error {
+func WriteSearch(dir string, search *record.Search, summary *record.SearchSummary, lang language.Language) error {
 	out := folder(dir)
 	err := errors.Join(
 		out.save("summary.json", func() ([]byte, error) { return JSON(summary) }),
@@ -30,15 +31,15 @@ func WriteSearch(dir string, search *record.Search, summary *record.SearchSummar
 		Byline: fmt.Sprintf("A %s, from seed %d", search.Kind, search.Seed), Story: caveats(search, summary),
 		Details: withRows(points(search, summary, true), environments(summary)), strategies: search.Strategies,
 	}
-	return out.saveDocument(doc, plots.SearchCharts(search, summary))
+	return out.saveDocument(doc, plots.SearchCharts(search, summary), lang)
 }
 
 // Search prints a search's points, and what they come to.
 func (t Terminal) Search(search *record.Search, summary *record.SearchSummary, page string) {
 	t.println("", "")
-	t.println(bold, heading(search.Scenario, search.Title))
+	t.say(bold, heading(search.Scenario, search.Title))
 	if changed := changes(search.Overrides); changed != "" {
-		t.println("", changed)
+		t.say("", changed)
 	}
 	for _, table := range withRows(points(search, summary, false)) {
 		t.println("", "")
@@ -46,10 +47,10 @@ func (t Terminal) Search(search *record.Search, summary *record.SearchSummary, p
 	}
 	t.println("", "")
 	for _, caveat := range caveats(search, summary) {
-		t.println("", caveat)
+		t.say("", caveat)
 	}
-	t.println(bold, search.Scenario+": "+summary.Sentence)
-	t.println("", "Report: "+page)
+	t.println(bold, search.Scenario+": "+t.Language.Say(summary.Sentence))
+	t.say("", "Report: "+page)
 }
 
 // Brief says in a line how a point went.
@@ -175,7 +176,7 @@ func environments(summary *record.SearchSummary) table {
 		Note: "Ratios transfer to other machines, and rates do not: a query's cost here is time holding a connection, not CPU.",
 	}
 	for _, env := range summary.Environments {
-		t.add(versions(env), hardware(env))
+		t.add(versions(env), Hardware(env))
 	}
 	return t
 }

@@ -12,10 +12,11 @@ import (
 
 // table is shared by the terminal, Markdown and HTML. Its cells are plain text.
 type table struct {
-	Title, Note string
-	Header      []string
-	Rows        [][]string
-	Words       int // the leading columns that hold words; the rest hold figures
+	Title  string     `json:"title"`
+	Note   string     `json:"note"`
+	Header []string   `json:"header"`
+	Rows   [][]string `json:"rows"`
+	Words  int        `json:"words"` // the leading columns that hold words; the rest hold figures
 }
 
 // group is tables under one heading.

@@ -6,15 +6,18 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
+	"golang.org/x/text/width"
+
+	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/record"
 )
 
 // Terminal prints results for a person.
 type Terminal struct {
-	Out   io.Writer
-	Color bool
+	Out      io.Writer
+	Color    bool
+	Language language.Language
 }
 
 // ANSI styles.
@@ -31,6 +34,8 @@ func (t Terminal) println(style, line string) {
 	fmt.Fprintln(t.Out, line)
 }
 
+func (t Terminal) say(style, english string) { t.println(style, t.Language.Say(english)) }
+
 // printable keeps a scenario's text from moving the cursor or breaking a line.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
@@ -44,9 +49,9 @@ func printable(text string) string {
 // Results prints a run's tables, and whatever went wrong.
 func (t Terminal) Results(run *record.Run, summary *record.Summary) {
 	t.println("", "")
-	t.println(bold, heading(run.Scenario, run.Title))
+	t.say(bold, heading(run.Scenario, run.Title))
 	if changed := changes(run.Overrides); changed != "" {
-		t.println("", changed)
+		t.say("", changed)
 	}
 	for _, table := range headlines(run, summary) {
 		t.println("", "")
@@ -54,25 +59,25 @@ func (t Terminal) Results(run *record.Run, summary *record.Summary) {
 	}
 	t.println("", "")
 	for _, caution := range cautions(run, summary) {
-		t.println("", caution)
+		t.say("", caution)
 	}
 	for _, s := range summary.Strategies {
 		for _, trial := range s.Trials {
 			if !trial.Valid {
-				t.println(red, fmt.Sprintf("Invalid trial of %s, seed %d: %s.", s.Name, trial.Seed, flawText(trial.Flaws)))
+				t.say(red, fmt.Sprintf("Invalid trial of %s, seed %d: %s.", s.Name, trial.Seed, flawText(trial.Flaws)))
 			}
 		}
 	}
 	for _, e := range summary.Expect {
 		if e.Status == record.Missed {
-			t.println(red, fmt.Sprintf("Missed: %s   (%s)", e.Line, e.Detail))
+			t.say(red, fmt.Sprintf("Missed: %s   (%s)", e.Line, e.Detail))
 		}
 	}
 }
 
 // Verdict prints the sentence, the count of expect lines, and where the report is.
 func (t Terminal) Verdict(summary *record.Summary, page string) {
-	t.println(bold, summary.Scenario+": "+summary.Verdict.Sentence)
+	t.println(bold, summary.Scenario+": "+t.Language.Say(summary.Verdict.Sentence))
 	var counts []string
 	for _, status := range []string{record.Held, record.Missed, record.Inconclusive, record.Skipped} {
 		having := slices.DeleteFunc(slices.Clone(summary.Expect), func(e record.Expectation) bool { return e.Status != status })
@@ -84,24 +89,26 @@ func (t Terminal) Verdict(summary *record.Summary, page string) {
 		if summary.Missed() || !summary.Valid {
 			style = red
 		}
-		t.println(style, "Expect lines: "+strings.Join(counts, ", "))
+		t.say(style, "Expect lines: "+strings.Join(counts, ", "))
 	}
-	t.println("", "Report: "+page)
+	t.say("", "Report: "+page)
 }
 
 func (t Terminal) table(table table) {
+	table = translateTables(t.Language, []Table{table})[0]
 	rows := append([][]string{table.Header}, table.Rows...)
 	widths := make([]int, len(table.Header))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+			widths[i] = max(widths[i], columnsOf(cell))
 		}
 	}
 	for r, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			if cells[i] = fmt.Sprintf("%*s", widths[i], cell); i < table.Words {
-				cells[i] = fmt.Sprintf("%-*s", widths[i], cell)
+			padding := strings.Repeat(" ", widths[i]-columnsOf(cell))
+			if cells[i] = padding + cell; i < table.Words {
+				cells[i] = cell + padding
 			}
 		}
 		style := ""
@@ -110,4 +117,14 @@ func (t Terminal) table(table table) {
 		}
 		t.println(style, strings.TrimRight(strings.Join(cells, "  "), " "))
 	}
+}
+
+// columnsOf counts a Chinese character as two.
+func columnsOf(text string) (columns int) {
+	for _, r := range text {
+		if columns++; slices.Contains([]width.Kind{width.EastAsianWide, width.EastAsianFullwidth}, width.LookupRune(r).Kind()) {
+			columns++
+		}
+	}
+	return columns
 }

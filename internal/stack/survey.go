@@ -27,6 +27,14 @@ func (r *Redis) NodeNames() (names []string) {
 	return names
 }
 
+// Node finds one of them, or returns nil.
+func (r *Redis) Node(name string) *Node {
+	if i := slices.Index(r.NodeNames(), name); i >= 0 {
+		return r.stores()[i]
+	}
+	return nil
+}
+
 // Survey asks every running node, directly. One goroutine at a time may call it.
 func (r *Redis) Survey(ctx context.Context) Survey {
 	// A node may be frozen between the check and the question.

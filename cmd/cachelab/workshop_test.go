@@ -1,0 +1,48 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func workshopCommands(t *testing.T, page string) (commands []string) {
+	text, err := os.ReadFile("../../docs/workshop/" + page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, line := range regexp.MustCompile(`(?m)^cachelab .*`).FindAllString(string(text), -1) {
+		commands = append(commands, strings.Replace(line, " --lang zh", "", 1))
+	}
+	return commands
+}
+
+func TestBothHandoutsHaveTheSameCommands(t *testing.T) {
+	if english, chinese := workshopCommands(t, "handout.md"), workshopCommands(t, "handout.zh-CN.md"); len(english) < 12 || !slices.Equal(english, chinese) {
+		t.Errorf("English: %q\nChinese: %q", english, chinese)
+	}
+}
+
+// make verify runs this. An edit that is meant to break the winner must make the lesson miss a line.
+func TestLessonOfEachWorkshopCommand(t *testing.T) {
+	if testing.Short() {
+		t.Skip("measures on real servers")
+	}
+	l := newLab(t, "")
+	for _, command := range workshopCommands(t, "handout.md") {
+		want := 0
+		if strings.HasPrefix(command, "cachelab run") && strings.Contains(command, " --set ") {
+			want = exitMissed
+		}
+		shell, began := exec.Command("sh", "-c", command), time.Now()
+		shell.Dir, shell.Env = l.work, append(os.Environ(), "TMPDIR="+l.temp)
+		out, err := shell.CombinedOutput()
+		if t.Logf("%s took %.0f s:\n%s", command, time.Since(began).Seconds(), out); codeOf(err) != want {
+			t.Errorf("%s exits %d, not %d", command, codeOf(err), want)
+		}
+	}
+}

@@ -1,0 +1,109 @@
+// Choosing a lesson, and setting it up.
+import { attempt, post } from "./api.js";
+import { download, fill, h } from "./dom.js";
+import { refresh } from "./session.js";
+import { sourceButton } from "./source.js";
+import { t } from "./words.js";
+
+export function lessonList(catalog) {
+  const groups = [["penetration", t("The classic failures")], ["slow-redis", t("How Redis breaks")], ["stale-write", t("Writes and locks")], ["metastable", t("Where capacity ends")]];
+  const starts = groups.map(([first]) => catalog.lessons.findIndex((l) => l.name === first));
+  return [
+    h("h1", null, t("Break a cache, and see what holds")),
+    h("p.lead", null, t("Each lesson plays one failure on real Redis and PostgreSQL, once for each strategy. Predict the winner, then run it.")),
+    groups.map(([, title], i) => [
+      h("h2.group", null, title),
+      h(".cards", null, catalog.lessons.slice(starts[i], starts[i + 1]).map((lesson) =>
+        h("a.card", { href: `#lesson/${lesson.name}` }, h("code", null, lesson.name), h("span", null, lesson.title), lesson.recording && h("span.tag", null, t("has a recording"))))),
+    ]),
+  ];
+}
+
+// Edits outlast a run and a reload, so that the winner can be broken with one more.
+const draftKey = (lesson) => `draft:${lesson.name}`;
+
+function draftOf(lesson) {
+  return JSON.parse(sessionStorage.getItem(draftKey(lesson))) ??
+    { settings: structuredClone(lesson.settings), strategies: lesson.strategies.map((s) => ({ ...structuredClone(s), chosen: true })), prediction: "" };
+}
+
+export function lessonPage(catalog, name) {
+  const lesson = catalog.lessons.find((l) => l.name === name);
+  if (!lesson) throw new Error(t("There is no such lesson."));
+  let draft = draftOf(lesson);
+  const form = h("form"), length = h("span.note");
+  const chosen = () => draft.strategies.filter((s) => s.chosen);
+  const prediction = () => (chosen().some((s) => s.name === draft.prediction) ? draft.prediction : "");
+  const edit = () => ({ lesson: name, settings: draft.settings, strategies: chosen().map(({ name, layers }) => ({ name, layers })), prediction: prediction() });
+
+  function save() {
+    sessionStorage.setItem(draftKey(lesson), JSON.stringify(draft));
+    length.textContent = t("About {0} s", Math.round(chosen().length * (lesson.seconds + 1) + 2));
+  }
+  // change draws the form again, and gives the keyboard its place back.
+  function change(focus) {
+    render();
+    form.querySelector(`[data-focus="${focus}"]`)?.focus();
+  }
+  const bound = (object, field, properties) =>
+    h("input", { value: object[field], spellcheck: false, autocomplete: "off", ...properties, oninput: (e) => { object[field] = e.target.value; save(); } });
+
+  function layerChip(strategy, layer, row) {
+    const parameters = layer.parameters && bound(layer, "parameters", { size: Math.min(78, layer.parameters.length + 1), "aria-label": t("Parameters of {0}", layer.type) });
+    const remove = () => { strategy.layers.splice(strategy.layers.indexOf(layer), 1); change(`add-${row}`); };
+    return h("span.chip", null, sourceButton(layer.type), parameters, h("button.remove", { type: "button", "aria-label": t("Remove {0}", layer.type), onclick: remove }, "×"));
+  }
+
+  function strategyRow(strategy, row) {
+    const menu = h("select", { "data-focus": `add-${row}`, "aria-label": t("A layer to add to {0}", strategy.name) },
+      h("option", { value: "" }, t("another layer")), catalog.layers.map((l) => h("option", { value: l.type, title: l.price }, l.type)));
+    const add = () => {
+      const { type, parameters } = catalog.layers.find((l) => l.type === menu.value) ?? {};
+      if (type) strategy.layers.push({ type, parameters });
+      change(`add-${row}`);
+    };
+    return h(strategy.chosen ? ".strategy" : ".strategy.off", null,
+      h("label", null, h("input", { type: "checkbox", checked: strategy.chosen, "data-focus": `play-${row}`, onchange: () => { strategy.chosen = !strategy.chosen; change(`play-${row}`); } }),
+        h("b", null, strategy.name)),
+      h(".chips", null,
+        strategy.control && h("span.tag", null, t("control, not ranked")),
+        strategy.layers.length ? strategy.layers.map((l) => layerChip(strategy, l, row)) : h("span.note", null, sourceButton("cache_aside", t("plain cache-aside"))),
+        strategy.changes.map((text) => h("code.change", { title: text }, text))),
+      h(".adder", null, menu, h("button", { type: "button", onclick: add }, t("Add"))));
+  }
+
+  function addStrategy() {
+    let name = "mine";
+    for (let n = 2; draft.strategies.some((s) => s.name === name); n++) name = `mine${n}`;
+    change(`add-${draft.strategies.push({ name, layers: [], changes: [], chosen: true }) - 1}`);
+  }
+
+  function render() {
+    const guess = (s) => h("label.guess", null,
+      h("input", { type: "radio", name: "prediction", value: s.name, checked: s.name === draft.prediction, onchange: () => { draft.prediction = s.name; save(); } }), s.name);
+    fill(form,
+      h("fieldset.card", null, h("legend", null, h("span.step", null, "1"), t("Set the scene")),
+        h(".settings", null, draft.settings.map((s, i) => h("label", null, h("span", null, lesson.settings[i].label), bound(s, "value", { name: s.path }))))),
+      h("fieldset.card", null, h("legend", null, h("span.step", null, "2"), t("Choose the strategies")), draft.strategies.map(strategyRow),
+        h(".bar", null, h("button", { type: "button", onclick: addStrategy }, t("Add a strategy of your own")), h("span.note", null, t("A layer's name opens its source.")))),
+      h("fieldset.card", null, h("legend", null, h("span.step", null, "3"), t("Predict the winner")), h(".chips", null, chosen().filter((s) => !s.control).map(guess))),
+      h(".bar.actions", null,
+        h("button.primary", { id: "run" }, t("Run it")), length,
+        lesson.recording && h("button", { id: "recording", type: "button", onclick: () => (location.hash = `replay/${lesson.recording}/${prediction()}`) }, t("Play a recording of the unchanged lesson")),
+        h("button", { id: "download", type: "button", onclick: attempt(async () => download(`${name}.yaml`, (await post("scenario", edit())).text)) }, t("Download as YAML")),
+        h("button", { type: "button", "data-focus": "reset", onclick: () => { sessionStorage.removeItem(draftKey(lesson)); draft = draftOf(lesson); change("reset"); } }, t("Undo my changes"))));
+    save();
+  }
+
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    attempt(async () => {
+      await post("lesson", edit());
+      await refresh();
+      location.hash = "watch";
+    })();
+  };
+  render();
+  return [h("code.kicker", null, name), h("h1", null, lesson.title), h("p.lead", null, lesson.story),
+    catalog.scale && h("p.note", null, t("Runs are at {0} scale.", catalog.scale)), form];
+}

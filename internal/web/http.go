@@ -1,0 +1,102 @@
+package web
+
+import (
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+
+	"github.com/cachelab/cachelab/internal/language"
+)
+
+const (
+	tokenHeader = "X-Cachelab-Token"
+	maxBodySize = 64 << 10
+)
+
+// guard keeps out other sites, and lets only the holder of the token change anything.
+func (w *Workbench) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		header := out.Header()
+		header.Set("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cache-Control", "no-cache")
+		// Another site can point a name of its own at this address, and cannot be served from a bare one.
+		host, origin := (&url.URL{Host: r.Host}).Hostname(), r.Header.Get("Origin")
+		reading := r.Method == http.MethodGet || r.Method == http.MethodHead
+		switch {
+		case host != "localhost" && net.ParseIP(host) == nil:
+			w.refuse(out, r, refusal{http.StatusForbidden, "Open the workbench by its IP address, or as localhost."})
+		case origin != "" && origin != "http://"+r.Host, r.Header.Get("Sec-Fetch-Site") == "cross-site" && r.URL.Path != "/":
+			w.refuse(out, r, refusal{http.StatusForbidden, "Another site may not use the workbench."})
+		case !reading && subtle.ConstantTimeCompare([]byte(r.Header.Get(tokenHeader)), []byte(w.token)) != 1:
+			w.refuse(out, r, refusal{http.StatusForbidden, "This page can only watch. To change anything, open the whole address that cachelab serve printed."})
+		default:
+			r.Body = http.MaxBytesReader(out, r.Body, maxBodySize)
+			next.ServeHTTP(out, r)
+		}
+	})
+}
+
+// refusal is an error with a status. Any other is bad input.
+type refusal struct {
+	status int
+	reason string
+}
+
+func (r refusal) Error() string { return r.reason }
+
+func (w *Workbench) refuse(out http.ResponseWriter, r *http.Request, err error) {
+	status := http.StatusBadRequest
+	if refused, ok := errors.AsType[refusal](err); ok {
+		status = refused.status
+	}
+	send(out, status, struct {
+		Error string `json:"error"`
+	}{w.languageOf(r).Say(err.Error())})
+}
+
+func send[T any](out http.ResponseWriter, status int, body T) {
+	out.Header().Set("Content-Type", "application/json")
+	out.WriteHeader(status)
+	_ = json.NewEncoder(out).Encode(body) // the reader has gone
+}
+
+// languageOf lets each reader choose, so that a room can have both.
+func (w *Workbench) languageOf(r *http.Request) language.Language {
+	lang := w.Language
+	_ = lang.Set(r.URL.Query().Get("lang")) // anything else leaves the default
+	return lang
+}
+
+// request is a call of the API.
+type request struct {
+	*http.Request
+	language.Language
+}
+
+func (r request) decode(into any) error {
+	decoder := json.NewDecoder(r.Body)
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
+}
+
+func answer[T any](w *Workbench, handle func(request) (T, error)) http.Handler {
+	return http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		if body, err := handle(request{r, w.languageOf(r)}); err != nil {
+			w.refuse(out, r, err)
+		} else {
+			send(out, http.StatusOK, body)
+		}
+	})
+}
+
+// done is the answer to a call that has nothing to say.
+type done struct{}
+
+type text struct {
+	Text string `json:"text"`
+}

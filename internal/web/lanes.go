@@ -1,0 +1,76 @@
+package web
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/cachelab/cachelab/internal/language"
+	"github.com/cachelab/cachelab/plots"
+	"github.com/cachelab/cachelab/record"
+)
+
+// lane is one strategy's row of charts.
+type lane struct {
+	Name     string  `json:"name"`
+	Color    string  `json:"color"`
+	Control  bool    `json:"control"`
+	Capacity float64 `json:"capacity"`
+	Timeout  float64 `json:"timeout_ms"`
+	Marks    []mark  `json:"marks"`
+	Flaw     string  `json:"flaw"` // why its trial is not to be trusted
+
+	strategy record.Strategy
+}
+
+func newLane(position int, s record.Strategy) lane {
+	c := plots.Color(position)
+	l := lane{
+		Name: s.Name, Color: fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B), Control: s.Control,
+		Capacity: s.Capacity, Timeout: float64(s.Timeout) / float64(time.Millisecond), Marks: []mark{}, strategy: s,
+	}
+	if s.Expiry > 0 {
+		l.Marks = append(l.Marks, mark{At: s.Expiry.Seconds(), Label: "TTL runs out"})
+	}
+	return l
+}
+
+// mark is a fault or an action.
+type mark struct {
+	At    float64 `json:"at"`
+	Until float64 `json:"until"` // zero for a moment
+	Label string  `json:"label"`
+}
+
+// point is a step of a lane. It replaces any that the lane has from its time on, as after a second attempt.
+type point struct {
+	Lane      int           `json:"lane"`
+	At        float64       `json:"at"`
+	Width     float64       `json:"width"`
+	Demand    record.Number `json:"demand"` // per second
+	Completed record.Number `json:"completed"`
+	Capacity  record.Number `json:"capacity"`
+	Success   record.Number `json:"success"`
+	Stale     record.Number `json:"stale"` // a share, and part of the success
+	Hits      record.Number `json:"hits"`
+	P99       record.Number `json:"p99_ms"`
+}
+
+func newPoint(lane int, at, width time.Duration, m record.Metrics) point {
+	return point{
+		Lane: lane, At: at.Seconds(), Width: width.Seconds(), Demand: m.DBPeakQPS, Completed: m.DBQueries / record.Number(width.Seconds()),
+		Capacity: m.DBCapacityQPS, Success: m.SuccessRatio, Stale: m.Stale / m.Requests, Hits: m.HitRatio, P99: m.P99Millis,
+	}
+}
+
+// translateLanes returns copies.
+func translateLanes(lang language.Language, lanes []lane) []lane {
+	said := make([]lane, len(lanes))
+	for i, l := range lanes {
+		said[i] = l
+		said[i].Flaw, said[i].Marks = lang.Say(l.Flaw), make([]mark, len(l.Marks))
+		for j, m := range l.Marks {
+			said[i].Marks[j] = mark{m.At, m.Until, lang.Say(m.Label)}
+		}
+	}
+	return said
+}

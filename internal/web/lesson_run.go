@@ -1,0 +1,89 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/cachelab/cachelab/harness"
+	"github.com/cachelab/cachelab/internal/language"
+	"github.com/cachelab/cachelab/internal/report"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
+)
+
+func (w *Workbench) startLesson(r request) (done, error) {
+	var e edit
+	if err := r.decode(&e); err != nil {
+		return done{}, err
+	}
+	s, err := w.scenarioOf(e)
+	if err != nil {
+		return done{}, err
+	}
+	lanes, err := plannedLanes(s)
+	if err != nil {
+		return done{}, err
+	} else if e.Prediction != "" && !slices.ContainsFunc(lanes, func(l lane) bool { return l.Name == e.Prediction }) {
+		return done{}, refusal{http.StatusBadRequest, "The prediction names no strategy of this run."}
+	}
+	view := sessionView{Lesson: s.Name, Prediction: e.Prediction, Seconds: s.Duration.Seconds(), Lanes: lanes}
+	return w.begin(view, func(ctx context.Context, session *session) error { return w.playLesson(ctx, session, s, r.Language) })
+}
+
+// plannedLanes marks the faults where they are due. The finished run marks them where they fell.
+func plannedLanes(s *scenarios.Scenario) (lanes []lane, _ error) {
+	for i, strategy := range s.Strategies {
+		variant, err := s.For(i)
+		if err != nil {
+			return nil, err
+		}
+		l := newLane(i, record.Strategy{
+			Name: strategy.Name, Control: strategy.Control, Capacity: variant.Database.Capacity(), Timeout: variant.App.Timeout, Expiry: variant.Expiry(),
+		})
+		for _, f := range variant.Faults {
+			m := mark{At: f.At.Seconds(), Label: record.Fault{Name: f.Name, Type: f.Kind().Name, Target: f.Target, Every: f.Every}.Label()}
+			if f.For > 0 {
+				m.Until = (f.At + f.For).Seconds()
+			}
+			l.Marks = append(l.Marks, m)
+		}
+		for _, action := range variant.Strategies[i].Actions {
+			l.Marks = append(l.Marks, mark{At: action.At.Seconds(), Label: action.Step.Label()})
+		}
+		lanes = append(lanes, l)
+	}
+	return lanes, nil
+}
+
+func (w *Workbench) playLesson(ctx context.Context, session *session, s *scenarios.Scenario, lang language.Language) error {
+	dir := filepath.Join(w.Results, s.Name, time.Now().Format("2006-01-02T15-04-05.000"))
+	var played time.Duration
+	run, err := harness.Run(ctx, s, harness.Options{Dir: dir, Runtime: w.Runtime, Notice: session.notice, Progress: func(now harness.Progress) {
+		session.change(func(v *sessionView) {
+			v.Playing = slices.IndexFunc(v.Lanes, func(l lane) bool { return l.Name == now.Strategy })
+			switch l := &v.Lanes[v.Playing]; {
+			case now.Ended != nil:
+				if flaws := now.Ended.Flaws(); len(flaws) > 0 {
+					l.Flaw = flaws[0].Cause
+				}
+			case now.Bucket == nil:
+				played = 0
+			case played < s.Duration:
+				v.Phase, v.Notice, l.Flaw = running, "", ""
+				v.Points = append(v.Points, newPoint(v.Playing, played, record.BucketWidth, l.strategy.Glance(*now.Bucket)))
+				played += record.BucketWidth
+			}
+		})
+	}})
+	if run == nil {
+		return err
+	}
+	writing := report.Write(dir, run, run.Summarize(), lang)
+	session.change(func(v *sessionView) { v.Run = idOf(dir) })
+	return errors.Join(cmp.Or(ctx.Err(), err), writing)
+}

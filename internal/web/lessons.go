@@ -1,0 +1,189 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/cachelab/cachelab/internal/language"
+	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// This file says what the page may edit of a lesson, and makes a scenario of its edits.
+
+type catalog struct {
+	Language string      `json:"language"`
+	Scale    string      `json:"scale"`
+	Lessons  []lesson    `json:"lessons"`
+	Layers   []layerKind `json:"layers"`
+}
+
+type layerKind struct {
+	layer
+	Price string `json:"price"`
+}
+
+type lesson struct {
+	Name       string      `json:"name"`
+	Title      string      `json:"title"`
+	Story      string      `json:"story"`
+	Seconds    float64     `json:"seconds"`
+	Recording  string      `json:"recording"` // the id of one, if the binary has it
+	Settings   []setting   `json:"settings"`
+	Strategies []contender `json:"strategies"`
+}
+
+type setting struct {
+	Path  string `json:"path"`
+	Label string `json:"label"`
+	Value string `json:"value"`
+}
+
+type contender struct {
+	Name    string   `json:"name"`
+	Layers  []layer  `json:"layers"`
+	Control bool     `json:"control"` // this and Changes are the lesson's, and are not edited
+	Changes []string `json:"changes"`
+}
+
+type layer struct {
+	Type       string `json:"type"`
+	Parameters string `json:"parameters"` // as between the braces in a scenario
+}
+
+func layerOf(l strategies.Layer) layer {
+	kind, parameters, _ := strings.Cut(scenarios.DescribeLayer(l), " ")
+	return layer{kind, strings.TrimSuffix(strings.TrimPrefix(parameters, "{"), "}")}
+}
+
+func (w *Workbench) catalog(r request) (catalog, error) {
+	c := catalog{Language: r.Language.String(), Scale: w.freePlay.ScaleText()}
+	for _, name := range scenarios.Lessons() {
+		s, err := scenarios.Load(name)
+		if err != nil {
+			return c, err
+		}
+		c.Lessons = append(c.Lessons, describeLesson(s, r.Language))
+	}
+	for _, kind := range strategies.Kinds() {
+		c.Layers = append(c.Layers, layerKind{layerOf(kind.New()), r.Say(kind.Price)})
+	}
+	return c, nil
+}
+
+func describeLesson(s *scenarios.Scenario, lang language.Language) lesson {
+	l := lesson{Name: s.Name, Title: lang.Say(s.Title), Story: lang.Say(strings.TrimSpace(s.Story)), Seconds: s.Duration.Seconds(), Recording: recordingOf(s.Name)}
+	offer := func(path, label, value string) {
+		l.Settings = append(l.Settings, setting{path, lang.Say(label), value})
+	}
+	for _, stream := range s.Traffic {
+		if len(stream.Rate) == 1 {
+			offer("traffic."+stream.Name+".rate", "Requests a second from "+stream.Name, fmt.Sprint(stream.Rate[0].Rate))
+		}
+	}
+	offer("database.query_time", "Time of a query", s.Database.QueryTime.String())
+	offer("database.connections", "Database connections", fmt.Sprint(s.Database.Connections))
+	offer("app.instances", "App instances", fmt.Sprint(s.App.Instances))
+	offer("app.timeout", "Request timeout", s.App.Timeout.String())
+	offer("seed", "Seed", fmt.Sprint(s.Seed))
+	for _, strategy := range s.Strategies {
+		c := contender{Name: strategy.Name, Control: strategy.Control, Layers: []layer{}, Changes: []string{}}
+		for _, used := range strategy.Use {
+			c.Layers = append(c.Layers, layerOf(used))
+		}
+		for _, change := range strategy.Set {
+			c.Changes = append(c.Changes, change.String())
+		}
+		for _, action := range strategy.Actions {
+			c.Changes = append(c.Changes, lang.Say(action.Step.Label())+" @ "+action.At.String())
+		}
+		l.Strategies = append(l.Strategies, c)
+	}
+	return l
+}
+
+func layerSource(r request) (text, error) {
+	for _, kind := range strategies.Kinds() {
+		if kind.Name == r.PathValue("type") {
+			return text{kind.Source()}, nil
+		}
+	}
+	return text{}, refusal{http.StatusNotFound, "There is no such layer."}
+}
+
+// edit is a lesson as the page has it. It has no place for a file, an image or a command.
+type edit struct {
+	Lesson     string      `json:"lesson"`
+	Settings   []setting   `json:"settings"`
+	Strategies []contender `json:"strategies"`
+	Prediction string      `json:"prediction"`
+}
+
+func (w *Workbench) scenarioOf(e edit) (*scenarios.Scenario, error) {
+	if !slices.Contains(scenarios.Lessons(), e.Lesson) {
+		return nil, refusal{http.StatusNotFound, "There is no such lesson."}
+	} else if len(e.Strategies) == 0 {
+		return nil, refusal{http.StatusBadRequest, "Choose at least one strategy."}
+	}
+	s, err := scenarios.Load(e.Lesson)
+	if err != nil {
+		return nil, err
+	}
+	offered := describeLesson(s, language.English)
+	var changes []scenarios.Override
+	for _, wanted := range e.Settings {
+		if i := slices.IndexFunc(offered.Settings, func(o setting) bool { return o.Path == wanted.Path }); i < 0 {
+			return nil, fmt.Errorf("the page cannot set %.60q", wanted.Path)
+		} else if value := strings.TrimSpace(wanted.Value); value != offered.Settings[i].Value {
+			changes = append(changes, scenarios.Override{Path: wanted.Path, Value: value})
+		}
+	}
+	var chosen []string
+	for _, wanted := range e.Strategies {
+		var had []layer
+		if i := slices.IndexFunc(offered.Strategies, func(o contender) bool { return o.Name == wanted.Name }); i >= 0 {
+			had = offered.Strategies[i].Layers
+		} else {
+			s.Strategies = append(s.Strategies, scenarios.Strategy{Name: wanted.Name})
+		}
+		if chosen = append(chosen, wanted.Name); !slices.Equal(had, wanted.Layers) {
+			changes = append(changes, scenarios.Override{Path: "strategies." + wanted.Name + ".use", Value: useOf(wanted.Layers)})
+		}
+	}
+	// The expect lines describe the lesson as it is written.
+	if len(changes) > 0 || w.freePlay.ScaleText() != "" {
+		s.Expect = nil
+	}
+	// Names are checked first, since they are part of the paths.
+	text := s.YAML()
+	if _, err = scenarios.Parse(e.Lesson, text); err == nil {
+		s, err = scenarios.Parse(e.Lesson, text, slices.Concat(w.Overrides, changes)...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.Select(chosen)
+}
+
+func useOf(layers []layer) string {
+	var items []string
+	for _, l := range layers {
+		items = append(items, fmt.Sprintf("{%s: {%s}}", cmp.Or(l.Type, "null"), l.Parameters))
+	}
+	return "[" + strings.Join(items, ", ") + "]"
+}
+
+func (w *Workbench) writeScenario(r request) (text, error) {
+	var e edit
+	if err := r.decode(&e); err != nil {
+		return text{}, err
+	}
+	s, err := w.scenarioOf(e)
+	if err != nil {
+		return text{}, err
+	}
+	return text{string(s.YAML())}, nil
+}

@@ -1,0 +1,127 @@
+package web
+
+import (
+	"cmp"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/cachelab/cachelab/internal/report"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
+)
+
+// result is a stored run, ready to be drawn or replayed.
+type result struct {
+	shelved
+	Story    string         `json:"story"`
+	Hardware string         `json:"hardware"`
+	Seconds  float64        `json:"seconds"`
+	Repeats  int            `json:"repeats"`
+	Valid    bool           `json:"valid"`
+	Winners  []string       `json:"winners"`
+	Verdict  string         `json:"verdict"`
+	Tables   []report.Table `json:"tables"`
+	Lanes    []lane         `json:"lanes"`
+	Points   []point        `json:"points"`
+	YAML     string         `json:"yaml"`
+}
+
+const maxPoints = 600 // of a lane
+
+func (w *Workbench) showRun(r request) (result, error) {
+	s, run, err := w.open(r.PathValue("id"))
+	if err != nil {
+		return result{}, err
+	}
+	summary := run.Summarize()
+	s.Title = r.Say(s.Title)
+	shown := result{
+		shelved: s, Story: r.Say(strings.TrimSpace(run.Story)), Hardware: r.Say(report.Hardware(run.Environment)), Seconds: run.Duration.Seconds(), Repeats: run.Repeats,
+		Valid: summary.Valid, Winners: summary.Verdict.Winners, Verdict: r.Say(summary.Verdict.Sentence), Tables: report.Tables(run, summary, r.Language), Points: []point{},
+	}
+	for i, standing := range summary.Strategies {
+		l := newLane(i, standing.Strategy)
+		if trial, played := standing.Typical(); played {
+			l.markTrial(trial, run.Duration)
+			for _, p := range run.Series(standing.Strategy, trial.Trial, int((run.Duration/record.BucketWidth+maxPoints-1)/maxPoints), false) {
+				shown.Points = append(shown.Points, newPoint(i, p.Start, p.Width, p.Metrics))
+			}
+		}
+		shown.Lanes = append(shown.Lanes, l)
+	}
+	shown.Lanes = translateLanes(r.Language, shown.Lanes)
+	shown.YAML, err = s.scenario()
+	return shown, err
+}
+
+func (l *lane) markTrial(trial record.TrialResult, end time.Duration) {
+	for _, f := range trial.Faults {
+		m := mark{At: f.At.Seconds()}
+		if f.Strike == 0 {
+			m.Label = f.Label()
+		}
+		if f.Lasting {
+			m.Until = cmp.Or(f.Undone, end).Seconds()
+		}
+		l.Marks = append(l.Marks, m)
+	}
+	for _, a := range trial.Actions {
+		l.Marks = append(l.Marks, mark{At: a.At.Seconds(), Label: a.Label})
+	}
+	if !trial.Valid {
+		l.Flaw = trial.Flaws[0].Cause
+	}
+}
+
+// showReport waits for no run: drawing every chart takes a core for a second.
+func (w *Workbench) showReport(out http.ResponseWriter, r *http.Request) {
+	w.mu.Lock()
+	busy := w.busy()
+	w.mu.Unlock()
+	if busy {
+		http.Error(out, w.languageOf(r).Say("Drawing a whole report would disturb the run that is going. Try again when it has ended."), http.StatusConflict)
+		return
+	}
+	var page []byte
+	_, run, err := w.open(r.PathValue("id"))
+	if err == nil {
+		page, err = report.HTML(run, run.Summarize(), w.languageOf(r))
+	}
+	if err != nil {
+		w.refuse(out, r, err)
+		return
+	}
+	out.Header().Set("Content-Security-Policy", "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'")
+	out.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, _ = out.Write(page) // the reader has gone
+}
+
+type comparison struct {
+	Sentence string         `json:"sentence"`
+	Tables   []report.Table `json:"tables"`
+}
+
+func (w *Workbench) compareRuns(r request) (comparison, error) {
+	var summaries [2]*record.Summary
+	var settings [2]*scenarios.Scenario
+	for i, id := range []string{r.PathValue("id"), r.PathValue("other")} {
+		s, run, err := w.open(id)
+		if err != nil {
+			return comparison{}, err
+		}
+		text, err := s.scenario()
+		if err == nil {
+			settings[i], err = scenarios.Parse(filepath.Join(s.dir, record.ScenarioFile), []byte(text))
+		}
+		if summaries[i] = run.Summarize(); err != nil {
+			return comparison{}, err
+		}
+	}
+	c := record.Compare(summaries[0], summaries[1], "A", "B", scenarios.Differences(settings[0], settings[1]))
+	if len(c.Changes) == 0 {
+		return comparison{}, refusal{http.StatusBadRequest, "These runs have no strategy of the same name to compare."}
+	}
+	return comparison{r.Say(c.Sentence), report.ComparisonTables(c, r.Language)}, nil
+}

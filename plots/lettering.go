@@ -1,0 +1,105 @@
+package plots
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+	"unicode"
+
+	xfont "golang.org/x/image/font"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Chinese is drawn as outlines, in SVG too, so that a chart needs no font of its reader's.
+
+//go:embed font/hanzi.ttf
+var hanziFile []byte
+
+var hanzi = sync.OnceValue(func() *sfnt.Font {
+	font, err := sfnt.Parse(hanziFile)
+	if err != nil {
+		panic(err) // it is built in
+	}
+	return font
+})
+
+// ChineseFont is the TrueType file with which charts draw Chinese.
+func ChineseFont() string { return string(hanziFile) }
+
+// translated is a canvas whose words are in another language.
+type translated struct {
+	vg.CanvasSizer
+	say func(string) string
+}
+
+func say(c vg.Canvas, line string) string {
+	switch c := c.(type) {
+	case draw.Canvas:
+		return say(c.Canvas, line)
+	case translated:
+		return c.say(line)
+	}
+	return line
+}
+
+func isChinese(line string) bool {
+	return strings.ContainsFunc(line, func(r rune) bool {
+		return unicode.Is(unicode.Han, r) || 0x3000 <= r && r <= 0x303f || 0xff00 <= r && r <= 0xffef
+	})
+}
+
+// widthOf measures a line that has been translated already.
+func widthOf(style text.Style, line string) vg.Length {
+	if !isChinese(line) {
+		return style.Width(line)
+	}
+	_, width := outline(line, style.Font.Size)
+	return width
+}
+
+// letter draws such a line.
+func letter(c draw.Canvas, style text.Style, at vg.Point, line string) {
+	if !isChinese(line) {
+		c.FillText(style, at, line)
+		return
+	}
+	path, width := outline(line, style.Font.Size)
+	c.Push()
+	defer c.Pop()
+	c.Translate(vg.Point{X: at.X + width*vg.Length(style.XAlign), Y: at.Y - 0.4*style.Font.Size})
+	c.SetColor(style.Color)
+	c.Fill(path)
+	if style.Font.Weight == xfont.WeightBold {
+		c.SetLineStyle(solid(style.Color, style.Font.Size/36))
+		c.Stroke(path)
+	}
+}
+
+// outline sets a line on a baseline from the origin. A character that the font lacks is its empty box.
+func outline(line string, size vg.Length) (path vg.Path, width vg.Length) {
+	var buffer sfnt.Buffer
+	const em = 1024
+	length := func(n fixed.Int26_6) vg.Length { return size * vg.Length(n) / (64 * em) }
+	for _, r := range line {
+		index, _ := hanzi().GlyphIndex(&buffer, r)
+		segments, _ := hanzi().LoadGlyph(&buffer, index, fixed.I(em), nil)
+		at := func(p fixed.Point26_6) vg.Point { return vg.Point{X: width + length(p.X), Y: -length(p.Y)} }
+		for _, s := range segments {
+			switch s.Op {
+			case sfnt.SegmentOpMoveTo:
+				path.Move(at(s.Args[0]))
+			case sfnt.SegmentOpLineTo:
+				path.Line(at(s.Args[0]))
+			default: // TrueType has no cubic curves
+				path.QuadTo(at(s.Args[0]), at(s.Args[1]))
+			}
+		}
+		advance, _ := hanzi().GlyphAdvance(&buffer, index, fixed.I(em), xfont.HintingNone)
+		width += length(advance)
+	}
+	return path, width
+}
