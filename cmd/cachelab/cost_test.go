@@ -1,8 +1,12 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 	"syscall"
 	"testing"
@@ -96,5 +100,29 @@ func BenchmarkReport(b *testing.B) {
 		began := time.Now()
 		measure(b, l, new(record.Summary), "report", "out")
 		within(b, "s", time.Since(began).Seconds(), 3)
+	}
+}
+
+// Every key is new, which is the worst case for memory.
+func BenchmarkImportOfTenMillionLines(b *testing.B) {
+	l := newLab(b, "")
+	file, err := os.Create(filepath.Join(l.work, "capture.txt"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	lines := bufio.NewWriter(file)
+	for n := range 10_000_000 {
+		fmt.Fprintf(lines, "%d.%06d [0 10.0.0.1:50000] \"get\" \"user:profile:%d\"\n", 1_700_000_000+n/50_000, n%50_000*20, n)
+	}
+	if err := errors.Join(lines.Flush(), file.Close()); err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		var found struct{ Keys int }
+		began := time.Now()
+		within(b, "MB", measure(b, l, &found, "import", "capture.txt", "--out", b.TempDir()), 500)
+		if within(b, "s", time.Since(began).Seconds(), 60); found.Keys != 10_000_000 {
+			b.Errorf("%d keys", found.Keys)
+		}
 	}
 }
