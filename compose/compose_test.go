@@ -161,7 +161,7 @@ func TestConformsInAStandingClusterThatRedirects(t *testing.T) {
 }
 
 func TestConformsInServingTheWorkbenchOnUp(t *testing.T) {
-	eachTool(t, func(t *testing.T, p project) {
+	eachTool(t, func(_ *testing.T, p project) {
 		p.run("up", "-d")
 		var printed []string
 		p.eventually("its address", func() bool {

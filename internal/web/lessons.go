@@ -60,13 +60,14 @@ func layerOf(l strategies.Layer) layer {
 }
 
 func (w *Workbench) catalog(r request) (catalog, error) {
-	c := catalog{Language: r.Language.String(), Scale: w.freePlay.ScaleText()}
+	lang := r.Language
+	c := catalog{Language: lang.String(), Scale: w.freePlay.ScaleText()}
 	for _, name := range scenarios.Lessons() {
 		s, err := scenarios.Load(name)
 		if err != nil {
 			return c, err
 		}
-		c.Lessons = append(c.Lessons, describeLesson(s, r.Language))
+		c.Lessons = append(c.Lessons, describeLesson(s, lang))
 	}
 	for _, kind := range strategies.Kinds() {
 		c.Layers = append(c.Layers, layerKind{layerOf(kind.New()), r.Say(kind.Price)})
