@@ -4,14 +4,16 @@ LINTER   := bin/golangci-lint-v2.15.0
 MEASURING   := CGO_ENABLED=0 go test -count=1 -p 1 -timeout 40m
 DOCKER_HALF := TestConforms/docker
 LESSONS     := TestLessonOf
+# The property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
 
 .DEFAULT_GOAL := help
-.PHONY: help demo scenario build setup images test test-docker verify soak bench lint clean serve recordings workshop-kit
+.PHONY: help demo scenario build setup images test test-docker verify soak bench lint clean serve recordings workshop-kit dist reference fuzz
 # Two targets at once would disturb each other's measurements.
 .NOTPARALLEL:
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: setup ## Run the four lessons, in about 2.5 minutes
 	@$(CACHELAB) run penetration breakdown avalanche failover $(ARGS)
@@ -54,11 +56,20 @@ verify: setup ## Run every lesson and check its expect lines, in about 14 minute
 soak: setup ## Inject and undo the slow faults a hundred times on each runtime, in about 17 minutes
 	CACHELAB_SOAK=1 $(MEASURING) -v -run TestSoak ./harness
 
+fuzz: ## Fuzz each parser for 30 s, or for FUZZTIME
+	@bash scripts/fuzz.sh
+
 bench: setup ## Measure the lab's own speed and memory, and the start-up of each topology
 	CGO_ENABLED=0 go test -run '^$$' -bench . -benchtime 1x -p 1 -timeout 40m ./cmd/... ./internal/stack
 
 recordings: setup ## Record the workshop's lessons again, for the workbench to play back
 	@bash scripts/recordings.sh
+
+reference: setup ## Play every lesson, or NAME, into results/reference, and write docs/gallery.md
+	@bash scripts/reference.sh $$NAME
+
+dist: ## Build archives for Linux and macOS, on amd64 and arm64, in dist/
+	@bash scripts/dist.sh
 
 workshop-kit: images ## Pack the image, the binaries and the handouts for a room with no network
 	@bash scripts/workshop-kit.sh

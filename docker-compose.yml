@@ -10,6 +10,7 @@ x-build: &build
   args:
     BASE: ${CACHELAB_BASE:-debian:bookworm-slim}
     GOPROXY:
+    CACHELAB_MIRROR:
 
 x-node: &node
   image: cachelab-node:${CACHELAB_TAG:-latest}

@@ -15,6 +15,7 @@ import (
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
+	"github.com/cachelab/cachelab/workloads"
 )
 
 // Live is traffic that runs until it is stopped, and is steered meanwhile. It records nothing.
@@ -64,30 +65,20 @@ func (t *trial) playLive(ctx context.Context, ready func(*Live)) error {
 	if err != nil {
 		return err
 	}
-	playing, stop := context.WithCancel(ctx)
-	defer stop()
+	var playing context.Context
+	playing, t.abort = context.WithCancelCause(ctx)
+	defer t.abort(nil)
 	t.recorder.Start(zero)
-	live := &Live{trial: t, load: t.newEngine(0), nemesis: t.newNemesis(context.WithoutCancel(ctx))}
+	live := &Live{trial: t, load: t.newEngine(0), nemesis: t.newNemesis(playing)}
 	ready(live)
 	defer watch(t.recorder, t.redis, echo, t.app).stop()
 	t.app.startBackground()
 	context.AfterFunc(playing, t.app.disconnect)
 
-	died := make(chan error, 1)
-	go func() {
-		var err error
-		for ticks := time.Tick(time.Second); err == nil && playing.Err() == nil; err = errors.Join(t.redis.Err(), t.postgres.Err()) {
-			select {
-			case <-ticks:
-			case <-playing.Done():
-			}
-		}
-		stop()
-		died <- err
-	}()
+	go t.abortOnDeath(playing)
 	live.load.Run(playing)
 	_, undoing := live.nemesis.finish()
-	return cmp.Or(<-died, undoing)
+	return cmp.Or(t.death(), undoing)
 }
 
 // Now is the time since the traffic began.
@@ -102,21 +93,36 @@ func (l *Live) Pool() (running, waiting int64) {
 	return int64(db.pool.Stat().AcquiredConns()), db.waiting.Load()
 }
 
-// SetRate gives the stream at a position a steady rate.
-func (l *Live) SetRate(stream int, perSecond float64) { l.load.SetRate(stream, perSecond) }
-
-// Switch turns a layer on or off. It is false if the strategy has none of that type.
-func (l *Live) Switch(layer string, on bool) bool {
-	i := slices.IndexFunc(l.trial.standby, func(own strategies.Layer) bool { kind, _ := strategies.KindOf(own); return kind.Name == layer })
-	if i >= 0 {
-		l.trial.switchOf(l.trial.standby[i]).Store(on)
+// SetRate gives the named stream a steady rate.
+func (l *Live) SetRate(stream string, perSecond float64) error {
+	i := slices.IndexFunc(l.trial.Traffic, func(s workloads.Stream) bool { return s.Name == stream })
+	if i < 0 || l.trial.Traffic[i].Keys.Trace != nil {
+		return fmt.Errorf("no stream named %.40q has a rate", stream)
 	}
-	return i >= 0
+	l.load.SetRate(i, perSecond)
+	return nil
+}
+
+// Switch turns the strategy's layer of that type on or off.
+func (l *Live) Switch(layer string, on bool) error {
+	i := slices.IndexFunc(l.trial.standby, func(own strategies.Layer) bool { kind, _ := strategies.KindOf(own); return kind.Name == layer })
+	if i < 0 {
+		return fmt.Errorf("the strategy has no layer %.40q", layer)
+	}
+	l.trial.switchOf(l.trial.standby[i]).Store(on)
+	return nil
 }
 
 // Strike injects a fault now: on the named node of Redis or, with no name, on its own target.
-// Done is told how it went once it is over.
+// Done is told how it went once it is over. A fault that cannot be undone ends the play.
+// It refuses a fault on the database, which outlives the play, and one that must be readied before the traffic.
 func (l *Live) Strike(fault faults.Fault, node string, done func(record.Fault)) error {
+	needs, err := fault.Plan(l.trial.Layout(fault))
+	if _, prepares := fault.Action.(faults.Preparer); err != nil {
+		return err
+	} else if prepares || needs != (faults.Needs{}) || fault.Target == faults.Database {
+		return fmt.Errorf("%s on %s can be played only from a scenario", fault.Kind().Name, fault.Target)
+	}
 	stage := l.trial.stage(fault)
 	if node != "" {
 		named := l.trial.redis.Node(node)
@@ -131,6 +137,13 @@ func (l *Live) Strike(fault faults.Fault, node string, done func(record.Fault)) 
 	if err := n.playing.Err(); err != nil {
 		return errors.New("the traffic has stopped")
 	}
-	n.faults.Go(func() { done(n.strike(fault, stage, record.Fault{Planned: l.Now()}, func() {})) })
+	n.faults.Go(func() {
+		done(n.strike(fault, stage, record.Fault{Planned: l.Now()}, func() {}))
+		n.locked(func() {
+			if err := errors.Join(n.failures...); err != nil {
+				l.trial.abort(err)
+			}
+		})
+	})
 	return nil
 }

@@ -3,7 +3,6 @@ package harness
 import (
 	"cmp"
 	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -74,7 +73,11 @@ func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 		return nil, err
 	}
 	defer writer.Discard()
-	t.recorder = engine.NewRecorder(len(t.Traffic), writer.Add, t.reportBucket)
+	t.recorder = engine.NewRecorder(len(t.Traffic), func(b record.Bucket) {
+		if writer.Add(b); writer.Err() != nil {
+			t.abort(writer.Err())
+		}
+	}, t.reportBucket)
 	t.ledger = truth.New(t.Database.Rows)
 
 	if t.app, err = t.openApp(ctx); err != nil {
@@ -82,8 +85,9 @@ func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 	}
 	defer t.app.close()
 
+	go t.abortOnDeath(ctx)
 	closing, err := t.play(ctx)
-	if err = cmp.Or(context.Cause(ctx), errors.Join(t.redis.Err(), t.postgres.Err()), err); err != nil {
+	if err = cmp.Or(context.Cause(ctx), t.death(), err); err != nil {
 		return nil, err
 	}
 	if t.progress.Ended, err = writer.Finish(closing); err != nil {
@@ -91,6 +95,23 @@ func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 	}
 	t.options.Progress(t.progress)
 	return t.progress.Ended, nil
+}
+
+// death reports a server that has exited without being asked to.
+func (t *trial) death() error { return cmp.Or(t.redis.Err(), t.postgres.Err()) }
+
+// abortOnDeath spares the user the rest of a trial that can no longer count.
+func (t *trial) abortOnDeath(ctx context.Context) {
+	for ticks := time.Tick(time.Second); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+			if err := t.death(); err != nil {
+				t.abort(err)
+			}
+		}
+	}
 }
 
 func (t *trial) reportBucket(b record.Bucket) {

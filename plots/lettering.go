@@ -1,7 +1,6 @@
 package plots
 
 import (
-	_ "embed"
 	"strings"
 	"sync"
 	"unicode"
@@ -12,23 +11,19 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/cachelab/cachelab/internal/hanzi"
 )
 
 // Chinese is drawn as outlines, in SVG too, so that a chart needs no font of its reader's.
 
-//go:embed font/hanzi.ttf
-var hanziFile []byte
-
-var hanzi = sync.OnceValue(func() *sfnt.Font {
-	font, err := sfnt.Parse(hanziFile)
+var chineseFont = sync.OnceValue(func() *sfnt.Font {
+	font, err := sfnt.Parse(hanzi.Font)
 	if err != nil {
 		panic(err) // it is built in
 	}
 	return font
 })
-
-// ChineseFont is the TrueType file with which charts draw Chinese.
-func ChineseFont() string { return string(hanziFile) }
 
 // translated is a canvas whose words are in another language.
 type translated struct {
@@ -85,8 +80,8 @@ func outline(line string, size vg.Length) (path vg.Path, width vg.Length) {
 	const em = 1024
 	length := func(n fixed.Int26_6) vg.Length { return size * vg.Length(n) / (64 * em) }
 	for _, r := range line {
-		index, _ := hanzi().GlyphIndex(&buffer, r)
-		segments, _ := hanzi().LoadGlyph(&buffer, index, fixed.I(em), nil)
+		index, _ := chineseFont().GlyphIndex(&buffer, r)
+		segments, _ := chineseFont().LoadGlyph(&buffer, index, fixed.I(em), nil)
 		at := func(p fixed.Point26_6) vg.Point { return vg.Point{X: width + length(p.X), Y: -length(p.Y)} }
 		for _, s := range segments {
 			switch s.Op {
@@ -98,7 +93,7 @@ func outline(line string, size vg.Length) (path vg.Path, width vg.Length) {
 				path.QuadTo(at(s.Args[0]), at(s.Args[1]))
 			}
 		}
-		advance, _ := hanzi().GlyphAdvance(&buffer, index, fixed.I(em), xfont.HintingNone)
+		advance, _ := chineseFont().GlyphAdvance(&buffer, index, fixed.I(em), xfont.HintingNone)
 		width += length(advance)
 	}
 	return path, width

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -99,6 +100,9 @@ func NewTrialWriter(dir string, opening Opening) (*TrialWriter, error) {
 // Add appends the next bucket.
 func (w *TrialWriter) Add(b Bucket) { w.write(line{Bucket: &b}) }
 
+// Err is the first failure to write, after which the trial cannot be finished.
+func (w *TrialWriter) Err() error { return w.err }
+
 // Finish completes the file and reads the trial back from it.
 func (w *TrialWriter) Finish(closing Closing) (*Trial, error) {
 	w.write(line{Closing: &closing})
@@ -150,7 +154,7 @@ func OpenFS(files fs.FS, dir string) (*Run, error) {
 		return nil, fmt.Errorf("%s is damaged: %w", dir, err)
 	}
 	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), ".jsonl") || strings.HasPrefix(entry.Name(), ".") {
+		if !strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".gz"), ".jsonl") || strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
 		path := filepath.Join(dir, trialsDir, entry.Name())
@@ -185,8 +189,14 @@ func readTrial(files fs.FS, name, path string) (*Trial, error) {
 		return nil, err
 	}
 	defer file.Close()
+	var text io.Reader = file
+	if strings.HasSuffix(name, ".gz") {
+		if text, err = gzip.NewReader(file); err != nil {
+			return nil, fmt.Errorf("%s is damaged: %w", path, err)
+		}
+	}
 	trial := &Trial{}
-	for decoder := json.NewDecoder(file); ; {
+	for decoder := json.NewDecoder(text); ; {
 		var l line
 		switch err := decoder.Decode(&l); {
 		case errors.Is(err, io.EOF):

@@ -79,7 +79,7 @@ func decode(n *node, label string, v reflect.Value, tag reflect.StructTag) error
 		if n.shape == empty {
 			return nil
 		}
-		*target = &CacheWriter{Rate: 200, ValueSize: 100}
+		*target = defaultCacheWriter()
 		return decodeFields(n, label, fieldsOf(*target))
 	case *workloads.Stream:
 		*target = defaultStream()
@@ -131,10 +131,13 @@ func decodeScalar(n *node, label string, v reflect.Value, tag reflect.StructTag)
 		return nil
 	}
 	if v.Kind() == reflect.String {
-		if choices := strings.Fields(tag.Get("oneof")); len(choices) > 0 && !slices.Contains(choices, n.text) {
-			return n.errorf("%v", suggest.Unknown(label, n.text, choices))
-		}
 		v.SetString(n.text)
+		if choices := strings.Fields(tag.Get("oneof")); len(choices) > 0 {
+			word, err := choose(label, n.text, choices, func(choice string) string { return choice })
+			if v.SetString(word); err != nil {
+				return n.errorf("%v", err)
+			}
+		}
 		return nil
 	}
 	value, err := unitOf(v.Type(), tag).within(n.text, tag.Get("range"))
@@ -224,9 +227,10 @@ func actionFields(action *actions.Action) []field {
 	return fieldsOf(&typed{action.Kind().Name}, action, action.Step)
 }
 
+// choose takes a word in any case, since all that there are to choose from are in lower case.
 func choose[T any](what, name string, from []T, nameOf func(T) string) (chosen T, err error) {
 	valid := names(from, nameOf)
-	if i := slices.Index(valid, name); i >= 0 {
+	if i := slices.Index(valid, strings.ToLower(name)); i >= 0 {
 		return from[i], nil
 	}
 	return chosen, suggest.Unknown(what, name, valid)

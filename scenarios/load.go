@@ -167,12 +167,15 @@ func (s *Scenario) variant(root *node, i int) (*Scenario, error) {
 // Select returns the scenario with only the named strategies. The expect lines
 // that name any other move to Skipped.
 func (s *Scenario) Select(wanted []string) (*Scenario, error) {
+	var chosen []string
 	for _, name := range wanted {
-		if _, err := choose("strategy", name, s.Strategies, strategyName); err != nil {
+		strategy, err := choose("strategy", name, s.Strategies, strategyName)
+		if err != nil {
 			return nil, &Error{Source: s.Name, Cause: err.Error()}
 		}
+		chosen = append(chosen, strategy.Name)
 	}
-	return s.keep(wanted), nil
+	return s.keep(chosen), nil
 }
 
 func (s *Scenario) keep(wanted []string) *Scenario {

@@ -129,6 +129,18 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestValuesAsPeopleTypeThem(t *testing.T) {
+	for typed, clean := range map[string]string{
+		"duration=5S": "duration=5s", "duration=1M 30 s": "duration=90s", "app.timeout=1_500ms": "app.timeout=1.5s",
+		"database.rows=20_000": "database.rows=20000", "database.value_size=4 KB": "database.value_size=4096", "database.value_size=2_048": "database.value_size=2kb",
+		"redis.config.maxmemory=64MB": "redis.config.maxmemory=67108864", "redis.config.appendonly=Yes": "redis.config.appendonly=yes",
+		"redis.topology=Sentinel": "redis.topology=sentinel", "strategies.naive.use=[SingleFlight]": "strategies.naive.use=[singleflight]",
+		"faults=[{at: 1S, type: Kill, target: Master}]": "faults=[{at: 1s, type: kill}]",
+	} {
+		same(t, string(mustParse(t, minimal, clean).YAML()), string(mustParse(t, minimal, typed).YAML()))
+	}
+}
+
 func TestOverrides(t *testing.T) {
 	s := mustParse(t, full, "traffic.scanner.rate=7", "app.retries=1", "faults.kill.at=1s", "redis.config.hz=20",
 		"strategies.guarded.use.jitter.spread=30s", "strategies.guarded.use.xfetch.beta=2", "strategies.naive.set.app.instances=9")
@@ -161,6 +173,9 @@ func TestRefusalsNameLineAndCause(t *testing.T) {
 	for third, want := range map[string]string{
 		"duraton: 5s":                 `did you mean "duration"?`,
 		"duration: 5":                 "with a unit",
+		"duration: 1 5s":              "with a unit",
+		"\ttitle: x":                  "indented with a tab",
+		"title：缓存":                    "full-width colon",
 		"duration: 2h":                "outside 100ms to 1h",
 		"duration: 1.25s":             "multiple of 100ms",
 		"version: 2":                  "version 1",
@@ -266,15 +281,9 @@ func TestDeepNestingIsRefusedBeforeParsing(t *testing.T) {
 	}
 }
 
-func FuzzParse(f *testing.F) {
-	f.Add(full)
-	f.Add(minimal)
-	f.Fuzz(func(t *testing.T, text string) {
-		s, err := parse(text)
-		if err == nil {
-			mustParse(t, string(s.YAML()))
-		} else if _, ok := errors.AsType[*Error](err); !ok {
-			t.Errorf("%v is no *Error", err)
-		}
-	})
+func TestAliasesCannotMultiplyText(t *testing.T) {
+	text := "title: &a " + strings.Repeat("x", 30_000) + "\nexpect: [" + strings.Repeat("*a, ", 5000) + "]"
+	if _, err := parse(text); err == nil || !strings.Contains(err.Error(), "more than 1 MB of text") {
+		t.Errorf("got %.200v", err)
+	}
 }

@@ -95,7 +95,7 @@ func (n *node) item(name string) (*node, error) {
 			item = item.parameters()
 			id = item.key
 		}
-		if known = append(known, id); id == name {
+		if known = append(known, id); strings.EqualFold(id, name) {
 			found = append(found, item)
 		}
 	}

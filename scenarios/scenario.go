@@ -185,6 +185,8 @@ func defaultScenario() Scenario {
 	}
 }
 
+func defaultCacheWriter() *CacheWriter { return &CacheWriter{Rate: 200, ValueSize: 100} }
+
 func defaultStream() workloads.Stream {
 	return workloads.Stream{
 		Arrivals: workloads.Poisson,

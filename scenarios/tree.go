@@ -1,10 +1,12 @@
 package scenarios
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -76,8 +78,8 @@ func (n *node) clone() *node {
 	return &copied
 }
 
-// maxNodes stops a small file of nested aliases from growing without bound.
-const maxNodes = 50_000
+// These stop a small file of nested aliases from growing without bound.
+const maxNodes, maxTextBytes = 50_000, 1 << 20
 
 // maxOpeners bounds the nesting, since the parser's memory grows with its square.
 const maxOpeners = 5000
@@ -88,6 +90,7 @@ type treeBuilder struct {
 	placeOf func(line int) place
 	anchors map[string]ast.Node
 	nodes   int
+	bytes   int
 }
 
 func parseTree(text []byte, placeOf func(line int) place) (*node, error) {
@@ -96,7 +99,8 @@ func parseTree(text []byte, placeOf func(line int) place) (*node, error) {
 	}
 	file, err := parser.ParseBytes(text, 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
-		return nil, placeOf(syntax.GetToken().Position.Line).errorf("not valid YAML: %s", syntax.GetMessage())
+		line := syntax.GetToken().Position.Line
+		return nil, placeOf(line).errorf("not valid YAML: %s", cmp.Or(slipOn(text, line), syntax.GetMessage()))
 	} else if err != nil {
 		return nil, placeOf(0).errorf("not valid YAML: %v", err)
 	}
@@ -112,10 +116,25 @@ func parseTree(text []byte, placeOf func(line int) place) (*node, error) {
 	return nil, placeOf(docs[1].Body.GetToken().Position.Line).errorf("a second YAML document begins here; a file holds one scenario")
 }
 
+// slipOn names a mistake that is hard to see, and that the parser words badly.
+func slipOn(text []byte, number int) string {
+	lines := strings.Split(string(text), "\n")
+	switch line := strings.TrimLeft(lines[min(max(number, 1), len(lines))-1], " "); {
+	case strings.HasPrefix(line, "\t"):
+		return "this line is indented with a tab, and YAML takes only spaces"
+	case strings.Contains(line, "：") && !strings.Contains(line, ":"):
+		return "this line has a full-width colon, and YAML takes only : and a space"
+	}
+	return ""
+}
+
 func (b *treeBuilder) build(source ast.Node) (*node, error) {
 	n := &node{place: b.placeOf(source.GetToken().Position.Line), shape: scalar}
 	if b.nodes++; b.nodes > maxNodes {
 		return nil, n.errorf("more than %d values once aliases are expanded", maxNodes)
+	}
+	if b.bytes > maxTextBytes {
+		return nil, n.errorf("more than %d MB of text once aliases are expanded", maxTextBytes>>20)
 	}
 	switch source := source.(type) {
 	case *ast.AnchorNode:
@@ -150,6 +169,7 @@ func (b *treeBuilder) build(source ast.Node) (*node, error) {
 	default:
 		return nil, n.errorf("a YAML %s has no meaning here", source.Type().YAMLName())
 	}
+	b.bytes += len(n.text)
 	return n, nil
 }
 
@@ -162,7 +182,7 @@ func (b *treeBuilder) addFields(n *node, fields []*ast.MappingValueNode) error {
 			return err
 		case !field.Key.IsMergeKey():
 			value.key, value.place = field.Key.GetToken().Value, b.placeOf(field.Key.GetToken().Position.Line)
-			n.children = append(n.children, value)
+			n.children, b.bytes = append(n.children, value), b.bytes+len(value.key)
 		case value.shape == mapping:
 			inherited = append(inherited, value.children...)
 		default:

@@ -111,15 +111,18 @@ func formatFraction(v float64) string {
 }
 
 func parseSize(text string) (float64, error) {
-	bytes, err := units.RAMInBytes(text)
+	bytes, err := units.RAMInBytes(strings.ReplaceAll(text, "_", ""))
 	if err != nil {
 		return 0, errors.New("is not a size such as 200 or 4kb")
 	}
 	return float64(bytes), nil
 }
 
+// spaceAtUnit leaves the space in "1 5s", which could mean anything.
+var spaceAtUnit = regexp.MustCompile(` *(\pL+) *`)
+
 func parseDuration(text string) (float64, error) {
-	d, err := time.ParseDuration(text)
+	d, err := time.ParseDuration(spaceAtUnit.ReplaceAllString(strings.ToLower(strings.ReplaceAll(text, "_", "")), "$1"))
 	if err != nil {
 		return 0, errors.New("is not a duration with a unit of ms, s, m or h, such as 250ms or 3h59m")
 	}

@@ -55,6 +55,6 @@ echo "The base image is $base."
 for target in node lab; do
   image=cachelab-$target:${CACHELAB_TAG:-latest}
   echo "Building $image, which may take minutes the first time."
-  log=$(docker build --force-rm --network host --build-arg "BASE=$base" --build-arg GOPROXY \
+  log=$(docker build --force-rm --network host --build-arg "BASE=$base" --build-arg GOPROXY --build-arg CACHELAB_MIRROR \
     --file internal/docker/Dockerfile --target "$target" --tag "$image" . 2>&1) || fail 1 "$log"
 done

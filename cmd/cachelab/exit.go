@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"slices"
+	"syscall"
 
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
@@ -32,6 +33,8 @@ func (f failure) Error() string {
 func exitCode(err error) int {
 	if f, ok := errors.AsType[failure](err); ok {
 		return f.code
+	} else if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
+		return exitServer // a full disk is the machine's failure, and no mistake of the user's
 	} else if err != nil {
 		return exitBadInput
 	}

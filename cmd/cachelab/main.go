@@ -27,7 +27,7 @@ func execute() int {
 		Use:   "cachelab",
 		Short: "Compare cache mitigations on real Redis and PostgreSQL",
 		Long: "cachelab starts real Redis and PostgreSQL, drives a cache failure at them, and compares the mitigations.\n\n" +
-			"Exit codes, the first that applies: 130 interrupted; 2 bad usage or input; 4 a server could not be run;\n" +
+			"Exit codes, the first that applies: 130 interrupted; 2 bad usage or input; 4 a server or the disk failed;\n" +
 			"3 inconclusive; 1 an expect line missed, or your own service missed the SLO; 0.",
 		Example:       "  cachelab list\n  cachelab run breakdown",
 		SilenceErrors: true, SilenceUsage: true,
@@ -35,7 +35,7 @@ func execute() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(listCommand(), showCommand(), validateCommand(), runCommand(), sweepCommand(), limitCommand(),
+	root.AddCommand(listCommand(), showCommand(), validateCommand(), schemaCommand(), runCommand(), sweepCommand(), limitCommand(),
 		reportCommand(), compareCommand(), importCommand(), serveCommand(), benchCommand(), doctorCommand(), imagesCommand(), cleanCommand(), versionCommand())
 
 	err := root.ExecuteContext(ctx)

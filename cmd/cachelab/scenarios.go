@@ -71,6 +71,17 @@ func validateCommand() *cobra.Command {
 	return cmd
 }
 
+func schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "schema", Short: "Print the JSON Schema with which editors complete scenarios",
+		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(*cobra.Command, []string) error {
+			_, err := os.Stdout.Write(scenarios.JSONSchema())
+			return err
+		},
+	}
+}
+
 func addSetFlag(cmd *cobra.Command, sets *[]string) {
 	cmd.Flags().StringArrayVar(sets, "set", nil, "change a setting, as `path=value`; may be repeated")
 }

@@ -43,6 +43,8 @@ func TestLessonOfEachWorkshopCommand(t *testing.T) {
 		out, err := shell.CombinedOutput()
 		if t.Logf("%s took %.0f s:\n%s", command, time.Since(began).Seconds(), out); codeOf(err) != want {
 			t.Errorf("%s exits %d, not %d", command, codeOf(err), want)
+		} else if time.Since(began) > 90*time.Second {
+			t.Errorf("%s is too long for an exercise", command)
 		}
 	}
 }

@@ -175,3 +175,12 @@ func TestWhateverIsImportedCanBeRun(t *testing.T) {
 		}
 	})
 }
+
+func TestNumbersThatCouldBeMisreadAreRefused(t *testing.T) {
+	for size, refused := range map[string]bool{"1,738": true, "1.738": true, "1 738": true, "1.7E+03": true, "2KB": true, "1738": false, "1738.0": false, "n/a": false} {
+		_, err := Import(t.Context(), strings.NewReader("key;size\na;10\nb;"+size+"\n"), filepath.Join(t.TempDir(), "out"), Options{})
+		if named := err != nil && strings.Contains(err.Error(), "line 3 has"); named != refused || !refused && err != nil {
+			t.Errorf("%s: %v", size, err)
+		}
+	}
+}

@@ -144,6 +144,11 @@ func (t *tally) readRow(c columns, line int64, row []string) error {
 			return t.unreadable(line, "its time is neither a plain number nor a date such as 2026-01-31 12:00:00")
 		}
 	}
+	for _, column := range []int{c.repeats, c.size, c.ttl} {
+		if text := cell(column); isAmbiguous(text) {
+			return fmt.Errorf("line %d has %.30q, which could be read in two ways; save counts, sizes and TTLs as plain digits, with no thousands separator or unit", line, text)
+		}
+	}
 	repeats, counted := parseNumber(cmp.Or(cell(c.repeats), "1"))
 	if !counted || repeats < 1 || repeats > maxRepeats || repeats != math.Trunc(repeats) {
 		return t.unreadable(line, fmt.Sprint("its op_count is not a whole number from 1 to ", maxRepeats))

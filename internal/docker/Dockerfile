@@ -1,8 +1,12 @@
-# The lab builds the first stage for itself, with no build context.
+# The lab builds the servers stage for itself, with no build context.
 ARG BASE=debian:bookworm-slim
 
+FROM ${BASE} AS mirrored
+ARG CACHELAB_MIRROR
+RUN [ -z "$CACHELAB_MIRROR" ] || { rm -f /etc/apt/sources.list.d/* && echo "deb $CACHELAB_MIRROR bookworm main" >/etc/apt/sources.list; }
+
 # Redis, PostgreSQL, and the ip command with which partitions are made.
-FROM ${BASE} AS servers
+FROM mirrored AS servers
 RUN printf '#!/bin/sh\nexit 101\n' >/usr/sbin/policy-rc.d && chmod 755 /usr/sbin/policy-rc.d \
  && mkdir -p /etc/postgresql-common/createcluster.d \
  && echo 'create_main_cluster = false' >/etc/postgresql-common/createcluster.d/none.conf \
@@ -21,7 +25,7 @@ USER nobody
 WORKDIR /data
 
 # Bookworm's Go is too old, so this one comes from the next release's backports, on the same mirror.
-FROM ${BASE} AS go
+FROM mirrored AS go
 RUN apt-get update -qq \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ca-certificates \
  && apt-get indextargets --format 'deb $(REPO_URI) trixie-backports main' 'Codename: bookworm' \

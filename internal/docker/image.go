@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/build"
@@ -42,9 +43,13 @@ func (e *Engine) EnsureLabImage(ctx context.Context, say func(string)) error {
 	options := build.ImageBuildOptions{
 		Tags: []string{LabImage()}, Target: "servers", Remove: true, ForceRemove: true,
 		NetworkMode: "host", // so that apt gets this machine's name servers and proxies
+		BuildArgs:   map[string]*string{},
+	}
+	if mirror := os.Getenv("CACHELAB_MIRROR"); mirror != "" {
+		options.BuildArgs["CACHELAB_MIRROR"] = &mirror
 	}
 	if has, _ := e.HasImage(ctx, bootstrappedBase); has {
-		options.BuildArgs = map[string]*string{"BASE": new(bootstrappedBase)}
+		options.BuildArgs["BASE"] = new(bootstrappedBase)
 	}
 	var log bytes.Buffer
 	response, err := e.api.ImageBuild(ctx, archive(file{tar.Header{Name: "Dockerfile", Mode: 0o644}, dockerfile}), options)

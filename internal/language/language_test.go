@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/image/font/sfnt"
 
-	"github.com/cachelab/cachelab/plots"
+	"github.com/cachelab/cachelab/internal/hanzi"
 	"github.com/cachelab/cachelab/scenarios"
 )
 
@@ -49,7 +49,7 @@ func TestEveryLessonIsTranslated(t *testing.T) {
 }
 
 func TestEachPairIsWholeAndCanBeDrawn(t *testing.T) {
-	font, err := sfnt.Parse([]byte(plots.ChineseFont()))
+	font, err := sfnt.Parse(hanzi.Font)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -96,6 +96,7 @@ func TestALessonIsPredictedRunRejoinedAndJudged(t *testing.T) {
 	if status, body := b.call("/api/play", "{}"); status != 409 {
 		t.Errorf("a second run: %d %s", status, body)
 	}
+	b.until(`!location.href.includes("token")`)
 	b.do(chromedp.Reload())
 	b.until(`location.hash == "#watch" && /At worst \d{3}/.test($("canvas")?.ariaLabel)`)
 	b.until(`$("#verdict h2")`)

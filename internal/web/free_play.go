@@ -83,7 +83,11 @@ func (w *Workbench) playFreely(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(lab.Play(ctx, w.freePlay, func(live *harness.Live) { s.setBoard(live, variant) }, s.observe), lab.Close())
+	err = lab.Play(ctx, w.freePlay, func(live *harness.Live) { s.setBoard(live, variant) }, s.observe)
+	if ctx.Err() != nil {
+		err = nil // being stopped is how it ends, and what matters then is whether the servers went
+	}
+	return errors.Join(err, lab.Close())
 }
 
 func (s *session) setBoard(live *harness.Live, variant *scenarios.Scenario) {
@@ -169,12 +173,14 @@ func (s *session) apply(a action) error {
 	fault, isFault := buttons[a.Type]
 	switch {
 	case a.Type == "rate" && a.Rate >= 1 && a.Rate <= b.MaxRate:
-		for i, stream := range b.scenario.Traffic {
-			b.live.SetRate(i, a.Rate*stream.PeakRate()/b.scenario.Workload().PeakRate())
+		for _, stream := range b.scenario.Traffic {
+			if err := b.live.SetRate(stream.Name, a.Rate*stream.PeakRate()/b.scenario.Workload().PeakRate()); err != nil {
+				return err
+			}
 		}
 		b.Rate = a.Rate
 		return nil
-	case a.Type == "layer" && b.live.Switch(a.Layer, a.On):
+	case a.Type == "layer" && b.live.Switch(a.Layer, a.On) == nil:
 		b.Layers[slices.IndexFunc(b.Layers, func(l layerSwitch) bool { return l.Type == a.Layer })].On = a.On
 		if m.Label = "switch " + a.Layer + " off"; a.On {
 			m.Label = "switch " + a.Layer + " on"

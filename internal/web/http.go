@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"time"
 
 	"github.com/cachelab/cachelab/internal/language"
 )
@@ -38,6 +39,22 @@ func (w *Workbench) guard(next http.Handler) http.Handler {
 			r.Body = http.MaxBytesReader(out, r.Body, maxBodySize)
 			next.ServeHTTP(out, r)
 		}
+	})
+}
+
+// paced holds the reading of lessons and records to a fifth of a core while a run is going,
+// so that a whole room can browse without spoiling it.
+func (w *Workbench) paced(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		if !w.isBusy() {
+			next.ServeHTTP(out, r)
+			return
+		}
+		w.reading.Lock()
+		began := time.Now()
+		// A slow reader is no load, and must not hold the others up for long.
+		defer func() { time.AfterFunc(min(4*time.Since(began), 2*time.Second), w.reading.Unlock) }()
+		next.ServeHTTP(out, r)
 	})
 }
 

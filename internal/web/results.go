@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/cachelab/cachelab/internal/report"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/strategies"
 )
 
 // result is a stored run, ready to be drawn or replayed.
@@ -19,6 +21,8 @@ type result struct {
 	Hardware string         `json:"hardware"`
 	Seconds  float64        `json:"seconds"`
 	Repeats  int            `json:"repeats"`
+	Scale    string         `json:"scale"` // empty at full size
+	Layers   []string       `json:"layers"`
 	Valid    bool           `json:"valid"`
 	Winners  []string       `json:"winners"`
 	Verdict  string         `json:"verdict"`
@@ -41,7 +45,15 @@ func (w *Workbench) showRun(r request) (result, error) {
 		shelved: s, Story: r.Say(strings.TrimSpace(run.Story)), Hardware: r.Say(report.Hardware(run.Environment)), Seconds: run.Duration.Seconds(), Repeats: run.Repeats,
 		Valid: summary.Valid, Winners: summary.Verdict.Winners, Verdict: r.Say(summary.Verdict.Sentence), Tables: report.Tables(run, summary, r.Language), Points: []point{},
 	}
+	if shown.Layers = []string{}; run.Scale != nil {
+		shown.Scale = run.Scale.Text
+	}
 	for i, standing := range summary.Strategies {
+		for _, used := range standing.Strategy.Layers {
+			if builtIn := slices.ContainsFunc(strategies.Kinds(), func(k strategies.Kind) bool { return k.Name == used.Type }); builtIn && !slices.Contains(shown.Layers, used.Type) {
+				shown.Layers = append(shown.Layers, used.Type)
+			}
+		}
 		l := newLane(i, standing.Strategy)
 		if trial, played := standing.Typical(); played {
 			l.markTrial(trial, run.Duration)
@@ -77,10 +89,7 @@ func (l *lane) markTrial(trial record.TrialResult, end time.Duration) {
 
 // showReport waits for no run: drawing every chart takes a core for a second.
 func (w *Workbench) showReport(out http.ResponseWriter, r *http.Request) {
-	w.mu.Lock()
-	busy := w.busy()
-	w.mu.Unlock()
-	if busy {
+	if w.isBusy() {
 		http.Error(out, w.languageOf(r).Say("Drawing a whole report would disturb the run that is going. Try again when it has ended."), http.StatusConflict)
 		return
 	}

@@ -58,6 +58,12 @@ func (s *session) change(edit func(*sessionView)) {
 
 var errBusy = refusal{http.StatusConflict, "A run is going already, and two would spoil each other's figures. Stop it, or wait for it to end."}
 
+func (w *Workbench) isBusy() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.busy()
+}
+
 // busy needs w.mu.
 func (w *Workbench) busy() bool {
 	if w.session == nil {
@@ -87,7 +93,7 @@ func (w *Workbench) begin(view sessionView, play func(context.Context, *session)
 		err := play(ctx, s)
 		s.change(func(v *sessionView) {
 			switch close(s.over); {
-			case ctx.Err() != nil:
+			case ctx.Err() != nil && (err == nil || errors.Is(err, context.Canceled)):
 				v.Phase = stopped
 			case err != nil:
 				v.Phase, v.Error = failed, err.Error()

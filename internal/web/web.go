@@ -7,7 +7,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net"
 	"net/http"
@@ -15,8 +14,8 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/harness"
+	"github.com/cachelab/cachelab/internal/hanzi"
 	"github.com/cachelab/cachelab/internal/language"
-	"github.com/cachelab/cachelab/plots"
 	"github.com/cachelab/cachelab/scenarios"
 )
 
@@ -39,6 +38,7 @@ type Workbench struct {
 
 	serving context.Context
 	playing sync.WaitGroup
+	reading sync.Mutex // see paced
 
 	mu      sync.Mutex
 	session *session // the latest, if there has been one
@@ -63,7 +63,7 @@ func (w *Workbench) Address(listener net.Listener) string {
 func (w *Workbench) Serve(ctx context.Context, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	w.serving = ctx
-	server := &http.Server{Handler: w.guard(w.routes()), ReadTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	server := &http.Server{Handler: w.guard(w.routes()), ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: time.Minute}
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	err := server.Serve(listener)
 	w.mu.Lock()
@@ -82,15 +82,15 @@ func (w *Workbench) routes() http.Handler {
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.HandleFunc("GET /hanzi.ttf", func(out http.ResponseWriter, _ *http.Request) {
 		out.Header().Set("Content-Type", "font/ttf")
-		_, _ = io.WriteString(out, plots.ChineseFont())
+		_, _ = out.Write(hanzi.Font)
 	})
-	mux.Handle("GET /api/catalog", answer(w, w.catalog))
+	mux.Handle("GET /api/catalog", w.paced(answer(w, w.catalog)))
 	mux.Handle("GET /api/layers/{type}", answer(w, layerSource))
 	mux.Handle("GET /api/session", answer(w, w.watch))
-	mux.Handle("GET /api/runs", answer(w, w.listRuns))
-	mux.Handle("GET /api/runs/{id}", answer(w, w.showRun))
+	mux.Handle("GET /api/runs", w.paced(answer(w, w.listRuns)))
+	mux.Handle("GET /api/runs/{id}", w.paced(answer(w, w.showRun)))
 	mux.HandleFunc("GET /api/runs/{id}/report", w.showReport)
-	mux.Handle("GET /api/runs/{id}/against/{other}", answer(w, w.compareRuns))
+	mux.Handle("GET /api/runs/{id}/against/{other}", w.paced(answer(w, w.compareRuns)))
 	mux.Handle("POST /api/scenario", answer(w, w.writeScenario))
 	mux.Handle("POST /api/lesson", answer(w, w.startLesson))
 	mux.Handle("POST /api/play", answer(w, w.startFreePlay))

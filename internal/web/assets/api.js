@@ -2,6 +2,13 @@ import { t } from "./words.js";
 
 const query = new URLSearchParams(location.search);
 
+// The token leaves the address bar, where a projector would show it to the room.
+if (query.has("token")) {
+  localStorage.setItem("token", query.get("token"));
+  query.delete("token");
+  history.replaceState(null, "", `${location.pathname}${query.size ? "?" : ""}${query}${location.hash}`);
+}
+
 export const address = (path, parameters) => `api/${path}?${new URLSearchParams({ lang: query.get("lang") ?? "", ...parameters })}`;
 
 async function call(url, options) {
@@ -19,7 +26,7 @@ async function call(url, options) {
 export const get = (path, parameters) => call(address(path, parameters));
 
 export const post = (path, body = {}) =>
-  call(address(path), { method: "POST", headers: { "X-Cachelab-Token": query.get("token") ?? "", "Content-Type": "application/json" }, body: JSON.stringify(body) });
+  call(address(path), { method: "POST", headers: { "X-Cachelab-Token": localStorage.getItem("token") ?? "", "Content-Type": "application/json" }, body: JSON.stringify(body) });
 
 export function showProblem(text) {
   const problem = document.getElementById("problem");

@@ -22,10 +22,8 @@ export function lessonList(catalog) {
 // Edits outlast a run and a reload, so that the winner can be broken with one more.
 const draftKey = (lesson) => `draft:${lesson.name}`;
 
-function draftOf(lesson) {
-  return JSON.parse(sessionStorage.getItem(draftKey(lesson))) ??
-    { settings: structuredClone(lesson.settings), strategies: lesson.strategies.map((s) => ({ ...structuredClone(s), chosen: true })), prediction: "" };
-}
+const unchanged = (lesson) => ({ settings: structuredClone(lesson.settings), strategies: lesson.strategies.map((s) => ({ ...structuredClone(s), chosen: true })), prediction: "" });
+const draftOf = (lesson) => JSON.parse(sessionStorage.getItem(draftKey(lesson))) ?? unchanged(lesson);
 
 export function lessonPage(catalog, name) {
   const lesson = catalog.lessons.find((l) => l.name === name);
@@ -34,6 +32,8 @@ export function lessonPage(catalog, name) {
   const form = h("form"), length = h("span.note");
   const chosen = () => draft.strategies.filter((s) => s.chosen);
   const prediction = () => (chosen().some((s) => s.name === draft.prediction) ? draft.prediction : "");
+  // A recording cannot judge a prediction that was made about another field.
+  const recordedPrediction = () => (JSON.stringify({ ...draft, prediction: "" }) === JSON.stringify(unchanged(lesson)) ? prediction() : "");
   const edit = () => ({ lesson: name, settings: draft.settings, strategies: chosen().map(({ name, layers }) => ({ name, layers })), prediction: prediction() });
 
   function save() {
@@ -89,7 +89,7 @@ export function lessonPage(catalog, name) {
       h("fieldset.card", null, h("legend", null, h("span.step", null, "3"), t("Predict the winner")), h(".chips", null, chosen().filter((s) => !s.control).map(guess))),
       h(".bar.actions", null,
         h("button.primary", { id: "run" }, t("Run it")), length,
-        lesson.recording && h("button", { id: "recording", type: "button", onclick: () => (location.hash = `replay/${lesson.recording}/${prediction()}`) }, t("Play a recording of the unchanged lesson")),
+        lesson.recording && h("button", { id: "recording", type: "button", onclick: () => (location.hash = `replay/${lesson.recording}/${recordedPrediction()}`) }, t("Play a recording of the unchanged lesson")),
         h("button", { id: "download", type: "button", onclick: attempt(async () => download(`${name}.yaml`, (await post("scenario", edit())).text)) }, t("Download as YAML")),
         h("button", { type: "button", "data-focus": "reset", onclick: () => { sessionStorage.removeItem(draftKey(lesson)); draft = draftOf(lesson); change("reset"); } }, t("Undo my changes"))));
     save();

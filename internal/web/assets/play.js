@@ -73,7 +73,8 @@ function databaseBox(board) {
       load.classList.toggle("bad", share > 1);
       slots.forEach((slot, i) => slot.classList.toggle("busy", i < now.running));
       setText(busy, t("{0} of {1} connections busy", now.running, now.connections));
-      setText(queue, t("{0} waiting for a connection", count(now.waiting)));
+      const unseen = now.layers.some((l) => l.on && l.type === "newest_first");
+      setText(queue, unseen ? t("Requests now wait in newest_first's own queue, which is not counted here or in the demand") : t("{0} waiting for a connection", count(now.waiting)));
       queue.dataset.waiting = now.waiting;
       line.style.width = `${Math.min(100, (100 * now.waiting) / (now.max_rate * session.lanes[0].timeout_ms / 2000))}%`;
     },

@@ -3,6 +3,7 @@ import { address, get } from "./api.js";
 import { download, fill, h, table } from "./dom.js";
 import { lanesView } from "./lanes.js";
 import { addPoints } from "./session.js";
+import { sourceButton } from "./source.js";
 import { t } from "./words.js";
 
 export const recordingTag = () => h("span.tag.recording", null, t("Recording"));
@@ -53,10 +54,13 @@ export async function resultPage(catalog, id, prediction, replaying, signal) {
       catalog.lessons.some((l) => l.name === run.scenario) && h("a.button", { href: `#lesson/${run.scenario}` }, t("Change it and run again"))),
     h("p.note", null, run.recording ? t("This is a recording, not a run on your machine. It was made on {0}, on {1}.", when(run.started), run.hardware) : `${when(run.started)} · ${run.hardware}`),
     run.overrides.length > 0 && h(".chips", null, h("span.note", null, t("Changed:")), run.overrides.map((text) => h("code.change", { title: text }, text))),
+    run.scale && h("p.note", null, t("At {0} scale", run.scale)),
     verdict,
     h(".bar.actions", null, h("button", { id: "replay", onclick: replay }, t("Replay")), slider,
       h("a.button", { href: address(`runs/${id}/report`), target: "_blank" }, t("Open the whole report")),
       h("button", { onclick: () => download(`${run.scenario}.yaml`, run.yaml) }, t("Download as YAML"))),
-    lanes.element, run.repeats > 1 && h("p.note", null, t("The middle one of {0} trials of each strategy is drawn.", run.repeats)), tables,
+    lanes.element, run.repeats > 1 && h("p.note", null, t("The middle one of {0} trials of each strategy is drawn.", run.repeats)),
+    run.layers.length > 0 && h(".chips", null, h("span.note", null, t("A layer's name opens its source.")), run.layers.map((type) => sourceButton(type))),
+    run.story && h("p.lead", null, run.story), tables,
   ];
 }

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
 // parseNumber takes a decimal comma too. It refuses a spreadsheet's 1.7E+09, which has lost its seconds.
@@ -14,6 +16,16 @@ func parseNumber(text string) (float64, bool) {
 	}
 	n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 	return n, err == nil && n < math.MaxInt64
+}
+
+// isAmbiguous is true of 1,738, 1.738, 1 738 and 2KB, and not of 1738, 1.5 or n/a.
+func isAmbiguous(text string) bool {
+	if _, plain := parseNumber(text); !plain {
+		first, _ := utf8.DecodeRuneInString(text)
+		return unicode.IsDigit(first)
+	}
+	mark := strings.IndexAny(text, ".,")
+	return mark > 0 && mark <= 3 && len(text) == mark+4 && text[0] != '0'
 }
 
 var dateLayouts = []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07", "2006/01/02 15:04:05", time.TimeOnly}

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Plays the named lessons, or all, into results/reference, and draws the gallery again.
+# A lesson that misses a line stops it, and keeps the record that it had.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+runs=$(mktemp -d)
+trap 'rm -rf "$runs"' EXIT
+for lesson in ${*:-$(bin/cachelab list | cut -d ' ' -f 1)}; do
+  bin/cachelab list | grep "^$lesson " >/dev/null || { echo "There is no lesson $lesson." >&2; exit 2; }
+  bin/cachelab run "$lesson" --runtime local --out "$runs/$lesson"
+  gzip -9 -n "$runs/$lesson"/trials/*
+  kept=results/reference/$lesson
+  rm -rf "$kept"
+  mkdir -p "$kept"
+  mv "$runs/$lesson"/{run.json,scenario.yaml,trials} "$kept"
+done
+go run ./internal/gallery
