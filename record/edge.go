@@ -60,7 +60,7 @@ func (s *Search) Meets(r Reading) bool {
 	if s.Goal == GoalSLO {
 		return r.MeetsSLO != nil && *r.MeetsSLO
 	}
-	return r.Metrics.Recovery.Survived()
+	return r.Metrics.Recovery.survived()
 }
 
 // ladder gathers a strategy's probes by value, lowest first.

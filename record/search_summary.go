@@ -38,13 +38,13 @@ type Reading struct {
 	Recoveries []Recovery `json:"recoveries"`
 }
 
-// Survived says whether callers were being served again by the end of the run.
-func (r Recovery) Survived() bool { return r == Unharmed || r == Recovered }
+// survived says whether callers were being served again by the end of the run.
+func (r Recovery) survived() bool { return r == Unharmed || r == Recovered }
 
 // Survivors counts the trials that did.
 func (r Reading) Survivors() (n int) {
 	for _, recovery := range r.Recoveries {
-		if recovery.Survived() {
+		if recovery.survived() {
 			n++
 		}
 	}

@@ -146,7 +146,7 @@ func TestBadInputIsNamedAndLeavesNothing(t *testing.T) {
 		"line 3 is over 30 days":           "time,key\n0,a\n90000000,b\n",
 		"cut short":                        "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff\x4a",
 		"a line is longer than 32 MB":      "key\n" + strings.Repeat("a", 33<<20),
-		"line 2: its op_count is not a wh": "key,op_count\na,1e99\n",
+		"line 2: its op_count is not a wh": "key,op_count\na,9999999\n",
 	} {
 		dir := filepath.Join(t.TempDir(), "out")
 		_, err := Import(t.Context(), strings.NewReader(text), dir, Options{})
