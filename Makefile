@@ -66,7 +66,7 @@ recordings: setup ## Record the workshop's lessons again, for the workbench to p
 	@bash scripts/recordings.sh
 
 reference: setup ## Play every lesson, or NAME, into results/reference, and write docs/gallery.md
-	@bash scripts/reference.sh $$NAME
+	@bash scripts/reference.sh $(if $(filter command line,$(origin NAME)),$$NAME)
 
 dist: ## Build archives for Linux and macOS, on amd64 and arm64, in dist/
 	@bash scripts/dist.sh

@@ -99,6 +99,9 @@ func (l *Live) SetRate(stream string, perSecond float64) error {
 	if i < 0 || l.trial.Traffic[i].Keys.Trace != nil {
 		return fmt.Errorf("no stream named %.40q has a rate", stream)
 	}
+	if !(perSecond > 0 && perSecond <= 1e6) {
+		return fmt.Errorf("a rate of %v is not above 0 and at most a million", perSecond)
+	}
 	l.load.SetRate(i, perSecond)
 	return nil
 }

@@ -177,7 +177,7 @@ func (r *Run) Measure(s Strategy, t *Trial) Scopes {
 	if whole.LostWrites = Number(t.LostWrites); !t.Unaudited {
 		whole.StaleEntries, whole.DivergedEntries = Number(t.StaleEntries), Number(t.DivergedEntries)
 	}
-	events := r.Timeline(t)
+	events := r.timeline(t)
 	whole.DetectionSeconds = t.timeTo(Detected, events)
 	whole.PromotionSeconds = t.timeTo(Promoted, events)
 	whole.ClientRecoverySeconds = t.timeTo(ClientRecovered, events)

@@ -97,8 +97,8 @@ func recovery(buckets []Bucket, p part, faults []Fault, timeout time.Duration) (
 	return Collapsed, never
 }
 
-// Timeline gives the steps of a trial's failovers, with the client's recovery last.
-func (r *Run) Timeline(t *Trial) []Event {
+// timeline gives the steps of a trial's failovers, with the client's recovery last.
+func (r *Run) timeline(t *Trial) []Event {
 	events := slices.Clone(t.Events)
 	buckets := t.Buckets[:r.buckets()]
 	lastError := -1

@@ -129,7 +129,7 @@ func (r *Run) standing(strategy Strategy) Standing {
 func (r *Run) result(strategy Strategy, t *Trial) TrialResult {
 	result := TrialResult{
 		Repeat: t.Repeat, Seed: t.Seed, Scopes: r.Measure(strategy, t), Trial: t, Discarded: []Flaw{}, Anomalies: append([]Anomaly{}, t.Anomalies...),
-		Flaws: append([]Flaw{}, t.Flaws()...), Faults: append([]Fault{}, t.Faults...), Events: append([]Event{}, r.Timeline(t)...),
+		Flaws: append([]Flaw{}, t.Flaws()...), Faults: append([]Fault{}, t.Faults...), Events: append([]Event{}, r.timeline(t)...),
 	}
 	result.Actions, result.Cautions = append([]Action{}, t.Actions...), append([]string{}, t.Cautions...)
 	result.Nodes, result.SlowLog = t.nodeResults()

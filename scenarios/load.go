@@ -90,6 +90,9 @@ func Parse(source string, text []byte, overrides ...Override) (*Scenario, error)
 			return nil, err
 		}
 	}
+	if len(s.YAML()) > maxFileSize {
+		return nil, root.errorf("with its aliases and defaults written out it is over %d KB, so its run could not be repeated", maxFileSize>>10)
+	}
 	return s, nil
 }
 

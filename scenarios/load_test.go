@@ -254,6 +254,7 @@ func TestRefusedOverridesAreBlamed(t *testing.T) {
 		"strategies.naive.use=[{mutex: {on_timeout: load}}]":  "needs a max_wait",
 		"faults=[{at: 1s, type: kill, target: lock}]":         "uses redlock",
 		"traffic.users.keys.count=20000":                      "above database.rows",
+		"cache.ttl=1M":                                        "minutes or months",
 		"traffic.users.rate.x=1":                              "single value",
 		"strategies.naive.control=maybe":                      "true or false",
 		"app.timeout":                                         "path=value",
@@ -284,6 +285,13 @@ func TestDeepNestingIsRefusedBeforeParsing(t *testing.T) {
 func TestAliasesCannotMultiplyText(t *testing.T) {
 	text := "title: &a " + strings.Repeat("x", 30_000) + "\nexpect: [" + strings.Repeat("*a, ", 5000) + "]"
 	if _, err := parse(text); err == nil || !strings.Contains(err.Error(), "more than 1 MB of text") {
+		t.Errorf("got %.200v", err)
+	}
+}
+
+func TestAScenarioWhoseResolvedFileCouldNotBeReadIsRefused(t *testing.T) {
+	line := strings.Repeat("naive.failed == 0 and ", 15) + "naive.shed == 0"
+	if _, err := parse(minimal + "\nexpect: [&a " + line + strings.Repeat(", *a", 200) + "]"); err == nil || !strings.Contains(err.Error(), "could not be repeated") {
 		t.Errorf("got %.200v", err)
 	}
 }

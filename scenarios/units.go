@@ -121,7 +121,12 @@ func parseSize(text string) (float64, error) {
 // spaceAtUnit leaves the space in "1 5s", which could mean anything.
 var spaceAtUnit = regexp.MustCompile(` *(\pL+) *`)
 
+var monthsOrMinutes = regexp.MustCompile(`^\d+ *M$`)
+
 func parseDuration(text string) (float64, error) {
+	if monthsOrMinutes.MatchString(text) {
+		return 0, errors.New("could be minutes or months; write m for minutes, or give hours")
+	}
 	d, err := time.ParseDuration(spaceAtUnit.ReplaceAllString(strings.ToLower(strings.ReplaceAll(text, "_", "")), "$1"))
 	if err != nil {
 		return 0, errors.New("is not a duration with a unit of ms, s, m or h, such as 250ms or 3h59m")

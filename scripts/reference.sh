@@ -4,7 +4,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 runs=$(mktemp -d)
-trap 'rm -rf "$runs"' EXIT
 for lesson in ${*:-$(bin/cachelab list | cut -d ' ' -f 1)}; do
   bin/cachelab list | grep "^$lesson " >/dev/null || { echo "There is no lesson $lesson." >&2; exit 2; }
   bin/cachelab run "$lesson" --runtime local --out "$runs/$lesson"
@@ -14,4 +13,5 @@ for lesson in ${*:-$(bin/cachelab list | cut -d ' ' -f 1)}; do
   mkdir -p "$kept"
   mv "$runs/$lesson"/{run.json,scenario.yaml,trials} "$kept"
 done
+rm -r "$runs" # only now, since the report of a miss is worth reading
 go run ./internal/gallery

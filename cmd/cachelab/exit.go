@@ -30,12 +30,18 @@ func (f failure) Error() string {
 	return f.cause.Error()
 }
 
+func (f failure) Unwrap() error { return f.cause }
+
 func exitCode(err error) int {
-	if f, ok := errors.AsType[failure](err); ok {
+	f, coded := errors.AsType[failure](err)
+	switch {
+	case f.code == exitInterrupted:
 		return f.code
-	} else if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
+	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG):
 		return exitServer // a full disk is the machine's failure, and no mistake of the user's
-	} else if err != nil {
+	case coded:
+		return f.code
+	case err != nil:
 		return exitBadInput
 	}
 	return 0

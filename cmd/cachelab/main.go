@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/cachelab/cachelab/internal/report"
+	"github.com/cachelab/cachelab/internal/stack"
 )
 
 func main() { os.Exit(execute()) }
@@ -40,7 +41,7 @@ func execute() int {
 
 	err := root.ExecuteContext(ctx)
 	if ctx.Err() != nil {
-		err = failure{exitInterrupted, errors.New("interrupted")}
+		err = failure{exitInterrupted, errors.Join(errors.New("interrupted"), stack.LeftBehind(err))}
 	}
 	if err != nil && err.Error() != "" {
 		fmt.Fprintln(os.Stderr, "cachelab:", err)

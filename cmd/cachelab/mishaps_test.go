@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"io"
 	"net"
 	"os"
@@ -93,6 +94,33 @@ func TestAServerThatDiesUnaskedEndsTheRun(t *testing.T) {
 	}
 }
 
+func TestAKilledBackendEndsTheRun(t *testing.T) {
+	l := newLab(t, manyTrials)
+	run := l.start(l.command("run", "s.yaml", "--out", "out"))
+	run.reachSecondTrial()
+	for _, p := range l.processes() {
+		name, _ := p.Name()
+		if parent, _ := p.Ppid(); int(parent) == run.cmd.Process.Pid && name == "postgres" {
+			children, _ := p.Children()
+			_ = children[len(children)-1].Kill()
+		}
+	}
+	run.wantEnd(exitServer, "exited by itself")
+	l.wantNothingLeft()
+}
+
+func TestARedisThatCannotSaveEndsTheRun(t *testing.T) {
+	l := newLab(t, manyTrials)
+	run := l.start(l.command("run", "s.yaml", "--out", "out", "--set", "redis.config.save=1 1", "--set", "cache_writer={rate: 20}", "--set", "duration=30s"))
+	run.reach(filepath.Join(l.temp, "cachelab-*/*/dump.rdb"))
+	saved, _ := filepath.Glob(filepath.Join(l.temp, "cachelab-*/*/dump.rdb"))
+	if err := errors.Join(os.Remove(saved[0]), os.Mkdir(saved[0], 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	run.wantEnd(exitServer, "cannot write its files")
+	l.wantNothingLeft()
+}
+
 func TestAnInterruptAtEachStageLeavesNothing(t *testing.T) {
 	for stage, file := range map[string]func(lab) string{
 		"opening":           func(l lab) string { return filepath.Join(l.temp, "cachelab-*") },
@@ -132,6 +160,7 @@ func TestAFullDiskEndsTheRunAndKeepsItsTrials(t *testing.T) {
 		t.Fatal("no link")
 	}
 	l.start(l.command("report", "out")).wantEnd(exitServer, "no space left on device")
+	l.start(l.command("run", "absent.yaml", "--junit", "/dev/full")).wantEnd(exitServer, "no space left on device")
 }
 
 func TestATakenPortIsNamed(t *testing.T) {

@@ -141,6 +141,8 @@ func TestBadInputIsNamedAndLeavesNothing(t *testing.T) {
 		"give --key-column":                "name,city\nx,y\n",
 		"line 2: its time is neither":      "time,key\n01/02/2026 10:00,a\n",
 		"line 3 is 100 s earlier":          "time,key\n200,a\n100,b\n",
+		`line 3 has "1,000"`:               "time_ms;key\n999;a\n1,000;b\n",
+		`line 2 has "60s"`:                 "key,ttl\na,60s\n",
 		"line 2 opens a quote":             "key\n\"a\nb\nc\n",
 		"PING is no read or write":         `1.5 [0 lua] "ping"`,
 		"line 3 is over 30 days":           "time,key\n0,a\n90000000,b\n",

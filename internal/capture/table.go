@@ -144,9 +144,14 @@ func (t *tally) readRow(c columns, line int64, row []string) error {
 			return t.unreadable(line, "its time is neither a plain number nor a date such as 2026-01-31 12:00:00")
 		}
 	}
-	for _, column := range []int{c.repeats, c.size, c.ttl} {
+	doubtfulTime := -1
+	// 1.250 ms is a usual time, except where the point may be a thousands separator.
+	if c.timeUnit > 0 && c.timeUnit < time.Second && (c.comma == ';' || strings.Contains(cell(c.time), ",")) {
+		doubtfulTime = c.time
+	}
+	for _, column := range []int{c.repeats, c.size, c.ttl, doubtfulTime} {
 		if text := cell(column); isAmbiguous(text) {
-			return fmt.Errorf("line %d has %.30q, which could be read in two ways; save counts, sizes and TTLs as plain digits, with no thousands separator or unit", line, text)
+			return fmt.Errorf("line %d has %.30q, which could be misread; save that column as whole numbers, with no thousands separator or unit", line, text)
 		}
 	}
 	repeats, counted := parseNumber(cmp.Or(cell(c.repeats), "1"))

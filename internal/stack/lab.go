@@ -94,7 +94,18 @@ func (l *Lab) Close() (err error) {
 	if l.servers != nil {
 		err = l.servers.close()
 	}
-	return errors.Join(err, os.RemoveAll(l.dir), l.lock.Close())
+	if err = errors.Join(err, os.RemoveAll(l.dir), l.lock.Close()); err != nil {
+		return closeError{err}
+	}
+	return nil
+}
+
+type closeError struct{ error }
+
+// LeftBehind picks from an error the failure of a Close, if it holds one. After an interrupt, that alone is news.
+func LeftBehind(err error) error {
+	left, _ := errors.AsType[closeError](err)
+	return left.error
 }
 
 // tempDir is absolute, since servers change directory and Clean matches their arguments.

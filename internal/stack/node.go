@@ -29,6 +29,7 @@ type Node struct {
 	tls      *tls.Config // nil on the lab's own
 	persists bool        // its configuration saves its data
 	discard  atomic.Bool // at its next start
+	unsaved  atomic.Bool // when last seen, it had failed to write its files
 	cuts     holds
 	limits   map[string]*limit
 	seen     tally

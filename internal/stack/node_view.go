@@ -65,6 +65,7 @@ func (n *Node) view(ctx context.Context) *NodeView {
 	if info["run_id"] != n.seen.runID {
 		n.nextSlow = 0
 	}
+	n.unsaved.Store(n.topology.Prefix == "" && (info["rdb_last_bgsave_status"] == "err" || info["aof_last_write_status"] == "err"))
 	view := &NodeView{
 		Master: info["role"] == "master", Loading: info["loading"] == "1", Unlinked: info["master_link_status"] == "down",
 		Bytes: dataBytes(info), Keys: firstOf(info[fmt.Sprint("db", n.topology.DB)]), Clients: number(info["connected_clients"]),

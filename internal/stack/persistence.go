@@ -2,8 +2,17 @@ package stack
 
 import (
 	"context"
+	"fmt"
 	"slices"
 )
+
+// Err also reports a node that cannot write its files. On a full disk it stays up and refuses writes, which would count against the strategy.
+func (n *Node) Err() error {
+	if n.unsaved.Load() {
+		return fmt.Errorf("%s cannot write its files; the end of its log:\n%s", n.name, n.logTail())
+	}
+	return n.server.Err()
+}
 
 // DiscardSaved makes the node's next start an empty one.
 func (n *Node) DiscardSaved() { n.discard.Store(true) }

@@ -47,6 +47,7 @@ func (l *Lab) StartPostgres(ctx context.Context, image string, connections int) 
 			fmt.Sprint("max_connections=", 2*connections+20),
 			"shared_preload_libraries=pg_stat_statements", "pg_stat_statements.save=off", "dynamic_shared_memory_type=mmap",
 			"wal_level=logical", "fsync=off", "autovacuum=off", "jit=off", "max_parallel_workers_per_gather=0",
+			"restart_after_crash=off", // or a backend that the kernel kills would be an outage that nobody asked for
 		} {
 			argv = append(argv, "-c", setting)
 		}

@@ -44,17 +44,18 @@ func (w *Workbench) guard(next http.Handler) http.Handler {
 
 // paced holds the reading of lessons and records to a fifth of a core while a run is going,
 // so that a whole room can browse without spoiling it.
-func (w *Workbench) paced(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+func paced[T any](w *Workbench, handle func(request) (T, error)) http.Handler {
+	return answer(w, func(r request) (none T, _ error) {
 		if !w.isBusy() {
-			next.ServeHTTP(out, r)
-			return
+			return handle(r)
 		}
 		w.reading.Lock()
 		began := time.Now()
-		// A slow reader is no load, and must not hold the others up for long.
 		defer func() { time.AfterFunc(min(4*time.Since(began), 2*time.Second), w.reading.Unlock) }()
-		next.ServeHTTP(out, r)
+		if gone := r.Context().Err(); gone != nil {
+			return none, gone
+		}
+		return handle(r)
 	})
 }
 

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -12,6 +11,7 @@ import (
 	"github.com/cachelab/cachelab/harness"
 	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/internal/report"
+	"github.com/cachelab/cachelab/internal/stack"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -80,10 +80,13 @@ func (w *Workbench) playLesson(ctx context.Context, session *session, s *scenari
 			}
 		})
 	}})
+	if ctx.Err() != nil {
+		err = stack.LeftBehind(err)
+	}
 	if run == nil {
 		return err
 	}
 	writing := report.Write(dir, run, run.Summarize(), lang)
 	session.change(func(v *sessionView) { v.Run = idOf(dir) })
-	return errors.Join(cmp.Or(ctx.Err(), err), writing)
+	return errors.Join(err, writing)
 }

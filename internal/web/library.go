@@ -59,7 +59,8 @@ func (w *Workbench) shelf() (all []shelved) {
 	}
 	for _, pattern := range []string{"*/run.json", "*/*/run.json"} {
 		found, _ := fs.Glob(os.DirFS(w.Results), pattern) // the pattern is a valid one
-		for _, path := range found {
+		// A clone's reference results were made on another machine.
+		for _, path := range slices.DeleteFunc(found, func(path string) bool { return strings.HasPrefix(path, "reference/") && strings.Count(path, "/") == 2 }) {
 			dir := filepath.Join(w.Results, filepath.Dir(path))
 			add(shelved{ID: idOf(dir), dir: dir, files: os.DirFS(dir)})
 		}

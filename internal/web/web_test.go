@@ -148,6 +148,15 @@ func TestRecordingsAreValidRunsOfTodaysLessons(t *testing.T) {
 	}
 }
 
+func TestReferenceResultsAreNotShownAsTheUsersOwn(t *testing.T) {
+	w := &Workbench{Options: Options{Results: "../../results"}}
+	for _, s := range w.shelf() {
+		if strings.Contains(s.dir, "results/reference/") {
+			t.Error(s.dir)
+		}
+	}
+}
+
 func TestAFailureIsExplainedAndFreesTheBench(t *testing.T) {
 	b := serve(t)
 	b.Results = filepath.Join(b.Results, "a file")
