@@ -1,0 +1,49 @@
+version: 1
+name: metastable
+title: "One flush, and it stays down"
+story: "The cache serves four times what the database could. At 1 s it loses every key. Misses queue for a connection until each load ends just after its caller has gone, and such a load fills nothing. The database works flat out, the cache stays empty, and nothing is broken any more. The controls are two cures done wrong.\n"
+duration: 10s
+seed: 1
+repeats: 1
+redis:
+  topology: standalone
+  failure_timeout: 1s
+database:
+  rows: 10000
+  max_id: 1000000000000
+  value_size: 200
+  query_time: 40ms
+  write_time: 5ms
+  connections: 20
+app:
+  instances: 4
+  timeout: 300ms
+  retries: 0
+  redis_timeout: 250ms
+  redis_connections: 32
+  topology_refresh: 1s
+  on_cache_error: database
+  client: pooled
+cache:
+  ttl: 30s
+  warm: staggered
+  age: 0s
+traffic:
+  - {name: users, rate: 2000, arrivals: poisson, keys: {pattern: uniform, count: 1000, skew: 0.9, ids: plausible}}
+faults:
+  - {type: delete, name: loss, at: 1s, target: redis, share: 100%}
+windows:
+  - {name: end, start: 8s}
+strategies:
+  - {name: naive}
+  - {name: detached_fill, use: [{detached_fill: {queue: caller, timeout: 10s}}]}
+  - {name: bulkhead, use: [{bulkhead: {limit: 20}}]}
+  - {name: newest_first, use: [{newest_first: {}}]}
+  - {name: detached_queue, use: [{detached_fill: {queue: detached, timeout: 10s}}], control: true}
+  - {name: loose_bulkhead, use: [{bulkhead: {limit: 200}}], control: true}
+expect:
+  - "naive.recovery == \"collapsed\" and naive.windows.end.hit_ratio < 0.35 and naive.windows.end.db_queries > 850"
+  - "max(detached_fill.recovery_s, bulkhead.recovery_s, newest_first.recovery_s) < 4"
+  - "min(detached_fill.recovery_s, bulkhead.recovery_s, newest_first.recovery_s) > 1.2"
+  - "bulkhead.failed == 0 and bulkhead.shed > 1000 and min(detached_fill.failed, newest_first.failed) > 500"
+  - "detached_queue.recovery_s > 1.5 * detached_fill.recovery_s and loose_bulkhead.recovery == \"collapsed\""
