@@ -21,6 +21,7 @@ type label struct {
 	text  string
 	color color.Color
 	glyph draw.GlyphDrawer // also drawn on the moment's own line, which ties the two together
+	again int              // how many more of the same came at that moment
 }
 
 var eventGlyphs = map[string]draw.GlyphDrawer{
@@ -43,6 +44,10 @@ func (p panel) markTrial(r row, end time.Duration) {
 	var labels []label
 	cause := func(at time.Duration, name string) {
 		p.StrokeLine2(solid(alarm, 0.9), p.at(at), p.Min.Y, p.at(at), p.Max.Y+2)
+		if i := slices.IndexFunc(labels, func(l label) bool { return l.text == name && max(p.at(at)-l.x, l.x-p.at(at)) < 2 }); i >= 0 {
+			labels[i].again++
+			return
+		}
 		labels = append(labels, label{x: p.at(at), text: name, color: alarm})
 	}
 	if r.Expiry > 0 {
@@ -87,7 +92,7 @@ func (p panel) markTrial(r row, end time.Duration) {
 		if len(trial.Faults) == 1 {
 			name = fmt.Sprintf("%s %+.1f s", e.Label(), (e.At - trial.Faults[0].At).Seconds())
 		}
-		labels = append(labels, label{x, name, ink, eventGlyphs[e.Kind]})
+		labels = append(labels, label{x: x, text: name, color: ink, glyph: eventGlyphs[e.Kind]})
 	}
 	p.writeLabels(labels)
 }
@@ -118,7 +123,9 @@ func (p panel) writeLabels(labels []label) {
 	style := regular(8.5, ink)
 	var total vg.Length
 	for i := range labels {
-		labels[i].text = say(p.Canvas, labels[i].text)
+		if labels[i].text = say(p.Canvas, labels[i].text); labels[i].again > 0 {
+			labels[i].text += fmt.Sprint(" ×", labels[i].again+1)
+		}
 		total += widthOf(style, labels[i].text)
 	}
 	if room := p.Size().X - (indent+gap)*vg.Length(len(labels)); total > room {
