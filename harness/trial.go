@@ -81,13 +81,13 @@ func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 	t.ledger = truth.New(t.Database.Rows)
 
 	if t.app, err = t.openApp(ctx); err != nil {
-		return nil, cmp.Or(context.Cause(ctx), err)
+		return nil, t.blame(ctx, err)
 	}
 	defer t.app.close()
 
 	go t.abortOnDeath(ctx)
 	closing, err := t.play(ctx)
-	if err = cmp.Or(context.Cause(ctx), t.death(), err); err != nil {
+	if err = t.blame(ctx, err); err != nil {
 		return nil, err
 	}
 	if t.progress.Ended, err = writer.Finish(closing); err != nil {
@@ -95,6 +95,14 @@ func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 	}
 	t.options.Progress(t.progress)
 	return t.progress.Ended, nil
+}
+
+// blame prefers the cause of an error to the error. A server drops its connections a moment before it exits.
+func (t *trial) blame(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() == nil {
+		time.Sleep(500 * time.Millisecond)
+	}
+	return cmp.Or(context.Cause(ctx), t.death(), err)
 }
 
 // death reports a server that has exited without being asked to.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"strings"
+	"unicode"
 
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -48,6 +49,14 @@ func provenanceOf(run *record.Run, summary *record.Summary) provenance {
 	return p
 }
 
+// printable keeps line breaks out of a label, and out of SVG what XML forbids.
+func printable(r rune) rune {
+	if unicode.IsPrint(r) {
+		return r
+	}
+	return ' '
+}
+
 // frame draws what lets a chart stand alone on a slide, and returns the room that is left.
 func frame(c draw.Canvas, from provenance, title, subtitle string, legend []key) draw.Canvas {
 	room := c.Size().X
@@ -75,7 +84,7 @@ func frame(c draw.Canvas, from provenance, title, subtitle string, legend []key)
 	write(c, regular(8, muted), c.Min.X, c.Min.Y+2, room, source)
 	changed := from.scale
 	if len(from.overrides) > 0 {
-		changed += fmt.Sprintf("Changed: %.200q", strings.Join(from.overrides, ", "))
+		changed += fmt.Sprintf(`Changed: "%.200s"`, strings.Map(printable, strings.Join(from.overrides, ", ")))
 	}
 	if changed != "" {
 		write(c, regular(8, ink), c.Min.X, c.Min.Y+13, room, changed)

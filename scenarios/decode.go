@@ -50,7 +50,9 @@ func decodeFields(n *node, label string, fields []field) error {
 	}
 	for _, child := range n.children {
 		i := slices.IndexFunc(fields, func(f field) bool { return f.key == child.key })
-		if i < 0 {
+		if i < 0 && len(child.key) == 3 && strings.Trim(child.key, "0123456789") == "" {
+			return child.errorf("in %s: a comma ends a value, so write a number as 10000 or 10_000", label)
+		} else if i < 0 {
 			keys := names(fields, func(f field) string { return f.key })
 			return child.errorf("in %s: %v", label, suggest.Unknown("key", child.key, keys))
 		}

@@ -255,6 +255,7 @@ func TestRefusedOverridesAreBlamed(t *testing.T) {
 		"faults=[{at: 1s, type: kill, target: lock}]":         "uses redlock",
 		"traffic.users.keys.count=20000":                      "above database.rows",
 		"cache.ttl=1M":                                        "minutes or months",
+		"traffic.users={rate: 10,000}":                        "10_000",
 		"traffic.users.rate.x=1":                              "single value",
 		"strategies.naive.control=maybe":                      "true or false",
 		"app.timeout":                                         "path=value",

@@ -15,3 +15,4 @@ for lesson in ${*:-$(bin/cachelab list | cut -d ' ' -f 1)}; do
 done
 rm -r "$runs" # only now, since the report of a miss is worth reading
 go run ./internal/gallery
+echo "The reports above are gone. To draw one again: bin/cachelab report results/reference/NAME"

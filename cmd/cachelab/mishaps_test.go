@@ -33,6 +33,9 @@ type started struct {
 }
 
 func (l lab) start(cmd *exec.Cmd) started {
+	if testing.Short() {
+		l.t.Skip("times its harm, and runs with the measurements")
+	}
 	s := started{l, cmd, &strings.Builder{}}
 	cmd.Stdout, cmd.Stderr = s.out, s.out
 	if err := cmd.Start(); err != nil {

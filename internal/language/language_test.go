@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/image/font/sfnt"
 
+	"github.com/cachelab/cachelab/faults"
 	"github.com/cachelab/cachelab/internal/hanzi"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -43,6 +44,16 @@ func TestEveryLessonIsTranslated(t *testing.T) {
 		for _, text := range []string{s.Title, s.Story} {
 			if Chinese.Say(text) == text {
 				t.Errorf("%s: %q", name, text)
+			}
+		}
+	}
+}
+
+func TestEveryFaultsLabelIsTranslated(t *testing.T) {
+	for _, kind := range faults.Kinds() {
+		for _, target := range kind.Targets {
+			if label := kind.Name + " " + target; Chinese.Say(label) == label {
+				t.Errorf("zh/evidence.txt lacks %q", label)
 			}
 		}
 	}

@@ -82,6 +82,7 @@ func (w *Workbench) routes() http.Handler {
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.HandleFunc("GET /hanzi.ttf", func(out http.ResponseWriter, _ *http.Request) {
 		out.Header().Set("Content-Type", "font/ttf")
+		out.Header().Set("Cache-Control", "max-age=86400")
 		_, _ = out.Write(hanzi.Font)
 	})
 	mux.Handle("GET /api/catalog", paced(w, w.catalog))

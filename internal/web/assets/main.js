@@ -17,7 +17,8 @@ function switchLanguage(language) {
 
 await attempt(async () => {
   const catalog = await get("catalog");
-  await Promise.all([speak(catalog.language), refresh()]);
+  // Where the system has no Chinese font, Chromium keeps empty boxes for text that it laid out before ours had come.
+  await Promise.all([speak(catalog.language), refresh(), document.fonts.load("1em Hanzi", "中")]);
 
   const tabs = [["#", t("Lessons"), ["", "lesson", "watch"]], ["#play", t("Free play"), ["play"]], ["#runs", t("Earlier runs"), ["runs", "run", "replay", "compare"]]]
     .map(([href, label, routes]) => ({ link: h("a", { href }, label), routes }));
