@@ -4,11 +4,13 @@ LINTER   := bin/golangci-lint-v2.15.0
 MEASURING   := CGO_ENABLED=0 go test -count=1 -p 1 -timeout 40m
 DOCKER_HALF := TestConforms/docker
 LESSONS     := TestLessonOf
+# These only draw, which the race detector makes ten times slower.
+DRAWING     := ./internal/report ./internal/gallery
 # The property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
 .DEFAULT_GOAL := help
-.PHONY: help demo scenario build setup images test test-docker verify soak bench lint clean serve recordings workshop-kit dist reference fuzz
+.PHONY: help demo scenario build setup images test test-harness test-docker verify soak bench lint clean serve recordings workshop-kit dist reference fuzz
 # Two targets at once would disturb each other's measurements.
 .NOTPARALLEL:
 
@@ -37,19 +39,22 @@ images: build ## Build the Docker images, with or without an image registry
 
 # The race detector slows the lab enough to spoil a measurement, so tests that
 # measure skip under -short. They run second, one package at a time.
-test: setup ## Run the tests, on real local servers
+test: setup ## Run the tests, on real local servers, in about 8 minutes
 	@command -v cc >/dev/null || bash scripts/install.sh gcc libc6-dev
 	@bash scripts/python.sh >/dev/null
 	@bash scripts/browser.sh
-	CGO_ENABLED=1 go test -race -short -p 1 -skip '$(DOCKER_HALF)' ./...
-	$(MEASURING) -skip '$(DOCKER_HALF)|$(LESSONS)' ./harness ./cmd/... ./cachetest ./internal/web
+	CGO_ENABLED=1 go test -race -short -p 1 -skip '$(DOCKER_HALF)' $$(go list ./... | grep -v $(DRAWING:./%=-e %))
+	$(MEASURING) -skip '$(DOCKER_HALF)|$(LESSONS)' ./cmd/... ./cachetest ./internal/web $(DRAWING)
 	cd examples/library && $(MEASURING) .
+
+test-harness: setup ## Measure each fault, write path and check against theory, in about 9 minutes
+	$(MEASURING) -skip '$(DOCKER_HALF)' ./harness
 
 test-docker: ## Run the conformance tests in Docker, then try docker-compose.yml
 	@if docker version >/dev/null 2>&1; then $(MAKE) images && $(MEASURING) -run '$(DOCKER_HALF)' ./...; \
 	else echo "SKIPPED: no Docker engine answers, so the Docker half of the tests did not run."; fi
 
-verify: setup ## Run every lesson and check its expect lines, in about 14 minutes
+verify: setup ## Run every lesson and check its expect lines, in about 30 minutes
 	@$(CACHELAB) run $$($(CACHELAB) list | cut -d ' ' -f 1) $(ARGS)
 	$(MEASURING) -run '$(LESSONS)' ./cmd/...
 

@@ -18,6 +18,9 @@ var (
 
 // The recordings are real records, with the sentences that real runs put together.
 func TestReportsOfTheRecordingsAreAllInChinese(t *testing.T) {
+	if testing.Short() {
+		t.Skip("only draws, which the race detector makes ten times slower")
+	}
 	b := serve(t)
 	for _, s := range b.shelf() {
 		_, run, err := b.open(s.ID)
