@@ -63,13 +63,14 @@ expect:
   # Its local caches would otherwise keep it to 400 reads of Redis.
   - restart_app.redis_ops > 250 and restart_app.windows.after.redis_ops > 10`
 
+// A pool whose sessions break is small, or starting them all again would take both cores.
 const databaseFaults = struckBriefly + `
 traffic: [{rate: 300, arrivals: constant, keys: {pattern: absent}}]
 faults: [{name: f, at: 0.2s, for: 0.8s, type: kill, target: database}]
 strategies:
-  - {name: restart, set: {faults.f.type: restart}}
+  - {name: restart, set: {faults.f.type: restart, database.connections: 6}}
   - {name: pause, set: {faults.f.type: pause, faults.f.for: 1s}}
-  - {name: blackhole, set: {faults.f.type: blackhole}}
+  - {name: blackhole, set: {faults.f.type: blackhole, database.connections: 6}}
   - {name: lock_table, set: {faults.f.type: lock_table, faults.f.for: 1s}}
   - {name: slow_queries, set: {faults.f.type: slow_queries, faults.f.delay: 40ms}}
   - {name: latency, set: {faults.f.type: latency, faults.f.delay: 40ms}}

@@ -58,7 +58,7 @@ func TestConformsInInvalidatingOnEachTopology(t *testing.T) {
 	labtest.EachRuntime(t, func(t *testing.T, runtime string) {
 		holdsOn(t, Runtime(runtime), `
 duration: 3s
-database: {rows: 200, query_time: 5ms}
+database: {rows: 200, query_time: 5ms, connections: 6}
 traffic:
   - {name: readers, rate: 400, keys: {pattern: uniform}}
   - {name: writers, rate: 100, writes: 80%, deletes: 20%, keys: {pattern: uniform}}

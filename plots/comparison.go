@@ -50,7 +50,7 @@ const ranking = "Strategies are ranked by fewest wrong answers, then lost writes
 	"A tie is 0.1 points of success or 5% or the square root of the failures, 20% or 3 stale answers, 20% or 10 lost cache writes, 20% or 30/s of demand, 20% or 5 ms of p99, 3% or 50 loads in all, or any overlap between repeats."
 
 func comparison(run *record.Run, summary *record.Summary) Chart {
-	subtitle, legend := "One trial per strategy, so the spread is unknown.", []key{{label: "database capacity", line: limitLine}}
+	subtitle, legend := "One trial per strategy, so the noise is unknown.", []key{{label: "database capacity", line: limitLine}}
 	if run.Repeats > 1 {
 		subtitle = fmt.Sprintf("Medians of %d trials per strategy.", run.Repeats)
 		legend = append(legend, key{label: "range of the valid trials; with six or more, 95% interval of the median", line: solid(ink, 1)})

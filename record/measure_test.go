@@ -117,6 +117,16 @@ func TestEachSelfCheckTrips(t *testing.T) {
 	}
 }
 
+func TestLatenessAfterBrokenSessionsBlamesThePool(t *testing.T) {
+	for kind, want := range map[string]string{"reset": "database.connections", "pause": "rate"} {
+		trial := trialOf(second{}, second{})
+		trial.Buckets[0].Lag, trial.Faults = timings(26*time.Millisecond, 1), []Fault{{Type: kind, Target: "database", Proof: "seen"}}
+		if flaws := trial.Flaws(); len(flaws) != 1 || !strings.Contains(flaws[0].Remedy, want) {
+			t.Errorf("%s: %v", kind, flaws)
+		}
+	}
+}
+
 func TestAQueueThatDrainsAtTheEndIsNoRecovery(t *testing.T) {
 	down, better := second{failed: 1000}, second{failed: 700}
 	if got, _ := recovery(trialOf(down, down, down, down, better).Buckets, everything, nil, time.Second); got != Collapsed {

@@ -210,7 +210,7 @@ func (r *Run) certainty() string {
 func (r *Run) trialsBehind() string {
 	switch {
 	case r.Repeats == 1:
-		return "one trial per strategy, so the spread is unknown"
+		return "one trial per strategy, so the noise is unknown"
 	case r.Repeats < 6:
 		return fmt.Sprintf("medians of %d trials, compared by their ranges; an interval needs six", r.Repeats)
 	}

@@ -43,6 +43,15 @@ func (t *Trial) Flaws() []Flaw {
 	return flaws
 }
 
+func (t *Trial) cureForLag() string {
+	for _, f := range t.Faults {
+		if f.Target == "database" && slices.Contains([]string{"kill", "restart", "reset", "blackhole", "partition"}, f.Type) {
+			return "lower database.connections, since PostgreSQL starts all its sessions again at once after the fault"
+		}
+	}
+	return lightenTheLoad
+}
+
 func (t *Trial) bottlenecks() (flaws []Flaw) {
 	whole := Strategy{}.measure(t.Buckets, everything)
 	if whole.Requests == 0 {
@@ -55,7 +64,7 @@ func (t *Trial) bottlenecks() (flaws []Flaw) {
 	}
 	if whole.LagP99Millis > maxLagP99 {
 		flaws = append(flaws, Flaw{
-			"lag", fmt.Sprintf("the lab started requests late (p99 %.0f ms, limit %d)", whole.LagP99Millis, maxLagP99), lightenTheLoad,
+			"lag", fmt.Sprintf("the lab started requests late (p99 %.0f ms, limit %d)", whole.LagP99Millis, maxLagP99), t.cureForLag(),
 		})
 	}
 

@@ -22,7 +22,7 @@ import (
 func TestVerdictsAreTranslatedWhole(t *testing.T) {
 	for english, want := range map[string]string{
 		"jitter wins, with 100% success against 28.1% and peak database demand of 20/s against 2,070/s (104× lower) for naive; its price is " +
-			"<0.1% of requests stale, by up to 450 ms; and a replication slot, a relay and consumers to run (one trial per strategy, so the spread is unknown).": "" +
+			"<0.1% of requests stale, by up to 450 ms; and a replication slot, a relay and consumers to run (one trial per strategy, so the noise is unknown).": "" +
 			"jitter 胜出：与 naive 相比，成功率 100% 对 28.1%，数据库需求峰值每秒 20 次对 2,070 次（降至 1/104）。" +
 			"代价：<0.1% 的请求读到旧值（最多滞后 450 毫秒）；要运维复制槽、转发程序和消费者（每种策略只试验一次，波动范围未知）。",
 		"Varying rate: naive recovers up to 800–900 requests/s; bulkhead recovers at both 400 and 4000 requests/s, so any edge is outside that range (one trial at each point).": "" +

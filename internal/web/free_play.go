@@ -19,7 +19,7 @@ import (
 var freePlayText []byte
 
 const (
-	freePlayWindow = 20 * time.Second
+	freePlayWindow = 30 * time.Second
 	rateRoom       = 2 // the slider goes to so many times the first rate
 )
 

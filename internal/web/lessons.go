@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -162,6 +163,9 @@ func (w *Workbench) scenarioOf(e edit) (*scenarios.Scenario, error) {
 	text := s.YAML()
 	if _, err = scenarios.Parse(e.Lesson, text); err == nil {
 		s, err = scenarios.Parse(e.Lesson, text, slices.Concat(w.Overrides, changes)...)
+	}
+	if mistake, ok := errors.AsType[*scenarios.Error](err); ok {
+		mistake.Source = strings.TrimPrefix(mistake.Source, "--set ") // nobody typed a flag
 	}
 	if err != nil {
 		return nil, err

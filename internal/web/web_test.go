@@ -102,7 +102,7 @@ func TestThePageCanNameNoFileImageOrCommand(t *testing.T) {
 		"unknown field":  `{"lesson": "breakdown", "service": "id", ` + naive + `}`,
 		"must match":     `{"lesson": "breakdown", "strategies": [{"name": "naive.set.redis", "layers": [{"type": "image"}]}]}`,
 		"single value":   `{"lesson": "breakdown", "settings": [{"path": "traffic.fans.rate", "value": "{keys: {file: a.trace}}"}], ` + naive + `}`,
-		"--set":          `{"lesson": "breakdown", "strategies": [{"name": "naive", "layers": [{"type": "jitter", "parameters": "}}]\nset: {redis.image: x}\n#"}]}]}`,
+		"naive.use=":     `{"lesson": "breakdown", "strategies": [{"name": "naive", "layers": [{"type": "jitter", "parameters": "}}]\nset: {redis.image: x}\n#"}]}]}`,
 	} {
 		if status, said := b.call("/api/lesson", body); status/100 != 4 || !strings.Contains(said, want) {
 			t.Errorf("want %q, got %d %s", want, status, said)

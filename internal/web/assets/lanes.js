@@ -14,8 +14,8 @@ export function lanesView(signal, labelRows = 1) {
     const titles = [t("Database, queries a second"), t("Requests answered"), t("p99 latency, ms")];
     const keys = [
       [key("area", t("demand")), key("line", t("completed")), key("limit", t("capacity"))],
-      [key("area", t("fresh")), key("stale", t("stale")), key("lost", t("not answered rightly"))],
-      [key("limit", t("timeout"))],
+      [key("area", t("fresh")), key("stale", t("stale")), key("lost", t("failed, shed or wrong"))],
+      [key("limit", t("timeout, where unanswered requests count"))],
     ];
     rows = lanes.map((lane) => {
       const name = h("b", null, lane.name);
