@@ -137,7 +137,8 @@ func (l lab) processes() []*psutil.Process {
 	all, _ := psutil.Processes()
 	return slices.DeleteFunc(all, func(p *psutil.Process) bool {
 		dir, _ := p.Cwd()
-		return !strings.Contains(dir, filepath.Base(l.temp))
+		line, _ := p.Cmdline() // in a container, even root may not see where another user's process works
+		return !strings.Contains(dir+line, filepath.Base(l.temp))
 	})
 }
 
