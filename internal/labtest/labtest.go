@@ -2,6 +2,7 @@
 package labtest
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/cachelab/cachelab/internal/docker"
@@ -15,6 +16,9 @@ func EachRuntime(t *testing.T, test func(t *testing.T, runtime string)) {
 
 // OnDocker runs a test as the subtest "docker", which is skipped if no engine answers.
 func OnDocker(t *testing.T, test func(t *testing.T)) {
+	if strings.Contains(t.Name(), "/") {
+		t.Fatal("the Makefile finds the Docker half only as a test's own subtest")
+	}
 	t.Run("docker", func(t *testing.T) {
 		engine, err := docker.Connect(t.Context())
 		if err != nil {

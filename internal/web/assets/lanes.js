@@ -15,7 +15,7 @@ export function lanesView(signal, labelRows = 1) {
     const keys = [
       [key("area", t("demand")), key("line", t("completed")), key("limit", t("capacity"))],
       [key("area", t("fresh")), key("stale", t("stale")), key("lost", t("failed, shed or wrong"))],
-      [key("limit", t("timeout, where unanswered requests count"))],
+      [key("limit", t("timeout, or no answer"))],
     ];
     rows = lanes.map((lane) => {
       const name = h("b", null, lane.name);

@@ -87,7 +87,7 @@ export function lessonPage(catalog, name) {
       h("fieldset.card", null, h("legend", null, h("span.step", null, "2"), t("Choose the strategies")), draft.strategies.map(strategyRow),
         h(".bar", null, h("button", { type: "button", onclick: addStrategy }, t("Add a strategy of your own")), h("span.note", null, t("A layer's name opens its source.")))),
       h("fieldset.card", null, h("legend", null, h("span.step", null, "3"), t("Predict the winner")), h(".chips", null, chosen().filter((s) => !s.control).map(guess)),
-        h("p.note", null, t("Correct data comes first, then the most requests answered, then fresh answers, then the lowest peak at the database."))),
+        h("p.note", null, t("Correct data counts first, then the SLO, requests answered, fresh answers, and the lowest peak at the database."))),
       h(".bar.actions", null,
         h("button.primary", { id: "run" }, t("Run it")), length,
         lesson.recording && h("button", { id: "recording", type: "button", onclick: () => (location.hash = `replay/${lesson.recording}/${recordedPrediction()}`) }, t("Play a recording of the unchanged lesson")),

@@ -65,7 +65,7 @@ function databaseBox(board) {
   const load = h("b.reading"), busy = h("span.note"), queue = h("span", { id: "queue" }), line = h("i");
   const slots = Array.from({ length: board.connections }, () => h("i"));
   return {
-    element: h("section.card.box", null, h("h2", null, "PostgreSQL"), h("p", null, load, " ", t("of its capacity is asked for")),
+    element: h("section.card.box", null, h("h2", null, "PostgreSQL"), h("p", null, load, " ", t("of capacity wanted")),
       h(".slots", null, slots), busy, h(".queue", null, line), queue),
     update(now) {
       const share = lately((p) => p.demand / p.capacity);
