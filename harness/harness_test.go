@@ -72,8 +72,9 @@ func holdsWith(t *testing.T, options Options, text string) *record.Summary {
 	}
 	for _, e := range summary.Expect {
 		if e.Status != record.Held {
-			t.Errorf("%s: %s (%s)", e.Status, e.Line, e.Detail)
+			t.Fail()
 		}
+		t.Logf("%s: %s (%s)", e.Status, e.Line, e.Detail) // with -v, it shows how much room each line has
 	}
 	return summary
 }

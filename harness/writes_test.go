@@ -19,6 +19,7 @@ traffic:
   - {name: hasty, rate: 50, writes: 100%, timeout: 3ms, keys: {pattern: uniform}}
 `
 
+// The control has local caches that nobody invalidates. Redis alone is stale only when a fill loses a race.
 func TestTheCheckerConvictsNobodyWithNoCache(t *testing.T) {
 	holds(t, contended+`
 faults:
@@ -26,12 +27,12 @@ faults:
   - {at: 1s, for: 200ms, type: blackhole, target: database}
   - {at: 1.5s, type: restart_app}
   - {at: 2s, type: restart, target: database}
-strategies: [{name: none, use: [no_cache]}, {name: cached}]
+strategies: [{name: none, use: [no_cache]}, {name: cached, use: [{local_cache: {ttl: 1h}}]}]
 expect:
   - none.stale + none.wrong + none.lost_writes + none.stale_entries + none.hit_ratio + none.redis_peak_keys == 0
   - none.writes.ok > 200 and none.writes.failed > 100 and none.reads.ok > 500 and none.traffic.hasty.ok == 0
   - none.requests == none.reads.requests + none.writes.requests
-  - cached.stale > 10 and cached.lost_writes == 0`)
+  - cached.stale > 100 and cached.lost_writes == 0`)
 }
 
 // These pass the race detector too, so they assert only what no delay can change.
