@@ -76,9 +76,12 @@ func TestAServicesWholeGroupEndsWithTheLab(t *testing.T) {
 			})
 			inWork := func() int {
 				all, _ := psutil.Processes()
-				return len(slices.DeleteFunc(all, func(p *psutil.Process) bool { dir, _ := p.Cwd(); return dir != l.work }))
+				return len(slices.DeleteFunc(all, func(p *psutil.Process) bool {
+					dir, _ := p.Cwd()
+					return dir != l.work || int(p.Pid) == run.Process.Pid // in a container, where the lab works cannot be read
+				}))
 			}
-			if running := inWork(); running < 7 {
+			if running := inWork(); running < 6 { // each of two instances has its leash, its helper and itself
 				t.Errorf("only %d processes run", running)
 			}
 			if c.signal != nil {
