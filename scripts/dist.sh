@@ -31,7 +31,9 @@ for platform in ${PLATFORMS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64};
   echo "Building $dist/$name.tar.gz."
   go build -trimpath -o "$stage/$name/cachelab" ./cmd/cachelab
   notices >"$stage/$name/THIRD-PARTY-NOTICES.txt"
-  tar -c README.md README.zh-CN.md docs examples/stampede.yaml examples/*-service results/reference/*/headline.png | tar -x -C "$stage/$name"
+  # The manual, and what it links to.
+  tar -c --exclude "strategies/*_test.go" README.md README.zh-CN.md docs results/reference/*/headline.png \
+    examples/stampede.yaml examples/*-service examples/library/library_test.go strategies | tar -x -C "$stage/$name"
   chmod -R a+rX "$stage/$name"
   tar -czf "$dist/$name.tar.gz" -C "$stage" "$name"
 done
