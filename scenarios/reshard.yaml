@@ -48,9 +48,11 @@ expect:
   - at_once.wrong + paced.wrong + drain.wrong == 0
   - at_once.failed + paced.failed + drain.failed == 0
   - at_once.db_demand + paced.db_demand + drain.db_demand == 0
-  # A few requests are redirected, and only while slots move.
+  # A few requests are redirected.
   - min(at_once.redis_redirects, paced.redis_redirects, drain.redis_redirects) > 20 and still.redis_redirects == 0
-  - paced.redis_redirects < 0.05 * paced.requests and paced.windows.after.redis_redirects == 0
+  - paced.redis_redirects < 0.05 * paced.requests
+  # Afterwards, each of the four instances may need one more redirect to learn of the last slots. One that never learned would need 190.
+  - paced.windows.after.redis_redirects <= 4
   # They pay a second round trip, which shows in the tail and not in the median.
   - min(at_once.p999_ms, paced.p999_ms, drain.p999_ms) >= 60 and still.p99_ms < 60
   - paced.p50_ms < 1.1 * still.p50_ms
