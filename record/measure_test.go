@@ -85,6 +85,14 @@ func TestEachSelfCheckTrips(t *testing.T) {
 			t.ServerQueries, t.Unseen = &server, unseen
 		}
 	}
+	lateIn := func(buckets ...int) func(*Trial) {
+		return func(t *Trial) {
+			inBuckets(20, func(b *Bucket) { b.Lag = Histogram{{500, 100}} })(t)
+			for _, i := range buckets {
+				t.Buckets[i].Lag = Histogram{{500, 97}, {30_000, 3}}
+			}
+		}
+	}
 	slowEcho := func(b *Bucket) { b.Echo = timings(4*time.Millisecond, 10) }
 	for name, tc := range map[string]struct {
 		spoil func(*Trial)
@@ -93,6 +101,8 @@ func TestEachSelfCheckTrips(t *testing.T) {
 		"dropped":                {inBuckets(1, func(b *Bucket) { b.Streams[0].Outcomes[Dropped]++ }), "dropped"},
 		"late":                   {inBuckets(1, func(b *Bucket) { b.Lag = timings(26*time.Millisecond, 1) }), "lag"},
 		"stalled once":           {inBuckets(1, func(b *Bucket) { b.Lag = Histogram{{500, 1000}, {200_000, 1}} }), "stall"},
+		"a slow spell":           {lateIn(8, 9, 10, 11), "lag"},
+		"two brief spells":       {lateIn(5, 6, 7, 9, 10, 11), ""},
 		"nearly late":            {inBuckets(1, func(b *Bucket) { b.Lag = timings(24*time.Millisecond, 1) }), ""},
 		"busy":                   {inBuckets(10, func(b *Bucket) { b.CPU = 151 * time.Millisecond }), "cpu"},
 		"nearly busy":            {inBuckets(20, func(b *Bucket) { b.CPU = 149 * time.Millisecond }), ""},

@@ -22,6 +22,7 @@ func (f Flaw) String() string { return f.Cause + "; " + f.Remedy }
 const (
 	maxLagP99      = 25                     // ms
 	maxStall       = 150 * time.Millisecond // its backlog would arrive as a peak of the lab's own
+	slowSpellLimit = 4 * BucketWidth        // longer than a stall under maxStall can reach
 	maxCPUShare    = 0.75
 	maxSharedCPU   = 0.8 // with a service; the servers need the rest
 	maxEchoMedian  = 3   // ms
@@ -66,6 +67,10 @@ func (t *Trial) bottlenecks() (flaws []Flaw) {
 		flaws = append(flaws, Flaw{
 			"lag", fmt.Sprintf("the lab started requests late (p99 %.0f ms, limit %d)", whole.LagP99Millis, maxLagP99), t.cureForLag(),
 		})
+	} else if spell := t.longestSlowSpell(); spell >= slowSpellLimit {
+		flaws = append(flaws, Flaw{
+			"lag", fmt.Sprintf("the lab started requests late for %.1f s on end (p99 over %d ms)", spell.Seconds(), maxLagP99), t.cureForLag(),
+		})
 	}
 
 	var busiest, busiestShared time.Duration
@@ -106,6 +111,23 @@ func (t *Trial) bottlenecks() (flaws []Flaw) {
 		})
 	}
 	return flaws
+}
+
+// longestSlowSpell is how long the lab was late in every bucket. A long trial's p99
+// hides such a spell, though calls time out in it and their loads make a false peak.
+func (t *Trial) longestSlowSpell() (longest time.Duration) {
+	var spell time.Duration
+	for _, b := range t.Buckets {
+		var lag timing.Counter
+		lag.Merge(b.Lag)
+		if lag.Percentile(99) > maxLagP99 {
+			spell += BucketWidth
+		} else {
+			spell = 0
+		}
+		longest = max(longest, spell)
+	}
+	return longest
 }
 
 // miscounts allows PostgreSQL to have finished any query whose reply was lost.
