@@ -6,29 +6,29 @@ version: 1
 name: format-change
 title: A deploy changes what is cached
 story: >
-  From 1 s to 4 s, four instances are replaced one by one with a release that caches
+  From 1 s to 6 s, four instances are replaced one by one with a release that caches
   its rows as JSON. The cache is full of the old format, which has four hours to live, and
-  serves four times what the database could. One request in fifty is a write.
-duration: 8s
+  serves six times what the database could. One request in fifty is a write.
+duration: 10s
 
 database:
   query_time: 40ms
-  connections: 20           # capacity: 500 queries a second
+  connections: 16           # capacity: 400 queries a second
 app:
   timeout: 300ms
 
 traffic:
   - name: users
-    rate: 2000
+    rate: 2400
     writes: 2%
-    keys: {pattern: uniform, count: 2000}
+    keys: {pattern: uniform, count: 2400}
 
 faults:
-  - {name: release, at: 1s, for: 3s, type: deploy}
+  - {name: release, at: 1s, for: 5s, type: deploy}
 
 windows:
-  - {name: rolling, start: 1s, stop: 4s}
-  - {name: after, start: 6s}
+  - {name: rolling, start: 1s, stop: 6s}
+  - {name: after, start: 8s}
 
 strategies:
   - name: decode_errors     # nobody thought of it

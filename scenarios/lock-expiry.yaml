@@ -1,6 +1,7 @@
 # Lock expiry: a lease is a guess at how long the holder needs, and it can be wrong both ways.
 #
 # Try:  --set faults.slow.delay=50ms         the rebuild fits the short lease: all are alike until the crash
+#       --set app.timeout=400ms              a holder gives up and frees the lock while its query runs on: no lease helps
 version: 1
 name: lock-expiry
 title: A rebuild outlasts its lock, then a holder dies
@@ -14,7 +15,7 @@ duration: 7s
 database:
   query_time: 200ms
 app:
-  timeout: 1.2s
+  timeout: 3s               # so that no waiter wins the lock with too little time left to use it
 
 traffic:
   - name: readers

@@ -1,8 +1,8 @@
 version: 1
 name: format-change
 title: "A deploy changes what is cached"
-story: "From 1 s to 4 s, four instances are replaced one by one with a release that caches its rows as JSON. The cache is full of the old format, which has four hours to live, and serves four times what the database could. One request in fifty is a write.\n"
-duration: 8s
+story: "From 1 s to 6 s, four instances are replaced one by one with a release that caches its rows as JSON. The cache is full of the old format, which has four hours to live, and serves six times what the database could. One request in fifty is a write.\n"
+duration: 10s
 seed: 1
 repeats: 1
 redis:
@@ -14,7 +14,7 @@ database:
   value_size: 200
   query_time: 40ms
   write_time: 5ms
-  connections: 20
+  connections: 16
 app:
   instances: 4
   timeout: 300ms
@@ -29,12 +29,12 @@ cache:
   warm: together
   age: 0s
 traffic:
-  - {name: users, rate: 2000, arrivals: poisson, keys: {pattern: uniform, count: 2000, skew: 0.9, ids: plausible}, writes: 2%}
+  - {name: users, rate: 2400, arrivals: poisson, keys: {pattern: uniform, count: 2400, skew: 0.9, ids: plausible}, writes: 2%}
 faults:
-  - {type: deploy, name: release, at: 1s, for: 3s, target: app}
+  - {type: deploy, name: release, at: 1s, for: 5s, target: app}
 windows:
-  - {name: rolling, start: 1s, stop: 4s}
-  - {name: after, start: 6s}
+  - {name: rolling, start: 1s, stop: 6s}
+  - {name: after, start: 8s}
 strategies:
   - {name: decode_errors, use: [{new_format: {migration: none, on_error: fail}}]}
   - {name: as_miss, use: [{new_format: {migration: none, on_error: miss}}]}

@@ -17,7 +17,7 @@ database:
   connections: 20
 app:
   instances: 4
-  timeout: 1.2s
+  timeout: 3s
   retries: 0
   redis_timeout: 250ms
   redis_connections: 32

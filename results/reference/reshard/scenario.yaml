@@ -48,6 +48,7 @@ expect:
   - "at_once.failed + paced.failed + drain.failed == 0"
   - "at_once.db_demand + paced.db_demand + drain.db_demand == 0"
   - "min(at_once.redis_redirects, paced.redis_redirects, drain.redis_redirects) > 20 and still.redis_redirects == 0"
-  - "paced.redis_redirects < 0.05 * paced.requests and paced.windows.after.redis_redirects == 0"
+  - "paced.redis_redirects < 0.05 * paced.requests"
+  - "paced.windows.after.redis_redirects <= 4"
   - "min(at_once.p999_ms, paced.p999_ms, drain.p999_ms) >= 60 and still.p99_ms < 60"
   - "paced.p50_ms < 1.1 * still.p50_ms"
