@@ -181,22 +181,24 @@ strategies: [{name: s}]`
 // These wait for a process or a vote each time, so make soak runs them.
 const slowFaults = `
 duration: 240s
-redis: {topology: cluster, shards: 4, failure_timeout: 30s}
+redis: {topology: cluster, failure_timeout: 30s}
 database: {rows: 1000, query_time: 2ms}
 app: {instances: 2, redis_connections: 4, timeout: 300ms, redis_timeout: 50ms, topology_refresh: 200ms}
 traffic: [{rate: 400, keys: {pattern: uniform}}, {name: absent, rate: 50, keys: {pattern: absent}}]
-faults:
-  - {at: 0s, every: 2s, times: 100, for: 200ms, shard: 0, type: kill}
-  - {at: 0.5s, every: 2s, times: 100, shard: 1, type: restart}
-  - {at: 1s, every: 2s, times: 100, for: 200ms, shard: 2, type: pause}
-  - {at: 1.5s, every: 2s, times: 100, shard: 3, type: failover}
-  - {at: 0s, every: 2s, times: 100, for: 300ms, type: slow_queries, delay: 20ms}
 windows: [{name: after, start: 239s}]
 strategies:
-  - name: s
+  - name: shards
+    set:
+      redis.shards: 4
+      faults:
+        - {at: 0s, every: 2s, times: 100, for: 200ms, shard: 0, type: kill}
+        - {at: 0.5s, every: 2s, times: 100, shard: 1, type: restart}
+        - {at: 1s, every: 2s, times: 100, for: 200ms, shard: 2, type: pause}
+        - {at: 1.5s, every: 2s, times: 100, shard: 3, type: failover}
+        - {at: 0s, every: 2s, times: 100, for: 300ms, type: slow_queries, delay: 20ms}
   - name: peers
     set:
-      redis: {topology: sentinel, failure_timeout: 30s}
+      redis.topology: sentinel
       faults:
         - {at: 0s, every: 2s, times: 100, for: 300ms, type: partition}
         - {at: 0s, every: 2s, times: 100, type: restart, target: database}`
@@ -227,6 +229,10 @@ func TestConformsUnderAHundredStrikes(t *testing.T) {
 }
 
 func TestSoak(t *testing.T) {
+	// Read even when skipped, so that a new rule for scenarios cannot break make soak unseen.
+	if _, err := scenarios.Parse("soak", []byte(slowFaults)); err != nil {
+		t.Fatal(err)
+	}
 	if os.Getenv("CACHELAB_SOAK") == "" {
 		t.Skip("takes 8 minutes a runtime; make soak runs it")
 	}
