@@ -113,6 +113,8 @@ func TestEachSelfCheckTrips(t *testing.T) {
 		"replies were lost":      {counts(105, 5, 0), ""},
 		"a crash hid some":       {counts(97, 0, 3), ""},
 		"a fault has no proof":   {func(t *Trial) { t.Faults = []Fault{{Failure: "still answers"}} }, "fault"},
+		"a fault fails again":    {func(t *Trial) { t.Faults = []Fault{{Every: 1}, {Every: 1, Strike: 1}} }, "fault"},
+		"two faults fail":        {func(t *Trial) { t.Faults = []Fault{{}, {Planned: 1}} }, "faultfault"},
 		"no requests":            {inBuckets(20, func(b *Bucket) { b.Streams[0] = Tally{} }), "requests"},
 	} {
 		trial := trialOf(second{}, second{})

@@ -33,8 +33,10 @@ const (
 // Flaws runs the lab's checks on itself. A trial with none is valid.
 func (t *Trial) Flaws() []Flaw {
 	flaws := append(t.bottlenecks(), t.miscounts()...)
+	told := map[string]bool{} // a fault that repeats may fail a hundred times alike
 	for _, f := range t.Faults {
-		if f.Proof == "" {
+		if failure := f.Label() + f.Failure; f.Proof == "" && !told[failure] {
+			told[failure] = f.Every > 0
 			flaws = append(flaws, Flaw{
 				"fault", fmt.Sprintf("%s at %v cannot be shown to have taken effect: %s", f.Label(), f.Planned, f.Failure),
 				"change the fault's at or target, so that it finds something to break",
