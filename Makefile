@@ -58,7 +58,7 @@ verify: setup ## Run every lesson and check its expect lines, in about 30 minute
 	@$(CACHELAB) run $$($(CACHELAB) list | cut -d ' ' -f 1) $(ARGS)
 	$(MEASURING) -run '$(LESSONS)' ./cmd/...
 
-soak: setup ## Inject and undo the slow faults a hundred times on each runtime, in about 17 minutes
+soak: setup ## Inject and undo the slow faults a hundred times on each runtime, in about 25 minutes
 	CACHELAB_SOAK=1 $(MEASURING) -v -run TestSoak ./harness
 
 fuzz: ## Fuzz each parser for 30 s, or for FUZZTIME

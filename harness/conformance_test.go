@@ -189,13 +189,16 @@ windows: [{name: after, start: 239s}]
 strategies:
   - name: shards
     set:
-      redis.shards: 4
       faults:
         - {at: 0s, every: 2s, times: 100, for: 200ms, shard: 0, type: kill}
         - {at: 0.5s, every: 2s, times: 100, shard: 1, type: restart}
         - {at: 1s, every: 2s, times: 100, for: 200ms, shard: 2, type: pause}
-        - {at: 1.5s, every: 2s, times: 100, shard: 3, type: failover}
         - {at: 0s, every: 2s, times: 100, for: 300ms, type: slow_queries, delay: 20ms}
+  # Two nodes take turns, and each needs over four failure timeouts between its elections.
+  - name: elections
+    set:
+      redis.failure_timeout: 1s
+      faults: [{at: 0s, every: 2.3s, times: 100, type: failover}]
   - name: peers
     set:
       redis.topology: sentinel
@@ -234,7 +237,7 @@ func TestSoak(t *testing.T) {
 		t.Fatal(err)
 	}
 	if os.Getenv("CACHELAB_SOAK") == "" {
-		t.Skip("takes 8 minutes a runtime; make soak runs it")
+		t.Skip("takes 12 minutes a runtime; make soak runs it")
 	}
 	labtest.EachRuntime(t, func(t *testing.T, runtime string) { hundredTimes(t, runtime, slowFaults) })
 }

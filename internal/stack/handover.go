@@ -28,10 +28,15 @@ func (n *Node) HandOver(ctx context.Context) (await func(context.Context) (strin
 	}
 	return func(ctx context.Context) (string, error) {
 		for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
-			// Survey is what notes a promotion.
-			if heir := r.Master(shard); heir != n {
+			// Survey is what notes a promotion. In a Cluster it holds only once the old master
+			// gives way: a replica that wins on the votes of its last election is demoted again.
+			heir := r.Master(shard)
+			if heir != n && (!r.IsCluster() || !n.running() || slices.Contains(r.Following(shard), n)) {
 				return heir.name, nil
 			}
+		}
+		if r.IsCluster() {
+			return "", errors.New("no replica took over, which can happen within two failure timeouts of the shard's last failover")
 		}
 		return "", errors.New("no replica took over")
 	}, nil

@@ -1,11 +1,13 @@
 package stack
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -107,6 +109,48 @@ func TestSurveyTellsDataFromConnections(t *testing.T) {
 	after := r.Survey(ctx)
 	if grown := after.Bytes - before.Bytes; after.Keys != 15 || grown < 150_000 || grown > 250_000 {
 		t.Errorf("15 values of 10 KB on 15 connections: %d keys, %d bytes", after.Keys, grown)
+	}
+}
+
+// Redis 7.0 lets a replica win on the votes of its last election, and demotes it a moment later.
+func TestHandOverThatDoesNotLastIsNoFailover(t *testing.T) {
+	spec := topologies["cluster"]
+	spec.FailureTimeout = 30 * time.Second
+	r := startRedis(t, openOn(t, "local"), spec)
+
+	watching, stop := context.WithCancel(t.Context())
+	var watcher sync.WaitGroup
+	defer watcher.Wait()
+	defer stop()
+	watcher.Go(func() {
+		for ; watching.Err() == nil; time.Sleep(50 * time.Millisecond) {
+			r.Survey(watching)
+		}
+	})
+
+	for strike := range 3 {
+		old, heir := r.Master(0), r.ReplicasOf(0)[0]
+		await, err := old.HandOver(t.Context())
+		must(t, err)
+		if strike == 2 {
+			r.noteRole(0, heir, true) // that moment is so short that a survey only sometimes sees it
+		}
+		patience, cancel := context.WithTimeout(t.Context(), 3*time.Second)
+		_, err = await(patience)
+		cancel()
+		if strike < 2 {
+			must(t, err)
+		}
+		must(t, r.introduceAll(t.Context())) // or the voters would not know the next candidate as a replica
+		time.Sleep(500 * time.Millisecond)   // for a demotion, and for the replica's link
+		leads := func(n *Node) bool {
+			info, err := n.fields(t.Context(), "INFO", "replication")
+			must(t, err)
+			return info["role"] == "master"
+		}
+		if (err == nil) == leads(old) || !leads(r.Master(0)) {
+			t.Fatalf("strike %d gave %v; %s leads: %v, and the lab takes %s for the master", strike, err, old.name, leads(old), r.Master(0).name)
+		}
 	}
 }
 

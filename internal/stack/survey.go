@@ -63,6 +63,7 @@ func (r *Redis) Survey(ctx context.Context) Survey {
 				survey.Promoted = append(survey.Promoted, n.name)
 			}
 		}
+		r.noteDemotion(i, viewOf)
 		master := viewOf(r.Master(i))
 		if master == nil {
 			survey.Counted = false
@@ -88,6 +89,20 @@ func (r *Redis) noteRole(shard int, n *Node, master bool) bool {
 		r.masters[shard] = n
 	}
 	return promoted
+}
+
+// noteDemotion gives a shard back to a master that never gave way, when its heir turns replica again.
+func (r *Redis) noteDemotion(shard int, viewOf func(*Node) *NodeView) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if heir := viewOf(r.masters[shard]); heir == nil || heir.Master {
+		return
+	}
+	for _, n := range r.shards[shard] {
+		if view := viewOf(n); view != nil && view.Master {
+			r.masters[shard] = n
+		}
+	}
 }
 
 func (r *Redis) accuses(ctx context.Context, n *Node) bool {
