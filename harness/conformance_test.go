@@ -202,6 +202,7 @@ strategies:
   - name: peers
     set:
       redis.topology: sentinel
+      database.connections: 6
       faults:
         - {at: 0s, every: 2s, times: 100, for: 300ms, type: partition}
         - {at: 0s, every: 2s, times: 100, type: restart, target: database}`
@@ -210,6 +211,9 @@ func hundredTimes(t *testing.T, runtime, text string) {
 	measures(t)
 	for _, s := range playOn(t, Runtime(runtime), text, nil).Summarize().Strategies {
 		trial := s.Trials[0]
+		for _, flaw := range trial.Discarded {
+			t.Logf("%s was played again: %s", s.Name, flaw.Cause)
+		}
 		strikes := map[string]int{}
 		for _, f := range trial.Faults {
 			if strikes[f.Type]++; f.Proof == "" || f.Lasting && f.Undone == 0 {
