@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -81,55 +83,100 @@ func TestEachPairIsWholeAndCanBeDrawn(t *testing.T) {
 	}
 }
 
-// These are where the words of reports and charts are written.
-var speakers = []string{
-	"plots/*.go", "internal/report/*.go", "internal/theory/theory.go", "faults/*.go", "actions/*.go", "strategies/catalog.go", "harness/describe*.go",
-	"record/sentence.go", "record/validity.go", "record/expectations.go", "record/edge.go", "record/search_summary.go", "record/compare.go", "record/trial.go",
-}
+// The whole module is searched, so that code which moves to a new package is still read.
+const moduleRoot = "../.."
 
-// What is said only in English: errors, and the output of import and JUnit.
+// What is said only in English: errors, the command line, the output of import and JUnit, and what servers are told.
+// The workbench's page has a catalog of its own.
 var (
-	englishFiles = []string{"import.go", "junit.go"}
-	errorMakers  = []string{"Errorf", "New", "require", "MustCompile"}
+	englishPaths = []string{
+		"cachetest", "cmd", "examples", "scenarios", "workloads",
+		"internal/capture", "internal/docker", "internal/labtest", "internal/servers", "internal/stack", "internal/web",
+		"internal/report/import.go", "internal/report/junit.go",
+	}
+	errorMakers = []string{"Errorf", "New", "require", "MustCompile"}
 )
+
+// englishPhrases lists the pieces of errors that are put together outside a call to one of errorMakers.
+const englishPhrases = "testdata/english.txt"
+
+// fewestPhrases is a little under the count of translated phrases, so that a search which loses a package fails.
+const fewestPhrases = 740
 
 func TestEveryPhraseInTheSourceIsInTheCatalog(t *testing.T) {
 	var known strings.Builder
 	for _, pair := range pairsIn(files) {
 		known.WriteString(pair[0] + "\n")
 	}
-	// Sentences are put together from pieces, so it is their runs of words that are looked for.
-	verbs, phrases := regexp.MustCompile(`%[-+.\d]*[a-z]|%%`), regexp.MustCompile(`[A-Za-z']{2,}( [A-Za-z']+)+`)
+	listed, err := os.ReadFile(englishPhrases)
+	if err != nil {
+		t.Fatal(err)
+	}
+	english := strings.Split(string(listed), "\n")
 	joints := regexp.MustCompile(`^(and|with|for) | (and|with|for)$`)
-	for _, pattern := range speakers {
-		paths, _ := filepath.Glob("../../" + pattern)
-		for _, path := range paths {
-			if strings.HasSuffix(path, "_test.go") || slices.Contains(englishFiles, filepath.Base(path)) {
-				continue
+
+	translated := 0
+	for _, path := range translatedSources(t) {
+		for _, phrase := range phrasesIn(t, path) {
+			if strings.Contains(known.String(), joints.ReplaceAllString(phrase, "")) {
+				translated++
+			} else if !slices.Contains(english, phrase) {
+				t.Errorf("%s: %q has no translation; if it is part of an error, list it in %s", path, phrase, englishPhrases)
 			}
-			file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
-			if err != nil {
-				t.Fatal(err)
-			}
-			ast.Inspect(file, func(node ast.Node) bool {
-				switch node := node.(type) {
-				case *ast.CallExpr:
-					name, _ := node.Fun.(*ast.Ident)
-					if selector, ok := node.Fun.(*ast.SelectorExpr); ok {
-						name = selector.Sel
-					}
-					return name == nil || !slices.Contains(errorMakers, name.Name)
-				case *ast.BasicLit:
-					if text, err := strconv.Unquote(node.Value); err == nil && node.Value[0] == '"' {
-						for _, phrase := range phrases.FindAllString(verbs.ReplaceAllString(text, "|"), -1) {
-							if !strings.Contains(known.String(), joints.ReplaceAllString(phrase, "")) {
-								t.Errorf("%s: %q has no translation", path, phrase)
-							}
-						}
-					}
-				}
-				return true
-			})
 		}
 	}
+	if translated < fewestPhrases {
+		t.Errorf("found %d translated phrases in the source, want at least %d", translated, fewestPhrases)
+	}
+}
+
+// translatedSources lists the module's non-test Go files, but for englishPaths.
+func translatedSources(t *testing.T) (paths []string) {
+	err := fs.WalkDir(os.DirFS(moduleRoot), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == "." {
+			return err
+		}
+		name := entry.Name()
+		skipped := slices.Contains(englishPaths, path) || name == "testdata" || strings.HasPrefix(name, ".")
+		if skipped && entry.IsDir() {
+			return fs.SkipDir
+		}
+		if !skipped && strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("found %d source files under %s: %v", len(paths), moduleRoot, err)
+	}
+	return paths
+}
+
+var (
+	formatVerb = regexp.MustCompile(`%[-+.\d]*[a-z]|%%`)
+	runOfWords = regexp.MustCompile(`[A-Za-z']{2,}( [A-Za-z']+)+`)
+)
+
+// phrasesIn returns the runs of words in a file's strings, since sentences are put together from pieces.
+func phrasesIn(t *testing.T, path string) (phrases []string) {
+	file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(moduleRoot, path), nil, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ast.Inspect(file, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.CallExpr:
+			name, _ := node.Fun.(*ast.Ident)
+			if selector, ok := node.Fun.(*ast.SelectorExpr); ok {
+				name = selector.Sel
+			}
+			return name == nil || !slices.Contains(errorMakers, name.Name)
+		case *ast.BasicLit:
+			if text, err := strconv.Unquote(node.Value); err == nil && node.Value[0] == '"' {
+				phrases = append(phrases, runOfWords.FindAllString(formatVerb.ReplaceAllString(text, "|"), -1)...)
+			}
+		}
+		return true
+	})
+	return phrases
 }
