@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, durationcheck, errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam, usetesting]
+  enable: [bodyclose, copyloopvar, depguard, durationcheck, errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam, usetesting]
   settings:
     errcheck:
       exclude-functions:
@@ -9,6 +9,212 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    depguard:
+      rules:
+        # From the table in docs/architecture.md, by: go test ./internal/architecture -update
+        scenarios:
+          files: ["${base-path}/scenarios/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/actions$
+            - github.com/cachelab/cachelab/faults$
+            - github.com/cachelab/cachelab/internal/expect$
+            - github.com/cachelab/cachelab/internal/human$
+            - github.com/cachelab/cachelab/internal/suggest$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/strategies$
+            - github.com/cachelab/cachelab/workloads$
+        workloads:
+          files: ["${base-path}/workloads/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        strategies:
+          files: ["${base-path}/strategies/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        faults:
+          files: ["${base-path}/faults/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        actions:
+          files: ["${base-path}/actions/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/human$
+            - github.com/cachelab/cachelab/strategies$
+        harness:
+          files: ["${base-path}/harness/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/actions$
+            - github.com/cachelab/cachelab/faults$
+            - github.com/cachelab/cachelab/internal/docker$
+            - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/internal/stack$
+            - github.com/cachelab/cachelab/internal/suggest$
+            - github.com/cachelab/cachelab/internal/theory$
+            - github.com/cachelab/cachelab/internal/truth$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
+            - github.com/cachelab/cachelab/workloads$
+        cachetest:
+          files: ["${base-path}/cachetest/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/harness$
+            - github.com/cachelab/cachelab/internal/language$
+            - github.com/cachelab/cachelab/internal/report$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
+        record:
+          files: ["${base-path}/record/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/expect$
+            - github.com/cachelab/cachelab/internal/human$
+            - github.com/cachelab/cachelab/internal/lru$
+            - github.com/cachelab/cachelab/internal/timing$
+        plots:
+          files: ["${base-path}/plots/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/hanzi$
+            - github.com/cachelab/cachelab/internal/human$
+            - github.com/cachelab/cachelab/record$
+        internal/engine:
+          files: ["${base-path}/internal/engine/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/timing$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/workloads$
+        internal/search:
+          files: ["${base-path}/internal/search/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/harness$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+        internal/capture:
+          files: ["${base-path}/internal/capture/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/suggest$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/workloads$
+        internal/theory:
+          files: ["${base-path}/internal/theory/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/faults$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
+            - github.com/cachelab/cachelab/workloads$
+        internal/truth:
+          files: ["${base-path}/internal/truth/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/record$
+        internal/stack:
+          files: ["${base-path}/internal/stack/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/docker$
+        internal/docker:
+          files: ["${base-path}/internal/docker/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        internal/report:
+          files: ["${base-path}/internal/report/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/capture$
+            - github.com/cachelab/cachelab/internal/human$
+            - github.com/cachelab/cachelab/internal/language$
+            - github.com/cachelab/cachelab/plots$
+            - github.com/cachelab/cachelab/record$
+        internal/web:
+          files: ["${base-path}/internal/web/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/faults$
+            - github.com/cachelab/cachelab/harness$
+            - github.com/cachelab/cachelab/internal/hanzi$
+            - github.com/cachelab/cachelab/internal/language$
+            - github.com/cachelab/cachelab/internal/report$
+            - github.com/cachelab/cachelab/internal/stack$
+            - github.com/cachelab/cachelab/plots$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
+        internal/gallery:
+          files: ["${base-path}/internal/gallery/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/report$
+            - github.com/cachelab/cachelab/plots$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+        internal/language:
+          files: ["${base-path}/internal/language/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        internal/hanzi:
+          files: ["${base-path}/internal/hanzi/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        internal/expect:
+          files: ["${base-path}/internal/expect/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/lru$
+            - github.com/cachelab/cachelab/internal/suggest$
+        internal/suggest:
+          files: ["${base-path}/internal/suggest/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        internal/timing:
+          files: ["${base-path}/internal/timing/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        internal/human:
+          files: ["${base-path}/internal/human/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        internal/lru:
+          files: ["${base-path}/internal/lru/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        internal/labtest:
+          files: ["${base-path}/internal/labtest/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/docker$
+        examples/go-service:
+          files: ["${base-path}/examples/go-service/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        # End of the table's rules.
   exclusions:
     rules:
       # Files that were written are closed by name, and the error is checked.
