@@ -210,6 +210,10 @@ linters:
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/docker$
+        internal/labtest/runtier:
+          files: ["${base-path}/internal/labtest/runtier/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
         examples/go-service:
           files: ["${base-path}/examples/go-service/*.go", "!$test"]
           list-mode: lax

@@ -1,24 +1,31 @@
 CACHELAB := bin/cachelab
 LINTER   := bin/golangci-lint-v2.15.0
 
-MEASURING   := CGO_ENABLED=0 go test -count=1 -p 1 -timeout 40m
-DOCKER_HALF := TestConforms/docker
-LESSONS     := TestLessonOf
-# These only draw, which the race detector makes ten times slower.
-DRAWING     := ./internal/report ./internal/gallery
+# docs/testing.md describes the tiers.
+TIER        := CGO_ENABLED=0 go run ./internal/labtest/runtier
+MEASURING   := -count=1 -p 1 -timeout 40m
+DOCKER_HALF := ^TestConforms/^docker$$
+QUICK       := -short -count=1 -vet=off -parallel 4 -skip '$(DOCKER_HALF)'
+# These only compute or draw, which the race detector makes ten times slower.
+UNRACED     := -e /cmd/ -e /internal/gallery -e /internal/language -e /internal/report -e /internal/search \
+               -e /plots -e /record -e /scenarios
+HEADLINES   := penetration breakdown avalanche failover
+NEED_DOCKER := docker version >/dev/null 2>&1 || { echo "SKIPPED: no Docker engine answers."; exit 0; }
 # The property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
 .DEFAULT_GOAL := help
-.PHONY: help demo scenario build setup images test test-harness test-docker verify soak bench lint clean serve recordings workshop-kit dist reference fuzz
+.PHONY: help demo scenario build setup images verify soak bench lint clean serve recordings workshop-kit dist
+.PHONY: reference fuzz test test-all test-ci test-rest test-browser test-services test-conformance test-docker-smoke
+.PHONY: test-headlines test-long test-docker test-lessons test-workshop test-harness
 # Two targets at once would disturb each other's measurements.
 .NOTPARALLEL:
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-17s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: setup ## Run the four lessons, in about 2.5 minutes
-	@$(CACHELAB) run penetration breakdown avalanche failover $(ARGS)
+	@$(CACHELAB) run $(HEADLINES) $(ARGS)
 
 scenario: setup ## Run one: make scenario NAME=breakdown ARGS='--repeats 3'
 	@test -n "$$NAME" || { echo "Give NAME=<file>, or one of:"; $(CACHELAB) list; exit 2; }
@@ -37,29 +44,57 @@ images: build ## Build the Docker images, with or without an image registry
 	@bash scripts/images.sh
 	@$(CACHELAB) images
 
-# The race detector slows the lab enough to spoil a measurement, so tests that
-# measure skip under -short. They run second, one package at a time.
-test: setup ## Run the tests, on real local servers, in about 8 minutes
+test: setup ## Run the quick tests and a few whole runs, on real local servers, in about 2 minutes
 	@command -v cc >/dev/null || bash scripts/install.sh gcc libc6-dev
-	@bash scripts/python.sh >/dev/null
+	CGO_ENABLED=0 go test $(QUICK) $$(go list ./... | grep $(UNRACED))
+	CGO_ENABLED=1 go test $(QUICK) -race -p 1 $$(go list ./... | grep -v $(UNRACED))
+	$(TIER) Smoke
+
+test-all: test-ci test-rest ## Run the linters and every tier, each once
+
+test-ci: lint test test-browser test-services test-conformance test-docker-smoke test-headlines ## Run what CI runs
+
+test-rest: test-long test-docker test-lessons test-workshop ## Run the tiers that CI leaves out
+
+test-browser: setup ## Try the workbench in Chromium
 	@bash scripts/browser.sh
-	CGO_ENABLED=1 go test -race -short -p 1 -skip '$(DOCKER_HALF)' $$(go list ./... | grep -v $(DRAWING:./%=-e %))
-	$(MEASURING) -skip '$(DOCKER_HALF)|$(LESSONS)' ./cmd/... ./cachetest ./internal/web $(DRAWING)
-	cd examples/library && $(MEASURING) .
+	$(TIER) Browser
 
-test-harness: setup ## Measure each fault, write path and check against theory, in about 9 minutes
-	$(MEASURING) -skip '$(DOCKER_HALF)' ./harness
+test-services: setup ## Try a user's own service, code and servers
+	@bash scripts/python.sh >/dev/null
+	$(TIER) Services
+	CGO_ENABLED=0 go test -C examples/library $(MEASURING) .
 
-test-docker: ## Run the conformance tests in Docker, then try docker-compose.yml
-	@if docker version >/dev/null 2>&1; then $(MAKE) images && $(MEASURING) -run '$(DOCKER_HALF)' ./...; \
-	else echo "SKIPPED: no Docker engine answers, so the Docker half of the tests did not run."; fi
+test-conformance: setup ## Check each fault on local servers, and the lab against theory
+	$(TIER) Conformance
+
+test-docker-smoke: ## Play one short scenario in Docker
+	@$(NEED_DOCKER); bash scripts/images.sh base && $(TIER) DockerSmoke
+
+test-headlines: setup ## Check the expect lines of the four headline lessons
+	@$(CACHELAB) run $(HEADLINES) $(ARGS)
+
+test-long: setup ## Run the other measurements, and break the lab itself
+	$(TIER) Long
+
+test-docker: build ## Run the conformance tests in Docker, then try docker-compose.yml
+	@$(NEED_DOCKER); bash scripts/images.sh && $(CACHELAB) images && $(TIER) Docker
+
+test-lessons: setup ## Check the expect lines of the other lessons
+	@$(CACHELAB) run $$($(CACHELAB) list | cut -d ' ' -f 1 | grep -vx $(HEADLINES:%=-e %)) $(ARGS)
+
+test-workshop: setup ## Run the commands of the workshop's handout, and the metastable sweeps
+	$(TIER) Workshop
+
+test-harness: setup ## Run the harness's tests of every tier on local servers, in about 9 minutes
+	CGO_ENABLED=0 go test $(MEASURING) -skip '$(DOCKER_HALF)' ./harness/...
 
 verify: setup ## Run every lesson and check its expect lines, in about 30 minutes
 	@$(CACHELAB) run $$($(CACHELAB) list | cut -d ' ' -f 1) $(ARGS)
-	$(MEASURING) -run '$(LESSONS)' ./cmd/...
+	$(TIER) Workshop
 
 soak: setup ## Inject and undo the slow faults a hundred times on each runtime, in about 25 minutes
-	CACHELAB_SOAK=1 $(MEASURING) -v -run TestSoak ./harness
+	CACHELAB_SOAK=1 $(TIER) Soak -v
 
 fuzz: ## Fuzz each parser for 30 s, or for FUZZTIME
 	@bash scripts/fuzz.sh
@@ -79,9 +114,10 @@ dist: ## Build archives for Linux and macOS, on amd64 and arm64, in dist/
 workshop-kit: images ## Pack the image, the binaries and the handouts for a room with no network
 	@bash scripts/workshop-kit.sh
 
-lint: $(LINTER) ## Run go vet and golangci-lint
+lint: $(LINTER) ## Run go vet, golangci-lint and the check of exported names
 	go vet ./...
 	$(LINTER) run
+	bash scripts/apidiff.sh
 	cd examples/library && go vet . && ../../$(LINTER) run
 
 $(LINTER):

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/cachelab/cachelab/internal/labtest"
 	"github.com/cachelab/cachelab/strategies"
 )
 
@@ -18,9 +19,7 @@ type witness struct {
 func (w *witness) Error(...any) { w.failed = true }
 
 func TestCodeThatAnswersWronglyFailsItsTest(t *testing.T) {
-	if testing.Short() {
-		t.Skip("measures on real servers")
-	}
+	labtest.In(t, labtest.Services)
 	file := filepath.Join(t.TempDir(), "s.yaml")
 	if err := os.WriteFile(file, []byte("duration: 1s\ntraffic: [{rate: 50, arrivals: constant, keys: {count: 5}}]\nstrategies: [{name: naive}]\nslo: {success: 99%}"), 0o600); err != nil {
 		t.Fatal(err)

@@ -1,8 +1,9 @@
-package harness
+package harness_test
 
 import (
 	"testing"
 
+	"github.com/cachelab/cachelab/internal/labtest"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -19,6 +20,7 @@ expect:
 scale: `
 
 func TestTwoScalesAgree(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	small, large := holds(t, inProduction+"1/40"), holds(t, inProduction+"1/10")
 	for i, s := range small.Strategies {
 		a, b := s.Metrics, large.Strategies[i].Metrics
@@ -32,6 +34,7 @@ func TestTwoScalesAgree(t *testing.T) {
 }
 
 func TestActionsAndCoresSetWhatTheDatabaseCompletes(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	holds(t, `
 duration: 2s
 database: {rows: 100, query_time: 50ms, connections: 4, cores: 8}
@@ -52,6 +55,7 @@ expect:
 }
 
 func TestDeadlinesHoldWithThePipelinedClient(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	holds(t, `
 duration: 3s
 app: {client: pipelined, timeout: 200ms, redis_timeout: 10s}

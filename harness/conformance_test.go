@@ -1,4 +1,4 @@
-package harness
+package harness_test
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/harness"
 	"github.com/cachelab/cachelab/internal/labtest"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -128,21 +129,44 @@ expect:
   - cpu.windows.during.p75_ms > 20 and cpu.windows.after.p75_ms < 20
   - split.promotion_s < 3.5 and split.lost_cache_writes > 10`
 
-func TestConformsInWhatEachFaultDoes(t *testing.T) {
-	all := redisFaults + databaseFaults + neighbourFaults + topologyFaults + dockerOnlyFaults
+// faultCases are the scenarios that a runtime can play, by name.
+func faultCases(runtime string) map[string]string {
+	cases := map[string]string{
+		"redis":      redisFaults,
+		"database":   databaseFaults,
+		"neighbours": neighbourFaults,
+		"topology":   topologyFaults,
+	}
+	if runtime == "docker" {
+		cases["containers"] = dockerOnlyFaults
+	}
+	return cases
+}
+
+// A strategy may replace the scenario's faults, so only those left in its variant count.
+func TestEveryFaultHasAConformanceCase(t *testing.T) {
+	played := map[string]bool{}
+	for _, text := range faultCases("docker") {
+		s := parse(t, text)
+		for i := range s.Strategies {
+			for _, fault := range must(s.For(i))(t).Faults {
+				played[fault.Kind().Name] = true
+			}
+		}
+	}
 	for _, kind := range faults.Kinds() {
-		if !strings.Contains(all, "type: "+kind.Name) {
+		if !played[kind.Name] {
 			t.Errorf("%s has no case", kind.Name)
 		}
 	}
+}
+
+func TestConformsInWhatEachFaultDoes(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
 	labtest.EachRuntime(t, func(t *testing.T, runtime string) {
-		cases := map[string]string{"redis": redisFaults, "database": databaseFaults, "neighbours": neighbourFaults, "topology": topologyFaults}
-		if runtime == "docker" {
-			cases["containers"] = dockerOnlyFaults
-		}
-		for name, text := range cases {
+		for name, text := range faultCases(runtime) {
 			t.Run(name, func(t *testing.T) {
-				for _, s := range holdsOn(t, Runtime(runtime), text).Strategies {
+				for _, s := range holdsOn(t, harness.Runtime(runtime), text).Strategies {
 					for _, f := range s.Trials[0].Faults {
 						if f.At < f.Planned || name != "neighbours" && f.Undone > 0 && f.Undone < f.At+800*time.Millisecond {
 							t.Errorf("%s: %+v", s.Name, f)
@@ -208,8 +232,7 @@ strategies:
         - {at: 0s, every: 2s, times: 100, type: restart, target: database}`
 
 func hundredTimes(t *testing.T, runtime, text string) {
-	measures(t)
-	for _, s := range playOn(t, Runtime(runtime), text, nil).Summarize().Strategies {
+	for _, s := range playWith(t, harness.Options{Runtime: harness.Runtime(runtime)}, text).Summarize().Strategies {
 		trial := s.Trials[0]
 		for _, flaw := range trial.Discarded {
 			t.Logf("%s was played again: %s", s.Name, flaw.Cause)
@@ -232,14 +255,15 @@ func hundredTimes(t *testing.T, runtime, text string) {
 }
 
 func TestConformsUnderAHundredStrikes(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
 	labtest.EachRuntime(t, func(t *testing.T, runtime string) { hundredTimes(t, runtime, quickFaults) })
 }
 
+// The soak is seldom run, so a new rule for scenarios could break it unseen.
+func TestTheSoaksScenarioCanBeRead(t *testing.T) { parse(t, slowFaults) }
+
 func TestSoak(t *testing.T) {
-	// Read even when skipped, so that a new rule for scenarios cannot break make soak unseen.
-	if _, err := scenarios.Parse("soak", []byte(slowFaults)); err != nil {
-		t.Fatal(err)
-	}
+	labtest.In(t, labtest.Soak)
 	if os.Getenv("CACHELAB_SOAK") == "" {
 		t.Skip("takes 12 minutes a runtime; make soak runs it")
 	}
@@ -251,7 +275,7 @@ func TestConformsInLessons(t *testing.T) {
 	labtest.OnDocker(t, func(t *testing.T) {
 		for _, name := range []string{"breakdown", "failover"} {
 			t.Run(name, func(t *testing.T) {
-				if env := holdsOn(t, Docker, lesson(t, name)).Environment; env.Runtime != "docker" || env.Docker == "" {
+				if env := holdsOn(t, harness.Docker, lesson(t, name)).Environment; env.Runtime != "docker" || env.Docker == "" {
 					t.Errorf("it ran on %+v", env)
 				}
 			})
@@ -270,7 +294,7 @@ func TestLocalRuntimeRefusesWhatOnlyDockerCanDo(t *testing.T) {
 			t.Fatal(err)
 		}
 		dir := t.TempDir()
-		_, err = Run(t.Context(), s, Options{Dir: dir, Runtime: Local})
+		_, err = harness.Run(t.Context(), s, harness.Options{Dir: dir, Runtime: harness.Local})
 		files, _ := os.ReadDir(dir)
 		if refusal, ok := errors.AsType[*scenarios.Error](err); !ok || !strings.Contains(refusal.Cause, "--runtime docker") || len(files) > 0 {
 			t.Errorf("%s: error %v, files %v", text, err, files)

@@ -1,10 +1,9 @@
-package harness
+package harness_test
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"runtime"
 	"slices"
@@ -15,87 +14,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/cachelab/cachelab/harness"
+	"github.com/cachelab/cachelab/internal/labtest"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
 
-// measures skips a test under -short, which is how the race detector is run.
-func measures(t *testing.T) {
-	if testing.Short() {
-		t.Skip("measures on real servers")
-	}
-}
-
-func play(t *testing.T, text string, progress func(Progress)) *record.Run {
-	t.Helper()
-	return playOn(t, Local, text, progress)
-}
-
-func playOn(t *testing.T, runtime Runtime, text string, progress func(Progress)) *record.Run {
-	t.Helper()
-	return playWith(t, Options{Runtime: runtime, Progress: progress}, text)
-}
-
-func playWith(t *testing.T, options Options, text string) *record.Run {
-	t.Helper()
-	if options.Dir == "" {
-		options.Dir = t.TempDir()
-	}
-	s, err := scenarios.Parse("test", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	run, err := Run(t.Context(), s, options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return run
-}
-
-// holds plays a scenario, which must be valid and meet its own expect lines.
-func holds(t *testing.T, text string) *record.Summary {
-	t.Helper()
-	return holdsOn(t, Local, text)
-}
-
-func holdsOn(t *testing.T, runtime Runtime, text string) *record.Summary {
-	t.Helper()
-	return holdsWith(t, Options{Runtime: runtime}, text)
-}
-
-func holdsWith(t *testing.T, options Options, text string) *record.Summary {
-	t.Helper()
-	measures(t)
-	summary := playWith(t, options, text).Summarize()
-	if !summary.Valid {
-		t.Fatal(summary.Verdict.Sentence)
-	}
-	for _, e := range summary.Expect {
-		if e.Status != record.Held {
-			t.Fail()
-		}
-		t.Logf("%s: %s (%s)", e.Status, e.Line, e.Detail) // with -v, it shows how much room each line has
-	}
-	return summary
-}
-
-func near(t *testing.T, what string, got record.Number, want, tolerance float64) {
-	t.Helper()
-	t.Logf("%s: %v, and in theory %.4g", what, got, want)
-	if !got.Known() || math.Abs(float64(got)-want) > tolerance {
-		t.Errorf("%s is %v, want %.4g ± %.2g", what, got, want, tolerance)
-	}
-}
-
-func lesson(t *testing.T, name string) string {
-	text, err := scenarios.Source(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
-
 // This one measures nothing, so it can take every layer, fault and topology past the race detector.
+// It runs alone all the same, since a starved lab fills nothing for the flush to break.
 func TestEverythingAtOnceAccountsForEveryRequest(t *testing.T) {
 	run := play(t, `
 duration: 3s
@@ -129,6 +55,7 @@ strategies:
 }
 
 func TestInterruptKeepsFinishedTrials(t *testing.T) {
+	t.Parallel()
 	s, err := scenarios.Parse("test", []byte(`
 duration: 1s
 app: {timeout: 10m, redis_timeout: 10m}
@@ -140,7 +67,7 @@ strategies: [{name: first}, {name: frozen, set: {faults: [{at: 0.3s, type: pause
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	dir := t.TempDir()
-	_, err = Run(ctx, s, Options{Dir: dir, Progress: func(p Progress) {
+	_, err = harness.Run(ctx, s, harness.Options{Dir: dir, Progress: func(p harness.Progress) {
 		if p.Strategy == "frozen" && p.Played == 2*record.BucketWidth {
 			time.AfterFunc(500*time.Millisecond, interrupt)
 		}
@@ -159,11 +86,12 @@ strategies: [{name: first}, {name: frozen, set: {faults: [{at: 0.3s, type: pause
 }
 
 func TestCacheThatCannotBeWarmedIsBadInput(t *testing.T) {
+	t.Parallel()
 	s, err := scenarios.Parse("test", []byte("redis: {config: {maxmemory: 2mb}}\ndatabase: {value_size: 1kb}\ntraffic: [{rate: 1}]\nstrategies: [{name: a}]"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	run, err := Run(t.Context(), s, Options{Dir: t.TempDir()})
+	run, err := harness.Run(t.Context(), s, harness.Options{Dir: t.TempDir()})
 	if refusal, ok := errors.AsType[*scenarios.Error](err); !ok || run != nil || !strings.Contains(refusal.Cause, "maxmemory") {
 		t.Errorf("error %v", err)
 	}
@@ -171,7 +99,7 @@ func TestCacheThatCannotBeWarmedIsBadInput(t *testing.T) {
 
 // Honesty rule 1.
 func TestStrategiesGetTheSameArrivalsAndAFreshStart(t *testing.T) {
-	measures(t)
+	labtest.In(t, labtest.Long)
 	var order []string
 	run := play(t, `
 duration: 1s
@@ -179,7 +107,7 @@ seed: 7
 repeats: 2
 cache: {warm: cold}
 traffic: [{rate: 500, keys: {pattern: uniform, count: 20}}]
-strategies: [{name: a, use: [mutex]}, {name: b, use: [mutex], set: {database.query_time: 900ms}}]`, func(p Progress) {
+strategies: [{name: a, use: [mutex]}, {name: b, use: [mutex], set: {database.query_time: 900ms}}]`, func(p harness.Progress) {
 		if p.Ended != nil {
 			order = append(order, fmt.Sprint(p.Strategy, p.Seed))
 		}
@@ -204,6 +132,7 @@ strategies: [{name: a, use: [mutex]}, {name: b, use: [mutex], set: {database.que
 
 // Honesty rules 2, 5 and 7.
 func TestOverloadShowsInDemandAndNothingRelievesIt(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	holds(t, `
 duration: 2s
 database: {query_time: 200ms, connections: 10}
@@ -219,6 +148,7 @@ expect:
 
 // Honesty rule 5. A client that retried would ride out the frozen 300 ms.
 func TestNoRetriesButThoseAskedFor(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	holds(t, `
 duration: 1s
 app: {redis_timeout: 100ms, on_cache_error: fail}
@@ -237,12 +167,13 @@ expect:
 
 // Honesty rule 4.
 func TestFaultWithNoEffectIsTriedTwiceAndInconclusive(t *testing.T) {
-	run := play(t, `
+	t.Parallel()
+	run := playApart(t, `
 duration: 300ms
 cache: {warm: cold}
 traffic: [{rate: 100, keys: {pattern: absent}}]
 faults: [{at: 100ms, type: flush}]
-strategies: [{name: s}]`, nil)
+strategies: [{name: s}]`)
 	summary := run.Summarize()
 	flaws := summary.Strategies[0].Trials[0].Flaws
 	if summary.Valid || len(run.Trials) != 2 || !slices.ContainsFunc(flaws, func(f record.Flaw) bool { return f.Check == "fault" }) {
@@ -252,7 +183,7 @@ strategies: [{name: s}]`, nil)
 
 // Honesty rule 4. Nothing is wrong with the servers here, and a chart would show a collapse.
 func TestSaturatedLabIsInconclusive(t *testing.T) {
-	measures(t)
+	labtest.In(t, labtest.Long)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	summary := play(t, `
 duration: 1s
@@ -265,10 +196,12 @@ strategies: [{name: s}]`, nil).Summarize()
 }
 
 func TestFiveThousandPerSecondIsValid(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	holds(t, "duration: 3s\ntraffic: [{rate: 5000, arrivals: constant}]\nstrategies: [{name: s}]\nexpect: [s.ok == 15000]")
 }
 
 func TestClientComesBackWithAFrozenServer(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	holds(t, `
 duration: 4s
 app: {on_cache_error: fail}
@@ -281,6 +214,7 @@ expect:
 }
 
 func TestLostBloomFilterLosesOnWrongAnswers(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	summary := holds(t, `
 duration: 1s
 traffic: [{rate: 400, arrivals: constant, keys: {count: 100}}]

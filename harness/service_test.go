@@ -1,4 +1,4 @@
-package harness
+package harness_test
 
 import (
 	"os/exec"
@@ -6,23 +6,24 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cachelab/cachelab/harness"
 	"github.com/cachelab/cachelab/internal/labtest"
 	"github.com/cachelab/cachelab/record"
 )
 
-func goService(t *testing.T, flags string) *Service {
-	measures(t)
+func goService(t *testing.T, flags string) *harness.Service {
 	binary := filepath.Join(t.TempDir(), "service")
 	if out, err := exec.Command("go", "build", "-o", binary, "../examples/go-service").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	return &Service{Command: "'" + binary + "' " + flags, URL: "/items/{id}"}
+	return &harness.Service{Command: "'" + binary + "' " + flags, URL: "/items/{id}"}
 }
 
 func TestConformsInCountingAServiceFromOutside(t *testing.T) {
+	labtest.In(t, labtest.Services)
 	service := goService(t, "")
 	labtest.EachRuntime(t, func(t *testing.T, runtime string) {
-		summary := holdsWith(t, Options{Runtime: Runtime(runtime), Service: service}, `
+		summary := holdsWith(t, harness.Options{Runtime: harness.Runtime(runtime), Service: service}, `
 duration: 2s
 database: {rows: 100}
 traffic:
@@ -43,10 +44,11 @@ expect:
 }
 
 func TestFaultsReachAServiceAtTheAnnouncedAddresses(t *testing.T) {
+	labtest.In(t, labtest.Services)
 	service := goService(t, "")
 	for _, topology := range []string{"sentinel", "cluster"} {
 		t.Run(topology, func(t *testing.T) {
-			holdsWith(t, Options{Service: service}, `
+			holdsWith(t, harness.Options{Service: service}, `
 duration: 3s
 redis: {topology: `+topology+`}
 database: {rows: 100}
@@ -64,7 +66,8 @@ expect:
 }
 
 func TestAServiceFollowsASentinelFailover(t *testing.T) {
-	holdsWith(t, Options{Service: goService(t, "")}, `
+	labtest.In(t, labtest.Services)
+	holdsWith(t, harness.Options{Service: goService(t, "")}, `
 duration: 8s
 redis: {topology: sentinel}
 database: {rows: 100, query_time: 5ms}
@@ -78,8 +81,9 @@ expect:
 }
 
 func TestAServicesKeysAgeAndItsWritesAreJudged(t *testing.T) {
+	labtest.In(t, labtest.Services)
 	service := goService(t, "-fixed")
-	holdsWith(t, Options{Service: service}, `
+	holdsWith(t, harness.Options{Service: service}, `
 duration: 2s
 database: {rows: 600, query_time: 1ms}
 cache: {ttl: 1h, age: 59m59s}
@@ -89,7 +93,7 @@ strategies: [{name: service}]
 expect: [service.windows.before.db_queries == 0 and service.db_queries > 550 and service.db_queries < 660]`)
 
 	// A write lands during the slow load that follows the delete, and the load then fills the cache.
-	holdsWith(t, Options{Service: service}, `
+	holdsWith(t, harness.Options{Service: service}, `
 duration: 3s
 database: {rows: 10, query_time: 400ms}
 app: {instances: 2}
@@ -104,6 +108,7 @@ expect:
 }
 
 func TestAServiceWithItsOwnSchemaIsUnchecked(t *testing.T) {
+	labtest.In(t, labtest.Services)
 	service := goService(t, "")
 	service.Schema = `
 		CREATE TABLE shop AS SELECT id::bigint, 7::bigint AS version, 'hat' AS value FROM generate_series(1, 10) AS id;
@@ -115,7 +120,7 @@ traffic: [{rate: 50, arrivals: constant, keys: {count: 1}}]
 faults: [{at: 0.5s, type: flush}]
 strategies: [{name: service}]
 slo: {staleness: 1h}`
-	summary := playWith(t, Options{Service: service}, text).Summarize()
+	summary := playWith(t, harness.Options{Service: service}, text).Summarize()
 	if m := summary.Strategies[0].Metrics; m.OK != 50 || m.Unchecked != 50 || m.DBQueries < 1 || m.DBQueries > 3 || m.Wrong.Known() || m.Stale.Known() || m.DBCapacityQPS.Known() {
 		t.Errorf("%+v", m)
 	}

@@ -1,14 +1,17 @@
-package harness
+package harness_test
 
 import (
 	"math"
 	"testing"
+
+	"github.com/cachelab/cachelab/internal/labtest"
 )
 
 // These hold the lab to answers that do not come from it. A tolerance for
 // chance is about four standard deviations.
 
 func TestStampedeIsRateTimesRebuildTime(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
 	summary := holds(t, `
 duration: 2s
 database: {query_time: 1s, connections: 40}
@@ -23,6 +26,7 @@ expect:
 }
 
 func TestBloomLetsThroughItsErrorRate(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
 	summary := holds(t, `
 duration: 2.5s
 database: {query_time: 1ms}
@@ -40,6 +44,7 @@ expect: [local.wrong + shared.wrong == 0]`)
 // A key read at rate r with TTL T hits rT/(1+rT) of the time. Staggered warming
 // is that steady state, so the first half second must show it too.
 func TestHitRatioFollowsTheTTL(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
 	summary := holds(t, `
 duration: 3s
 database: {query_time: 0s}
@@ -57,6 +62,7 @@ expect: [quarter.db_queries == quarter.db_queries_server]`)
 // 100 keys go through one cycle each, and a cycle's loads are geometric with a
 // mean of e^(1/β). The pool is wide enough that no load queues.
 func TestXFetchLoadsPerCycle(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
 	summary := holds(t, `
 duration: 3.5s
 database: {query_time: 200ms, connections: 150}
@@ -71,6 +77,7 @@ strategies: [{name: one, use: [xfetch]}, {name: two, use: [{xfetch: {beta: 2}}]}
 
 // Half of the requests arrive during the freeze, and wait evenly from all of it to none.
 func TestFrozenServerPercentiles(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
 	summary := holds(t, `
 duration: 10s
 app: {timeout: 1m, redis_timeout: 1m}

@@ -1,9 +1,9 @@
-package harness
+package harness_test
 
 import (
-	"slices"
 	"testing"
 
+	"github.com/cachelab/cachelab/harness"
 	"github.com/cachelab/cachelab/internal/labtest"
 )
 
@@ -21,6 +21,7 @@ traffic:
 
 // The control has local caches that nobody invalidates. Redis alone is stale only when a fill loses a race.
 func TestTheCheckerConvictsNobodyWithNoCache(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
 	holds(t, contended+`
 faults:
   - {at: 0.5s, for: 200ms, type: pause, target: database}
@@ -37,7 +38,8 @@ expect:
 
 // These pass the race detector too, so they assert only what no delay can change.
 func TestWritePathsOnEachTopology(t *testing.T) {
-	run := play(t, contended+`
+	t.Parallel()
+	run := playApart(t, contended+`
 faults: [{at: 1s, for: 200ms, type: disconnect}, {at: 1.5s, type: restart_app}]
 strategies:
   - name: cluster
@@ -46,7 +48,7 @@ strategies:
   - name: sentinel
     set: {redis.topology: sentinel, app.client: pipelined}
     use: [double_delete, redlock, cuckoo, stale_if_error, {local_cache: {invalidation: tracking}}, {singleflight: {context: detached}}]
-  - {name: behind, use: [write_behind, bloom, null_cache, gutter]}`, nil)
+  - {name: behind, use: [write_behind, bloom, null_cache, gutter]}`)
 	for _, s := range run.Summarize().Strategies {
 		trial := s.Trials[0]
 		if m := trial.Metrics; trial.Writes.OK < 20 || m.HitRatio == 0 || (m.LostWrites > 0 && s.Name != "behind") || len(trial.Faults) != 2 {
@@ -56,8 +58,9 @@ strategies:
 }
 
 func TestConformsInInvalidatingOnEachTopology(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
 	labtest.EachRuntime(t, func(t *testing.T, runtime string) {
-		holdsOn(t, Runtime(runtime), `
+		holdsOn(t, harness.Runtime(runtime), `
 duration: 3s
 database: {rows: 200, query_time: 5ms, connections: 6}
 traffic:
@@ -73,16 +76,4 @@ expect:
   - untold.stale_entries > 20
   - captured.diverged_entries + tracked.diverged_entries == 0 and min(captured.hit_ratio, tracked.hit_ratio) > 0.6`)
 	})
-}
-
-func TestKeyLoadsFollowsTheBusiestKey(t *testing.T) {
-	var levels []int64
-	k := keyLoads{report: func(most int64) { levels = append(levels, most) }}
-	a1, a2, b1, b2, b3 := k.begin(1), k.begin(1), k.begin(2), k.begin(2), k.begin(2)
-	for _, end := range []func(){b1, b2, b3, a1, a2} {
-		end()
-	}
-	if !slices.Equal(levels, []int64{1, 2, 3, 2, 1, 0}) || len(k.byID) > 0 {
-		t.Errorf("levels %v, keys %v", levels, k.byID)
-	}
 }

@@ -59,24 +59,38 @@ func codeOf(err error) int {
 func TestUsage(t *testing.T) { script(t, "usage.txtar") }
 
 func TestRun(t *testing.T) {
-	if testing.Short() {
-		t.Skip("measures on real servers")
-	}
+	labtest.In(t, labtest.Smoke)
 	script(t, "run.txtar")
 }
 
+func TestRunInDocker(t *testing.T) {
+	labtest.In(t, labtest.DockerSmoke)
+	labtest.OnDocker(t, func(t *testing.T) {
+		l := newLab(t, stampede)
+		l.runtime = "docker"
+		out, err := l.command("run", "s.yaml", "--json").Output()
+		if err != nil || !strings.Contains(string(out), `"runtime": "docker"`) {
+			t.Errorf("%v: %s", err, out)
+		}
+		l.wantNothingLeft()
+	})
+}
+
+const stampede = `
+duration: 1s
+database: {query_time: 100ms, connections: 8}
+traffic: [{rate: 200, arrivals: constant, keys: {count: 1}}]
+faults: [{at: 0.3s, type: delete, hottest: 1}]
+strategies: [{name: naive}, {name: mutex, use: [mutex]}]
+expect: [naive.db_demand > 10 and mutex.db_demand == 1]`
+
 func TestSearch(t *testing.T) {
-	if testing.Short() {
-		t.Skip("measures on real servers")
-	}
+	labtest.In(t, labtest.Long)
 	script(t, "search.txtar")
 }
 
-// make verify runs this beside the lessons.
 func TestLessonOfTheMetastableSweep(t *testing.T) {
-	if testing.Short() {
-		t.Skip("measures on real servers")
-	}
+	labtest.In(t, labtest.Workshop)
 	script(t, "metastable.txtar")
 }
 
@@ -173,6 +187,8 @@ traffic: [{rate: 50, keys: {count: 100}}]
 strategies: [{name: first}, {name: second, set: {redis.topology: sentinel, faults: [{at: 0s, type: pause, target: database}]}}]`
 
 func TestConformsInCleaningUpAfterAnError(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
+	t.Parallel()
 	eachLab(t, twoTrials+"\nredis: {config: {min-replicas-to-write: 4}}", func(t *testing.T, l lab) {
 		if out, err := l.command("run", "s.yaml").CombinedOutput(); codeOf(err) != exitBadInput || !strings.Contains(string(out), "refuses every write") {
 			t.Errorf("%v: %s", err, out)
@@ -182,6 +198,8 @@ func TestConformsInCleaningUpAfterAnError(t *testing.T) {
 }
 
 func TestConformsInLeavingOnlyFinishedTrialsAfterAnInterrupt(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
+	t.Parallel()
 	eachLab(t, twoTrials, interrupt)
 }
 
@@ -199,7 +217,11 @@ func interrupt(t *testing.T, l lab) {
 	}
 }
 
-func TestConformsInCleaningWhatAKilledRunLeft(t *testing.T) { eachLab(t, twoTrials, killAndClean) }
+func TestConformsInCleaningWhatAKilledRunLeft(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
+	t.Parallel()
+	eachLab(t, twoTrials, killAndClean)
+}
 
 func killAndClean(t *testing.T, l lab) {
 	run := l.startAndFreeze()
@@ -221,6 +243,7 @@ func killAndClean(t *testing.T, l lab) {
 }
 
 func TestConformsInTwoRunsAtOnce(t *testing.T) {
+	labtest.In(t, labtest.Conformance)
 	eachLab(t, "duration: 1s\ntraffic: [{rate: 50, arrivals: constant, keys: {pattern: absent}}]\nstrategies: [{name: s}]", twoAtOnce)
 }
 

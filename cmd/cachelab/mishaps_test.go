@@ -33,9 +33,6 @@ type started struct {
 }
 
 func (l lab) start(cmd *exec.Cmd) started {
-	if testing.Short() {
-		l.t.Skip("times its harm, and runs with the measurements")
-	}
 	s := started{l, cmd, &strings.Builder{}}
 	cmd.Stdout, cmd.Stderr = s.out, s.out
 	if err := cmd.Start(); err != nil {
@@ -79,6 +76,7 @@ func (l lab) wantFirstTrialKept() {
 }
 
 func TestAServerThatDiesUnaskedEndsTheRun(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	for _, program := range []string{"redis-server", "postgres"} {
 		t.Run(program, func(t *testing.T) {
 			l := newLab(t, manyTrials)
@@ -98,6 +96,7 @@ func TestAServerThatDiesUnaskedEndsTheRun(t *testing.T) {
 }
 
 func TestAKilledBackendEndsTheRun(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	l := newLab(t, manyTrials)
 	run := l.start(l.command("run", "s.yaml", "--out", "out"))
 	run.reachSecondTrial()
@@ -113,6 +112,7 @@ func TestAKilledBackendEndsTheRun(t *testing.T) {
 }
 
 func TestARedisThatCannotSaveEndsTheRun(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	l := newLab(t, manyTrials)
 	run := l.start(l.command("run", "s.yaml", "--out", "out", "--set", "redis.config.save=1 1", "--set", "cache_writer={rate: 20}", "--set", "duration=30s"))
 	run.reach(filepath.Join(l.temp, "cachelab-*/*/dump.rdb"))
@@ -125,6 +125,7 @@ func TestARedisThatCannotSaveEndsTheRun(t *testing.T) {
 }
 
 func TestAnInterruptAtEachStageLeavesNothing(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	for stage, file := range map[string]func(lab) string{
 		"opening":           func(l lab) string { return filepath.Join(l.temp, "cachelab-*") },
 		"making a database": func(l lab) string { return filepath.Join(l.temp, "cachelab-*/*/*/PG_VERSION") },
@@ -145,6 +146,7 @@ func TestAnInterruptAtEachStageLeavesNothing(t *testing.T) {
 }
 
 func TestAFullDiskEndsTheRunAndKeepsItsTrials(t *testing.T) {
+	labtest.In(t, labtest.Long)
 	if _, err := os.Stat("/dev/full"); err != nil {
 		t.Skip("needs /dev/full")
 	}

@@ -10,12 +10,11 @@ import (
 	"time"
 
 	psutil "github.com/shirou/gopsutil/v4/process"
+
+	"github.com/cachelab/cachelab/internal/labtest"
 )
 
 func examples(t *testing.T) string {
-	if testing.Short() {
-		t.Skip("measures on real servers")
-	}
 	dir, err := filepath.Abs("../../examples")
 	if err != nil {
 		t.Fatal(err)
@@ -32,24 +31,27 @@ func goService(t *testing.T) string {
 }
 
 func TestOwnServiceServersAndTraffic(t *testing.T) {
-	examples(t)
+	labtest.In(t, labtest.Services)
 	script(t, "own.txtar")
 }
 
 func TestTheGoExampleGoesFromRedToGreen(t *testing.T) {
+	labtest.In(t, labtest.Services)
 	script(t, "service.txtar", "SERVICE="+goService(t), "EXAMPLES="+examples(t))
 }
 
 func TestThePythonExampleGoesFromRedToGreen(t *testing.T) {
+	labtest.In(t, labtest.Services)
 	app := filepath.Join(examples(t), "python-service", "app.py")
 	python, err := exec.Command("bash", "../../scripts/python.sh", "--find").Output()
 	if err != nil {
-		t.Fatal("no Python has the example's packages; make test installs them")
+		t.Fatal("no Python has the example's packages; make test-services installs them")
 	}
 	script(t, "service.txtar", "SERVICE="+strings.TrimSpace(string(python))+" '"+app+"'", "EXAMPLES="+examples(t))
 }
 
 func TestAServicesWholeGroupEndsWithTheLab(t *testing.T) {
+	labtest.In(t, labtest.Services)
 	service := goService(t)
 	for name, c := range map[string]struct {
 		command string

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/cachelab/cachelab/internal/labtest"
 )
 
 func workshopCommands(t *testing.T, page string) (commands []string) {
@@ -27,11 +29,9 @@ func TestBothHandoutsHaveTheSameCommands(t *testing.T) {
 	}
 }
 
-// make verify runs this. An edit that is meant to break the winner must make the lesson miss a line.
+// An edit that is meant to break the winner must make the lesson miss a line.
 func TestLessonOfEachWorkshopCommand(t *testing.T) {
-	if testing.Short() {
-		t.Skip("measures on real servers")
-	}
+	labtest.In(t, labtest.Workshop)
 	l := newLab(t, "")
 	for _, command := range workshopCommands(t, "handout.md") {
 		want := 0

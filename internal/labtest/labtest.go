@@ -1,4 +1,5 @@
-// Package labtest runs the conformance suite, the tests named TestConforms..., on each runtime.
+// Package labtest puts tests in tiers, and runs the conformance suite, the tests named TestConforms...,
+// on each runtime.
 package labtest
 
 import (
@@ -17,7 +18,7 @@ func EachRuntime(t *testing.T, test func(t *testing.T, runtime string)) {
 // OnDocker runs a test as the subtest "docker", which is skipped if no engine answers.
 func OnDocker(t *testing.T, test func(t *testing.T)) {
 	if strings.Contains(t.Name(), "/") {
-		t.Fatal("the Makefile finds the Docker half only as a test's own subtest")
+		t.Fatal("runtier finds the Docker half only as a test's own subtest")
 	}
 	t.Run("docker", func(t *testing.T) {
 		engine, err := docker.Connect(t.Context())

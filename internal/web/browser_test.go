@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/cachelab/cachelab/internal/labtest"
 )
 
 // browser is headless Chromium on a workbench. With go test -artifacts, its screenshots are kept.
@@ -20,9 +22,6 @@ type browser struct {
 }
 
 func openBrowser(t *testing.T) browser {
-	if testing.Short() {
-		t.Skip("measures on real servers")
-	}
 	b := browser{bench: serve(t)}
 	// The sandbox refuses root, and the only page is the workbench's own.
 	ctx, quit := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:], chromedp.NoSandbox, chromedp.DisableGPU, chromedp.WindowSize(1366, 860))...)
@@ -75,6 +74,7 @@ func (b browser) shoot(name string) {
 const enter, space = "\r", " "
 
 func TestALessonIsPredictedRunRejoinedAndJudged(t *testing.T) {
+	labtest.In(t, labtest.Browser)
 	b := openBrowser(t)
 	b.until(`$(".cards")`)
 	b.shoot("lessons")
@@ -115,6 +115,7 @@ func TestALessonIsPredictedRunRejoinedAndJudged(t *testing.T) {
 }
 
 func TestFreePlayDrownsRecoversAndSurvivesAKill(t *testing.T) {
+	labtest.In(t, labtest.Browser)
 	b := openBrowser(t)
 	b.press(`nav a[href="#play"]`, enter)
 	b.press("#start", enter)
@@ -139,6 +140,7 @@ func TestFreePlayDrownsRecoversAndSurvivesAKill(t *testing.T) {
 }
 
 func TestARecordingIsLabelledAndTextStaysText(t *testing.T) {
+	labtest.In(t, labtest.Browser)
 	b := openBrowser(t)
 	b.do(chromedp.Navigate(b.address + "&lang=zh#lesson/breakdown"))
 	b.press(`.guess [value="logical_expiry"]`, space)

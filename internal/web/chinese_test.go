@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cachelab/cachelab/internal/labtest"
 	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/internal/report"
 	"github.com/cachelab/cachelab/plots"
@@ -18,9 +19,7 @@ var (
 
 // The recordings are real records, with the sentences that real runs put together.
 func TestReportsOfTheRecordingsAreAllInChinese(t *testing.T) {
-	if testing.Short() {
-		t.Skip("only draws, which the race detector makes ten times slower")
-	}
+	labtest.In(t, labtest.Browser)
 	b := serve(t)
 	for _, s := range b.shelf() {
 		_, run, err := b.open(s.ID)
