@@ -1,4 +1,7 @@
 // Package actions holds what an operator can do in the middle of an incident, one to a file.
+//
+// The names meant for use are [Action], which a scenario lists, and its steps:
+// [Backfill], [Enable] and [Pool]. The rest are how the lab reads and takes them.
 package actions
 
 import (

@@ -1,6 +1,8 @@
 // Package cachetest puts your own cache code on trial from go test, on real Redis and PostgreSQL.
 //
 // A trial measures, so run it with nothing beside it: no t.Parallel, no -race, and go test -p 1.
+//
+// Call [Run] with a [Config]. Make the code in it with [strategies.Wrap] or [strategies.Replace].
 package cachetest
 
 import (

@@ -1,5 +1,8 @@
 // Package plots draws the charts of a record. Each strategy gets a panel of its
 // own, on axes that all share, so that no line hides another.
+//
+// The names meant for use are [Charts] for a run and [SearchCharts] for a search,
+// then [Chart.SVG] or [Chart.PNG].
 package plots
 
 import (

@@ -3,6 +3,10 @@
 // person sees is computed here, with no server.
 //
 // Durations are stored in nanoseconds, and times count from a trial's 0s.
+//
+// The names meant for use are [Open], which reads a run's folder, [Run.Summarize], and [Compare].
+// A [Summary] holds the [Verdict], and a [Standing] with the [Metrics] of each strategy.
+// The rest are the parts of those, and what the lab writes a record with.
 package record
 
 import "time"

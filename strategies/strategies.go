@@ -17,6 +17,11 @@
 //
 // Layers measure nothing. The lab watches the answers that come out and the
 // calls that reach Redis and the database.
+//
+// The names meant for use are [Wrap], which adds a layer of your own, and [Replace],
+// which swaps in a whole read path. Both are given a [Path]. A layer refuses a request
+// with [ErrShed]. Each built-in layer is a struct of its parameters, such as [Mutex],
+// and [Kinds] lists them. The rest are how the lab builds and drives a path.
 package strategies
 
 import (

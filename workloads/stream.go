@@ -1,6 +1,9 @@
 // Package workloads decides who asks for what, and when. It is pure and
 // seeded: the same traffic and seed always give the same arrivals, whatever the
 // system under test does with them.
+//
+// The names meant for use are [Traffic], made of each [Stream] with its [Rate] and [Keys],
+// and [NewSchedule], which turns it into one [Arrival] after another. [ParseTrace] reads a trace to replay.
 package workloads
 
 import (
