@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"slices"
-	"sync"
 
 	"github.com/bits-and-blooms/bloom/v3"
 )
@@ -29,58 +27,44 @@ type Bloom struct {
 	NoticeLoss bool `yaml:"notice_loss"`
 }
 
-type filter interface {
-	mayExist(ctx context.Context, id int64) (bool, error)
-	add(ctx context.Context, id int64) error
+// bloomFilter is a bitmap in Redis's bit order: offset 0 is the top bit of byte 0.
+type bloomFilter struct {
+	bloomSize
+	bitmap []byte
 }
 
-// Check implements Checker.
-func (b Bloom) Check(Env) error {
-	if b.NoticeLoss && b.Store != "redis" {
-		return errors.New("notice_loss needs store: redis, since a local filter is built anew with its instance")
-	}
-	return nil
+func newBloomFilter(size bloomSize) bloomFilter {
+	return bloomFilter{bloomSize: size, bitmap: make([]byte, size.bits/8+1)}
 }
 
-// Install implements Layer.
-func (b Bloom) Install(p *Path) {
-	bits, hashes := bloom.EstimateParameters(uint(p.Rows), b.ErrorRate)
-	shape := bloomShape{uint64(bits), hashes}
-	var f filter
-	if b.Store == "redis" {
-		f = newRedisBloom(p, shape, b.NoticeLoss)
-	} else {
-		f = newLocalBloom(p, shape, b.Learn && p.Writes)
+func (f bloomFilter) add(id int64) {
+	for _, offset := range f.offsets(id) {
+		f.set(offset)
 	}
+}
 
-	read, write := p.Read, p.Write
-	p.Read = func(ctx context.Context, req Request) (Answer, error) {
-		maybe, err := f.mayExist(ctx, req.ID)
-		switch {
-		case err != nil:
-			return p.withoutCache(ctx, req, err, read)
-		case !maybe:
-			return filteredOut(req.ID), nil
+// mayContain is never false of an id that was added.
+func (f bloomFilter) mayContain(id int64) bool {
+	for _, offset := range f.offsets(id) {
+		if !f.isSet(offset) {
+			return false
 		}
-		return read(ctx, req)
 	}
-	p.Write = func(ctx context.Context, change Change) (Stored, error) {
-		stored, err := write(ctx, change)
-		// After the commit, so that a rebuild sees either the row or its bits. After
-		// an error too, since the row may have landed and a needless bit does no harm.
-		if b.Learn && change.Op == Insert {
-			err = errors.Join(err, p.tolerate(f.add(context.WithoutCancel(ctx), change.ID)))
-		}
-		return stored, err
-	}
+	return true
 }
 
-type bloomShape struct {
+func (f bloomFilter) set(offset uint64) { f.bitmap[offset/8] |= 0x80 >> (offset % 8) }
+
+func (f bloomFilter) isSet(offset uint64) bool { return f.bitmap[offset/8]&(0x80>>(offset%8)) != 0 }
+
+// bloomSize is how many bits a filter has, and how many of them each id sets.
+type bloomSize struct {
 	bits   uint64
 	hashes uint
 }
 
-func (s bloomShape) offsets(id int64) []uint64 {
+// offsets hashes an id to its bits.
+func (s bloomSize) offsets(id int64) []uint64 {
 	offsets := bloom.Locations(idBytes(id), s.hashes)
 	for i := range offsets {
 		offsets[i] %= s.bits
@@ -90,50 +74,54 @@ func (s bloomShape) offsets(id int64) []uint64 {
 
 func idBytes(id int64) []byte { return binary.BigEndian.AppendUint64(nil, uint64(id)) }
 
-// bitmap is in Redis's bit order: offset 0 is the top bit of byte 0.
-type bitmap []byte
+// Install implements Layer.
+func (b Bloom) Install(p *Path) {
+	filter := b.newStore(p)
 
-func (s bloomShape) empty() bitmap { return make(bitmap, s.bits/8+1) }
+	read := p.Read
+	p.Read = func(ctx context.Context, req Request) (Answer, error) {
+		mayExist, err := filter.mayContain(ctx, req.ID)
+		if err != nil {
+			return p.withoutCache(ctx, req, err, read)
+		}
+		if !mayExist {
+			return filteredOut(req.ID), nil
+		}
+		return read(ctx, req)
+	}
 
-func (b bitmap) unset(offset uint64) bool { return b[offset/8]&(0x80>>(offset%8)) == 0 }
-
-func (b bitmap) set(offsets ...uint64) {
-	for _, offset := range offsets {
-		b[offset/8] |= 0x80 >> (offset % 8)
+	write := p.Write
+	p.Write = func(ctx context.Context, change Change) (Stored, error) {
+		stored, err := write(ctx, change)
+		// After the commit, so that a rebuild sees either the row or its bits. After
+		// an error too, since the row may have landed and a needless bit does no harm.
+		if b.Learn && change.Op == Insert {
+			addErr := filter.add(context.WithoutCancel(ctx), change.ID)
+			err = errors.Join(err, p.tolerate(addErr))
+		}
+		return stored, err
 	}
 }
 
-const insertsChannel = "bloom:inserts"
-
-type localBloom struct {
-	bloomShape
-	path *Path
-	mu   sync.RWMutex
-	held bitmap
+// bloomStore is where the filter is kept: in each instance, or in Redis.
+type bloomStore interface {
+	mayContain(ctx context.Context, id int64) (bool, error)
+	add(ctx context.Context, id int64) error
 }
 
-func newLocalBloom(p *Path, shape bloomShape, listen bool) *localBloom {
-	l := &localBloom{bloomShape: shape, path: p, held: shape.empty()}
-	if listen {
-		p.hearIDs(insertsChannel, l.set)
+func (b Bloom) newStore(p *Path) bloomStore {
+	bits, hashes := bloom.EstimateParameters(uint(p.Rows), b.ErrorRate)
+	size := bloomSize{bits: uint64(bits), hashes: hashes}
+	if b.Store == "redis" {
+		return newRedisBloom(p, size, b.NoticeLoss)
 	}
-	p.OnSetup(func(ctx context.Context) error { return p.eachStartingID(ctx, l.set) })
-	return l
+	return newLocalBloom(p, size, b.Learn && p.Writes)
 }
 
-func (l *localBloom) set(id int64) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.held.set(l.offsets(id)...)
-}
-
-func (l *localBloom) mayExist(_ context.Context, id int64) (bool, error) {
-	l.mu.RLock()
-	defer l.mu.RUnlock()
-	return !slices.ContainsFunc(l.offsets(id), l.held.unset), nil
-}
-
-func (l *localBloom) add(ctx context.Context, id int64) error {
-	l.set(id)
-	return l.path.publishID(ctx, insertsChannel, id)
+// Check implements Checker.
+func (b Bloom) Check(Env) error {
+	if b.NoticeLoss && b.Store != "redis" {
+		return errors.New("notice_loss needs store: redis, since a local filter is built anew with its instance")
+	}
+	return nil
 }

@@ -11,7 +11,8 @@ import (
 //	A: lock #1, load v1 ... (lease ends) ........................ fill refused
 //	B:                                   lock #2, load v2, fill
 const (
-	drawScript = `local token = redis.call("HINCRBY", KEYS[1], "drawn", 1) redis.call("PEXPIRE", KEYS[1], ARGV[1]) return token`
+	drawScript = `local token = redis.call("HINCRBY", KEYS[1], "drawn", 1) ` +
+		`redis.call("PEXPIRE", KEYS[1], ARGV[1]) return token`
 
 	fencedFillScript = `if tonumber(ARGV[1]) >= tonumber(redis.call("HGET", KEYS[2], "filled") or 0) then
 		redis.call("HSET", KEYS[2], "filled", ARGV[1]) redis.call(unpack(ARGV, 2)) end return 0`
@@ -35,6 +36,7 @@ func (p *Path) fenceFills() {
 			fill(ctx, req, entry)
 			return
 		}
-		p.Redis.Do(ctx, append([]any{"EVAL", fencedFillScript, 2, p.Key(entry.ID), p.fenceKey(entry.ID), req.fence}, p.SetCommand(entry)...)...)
+		script := []any{"EVAL", fencedFillScript, 2, p.Key(entry.ID), p.fenceKey(entry.ID), req.fence}
+		p.Redis.Do(ctx, append(script, p.SetCommand(entry)...)...)
 	}
 }

@@ -21,38 +21,51 @@ type Gutter struct {
 	TTL  time.Duration `yaml:"ttl" range:"1ms..8760h"`
 }
 
-// SpareBytes implements SpareUser.
-func (g Gutter) SpareBytes() int64 { return g.Size }
-
-// Install implements Layer.
-func (g Gutter) Install(p *Path) {
-	p.Redis = gutteredRedis{p.Redis, p.Spare, g.TTL, p.isRowKey}
-	// A request whose lock or lease has failed no longer tries Redis.
-	p.fillAside = func(ctx context.Context, entry Entry) {
-		p.Spare.Do(ctx, "SET", p.Key(entry.ID), entry.encode(), "PX", g.TTL.Milliseconds())
-	}
-}
-
-type gutteredRedis struct {
+// gutterClient is a Redis client that turns to the spare when the main Redis fails.
+type gutterClient struct {
 	main, spare Redis
 	ttl         time.Duration
 	isRowKey    func(any) bool
 }
 
-func (g gutteredRedis) Do(ctx context.Context, args ...any) *redis.Cmd {
+func (g gutterClient) Do(ctx context.Context, args ...any) *redis.Cmd {
 	reply := g.main.Do(ctx, args...)
-	// Only rows go there: a lock would be granted twice, and a filter would read as empty.
-	if err := reply.Err(); err == nil || errors.Is(err, redis.Nil) || !g.isRowKey(args[1]) {
+	if reply.Err() == nil || errors.Is(reply.Err(), redis.Nil) {
+		return reply
+	}
+	command, key := args[0], args[1]
+	// Only rows go to the spare: a lock would be granted twice, and a filter would read as empty.
+	if !g.isRowKey(key) {
 		return reply
 	}
 	switch {
-	case args[0] == "GET":
+	case command == "GET":
 		return g.spare.Do(ctx, args...)
-	case args[0] == "DEL":
+	case command == "SET" && !asksForLease(args):
+		g.fillSpare(ctx, key, args[2])
+	case command == "DEL":
 		g.spare.Do(ctx, args...)
-	case args[0] == "SET" && args[len(args)-1] != "GET": // that one asks for a lease
-		g.spare.Do(ctx, "SET", args[1], args[2], "PX", g.ttl.Milliseconds())
 	}
-	// A change is still a failure: Redis may come back with the old row.
+	// A SET or a DEL has still failed: the main Redis may come back with the old row.
 	return reply
 }
+
+func (g gutterClient) fillSpare(ctx context.Context, key, value any) {
+	g.spare.Do(ctx, "SET", key, value, "PX", g.ttl.Milliseconds())
+}
+
+// asksForLease tells the SET ... NX GET of Lease from a fill.
+func asksForLease(set []any) bool { return set[len(set)-1] == "GET" }
+
+// Install implements Layer.
+func (g Gutter) Install(p *Path) {
+	client := gutterClient{main: p.Redis, spare: p.Spare, ttl: g.TTL, isRowKey: p.isRowKey}
+	p.Redis = client
+	// A request whose lock or lease has failed no longer tries the main Redis.
+	p.fillAside = func(ctx context.Context, entry Entry) {
+		client.fillSpare(ctx, p.Key(entry.ID), entry.encode())
+	}
+}
+
+// SpareBytes implements SpareUser.
+func (g Gutter) SpareBytes() int64 { return g.Size }

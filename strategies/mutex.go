@@ -2,10 +2,11 @@ package strategies
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
-	"fmt"
-	"sync"
 	"time"
+
+	"github.com/redis/go-redis/v9"
 )
 
 // Mutex lets one request in the whole fleet rebuild a key.
@@ -33,64 +34,102 @@ type Mutex struct {
 	OnTimeout string        `yaml:"on_timeout" oneof:"fail shed load"`
 }
 
-const releasesChannel = "released"
+// lock is a key in Redis that holds its owner's token.
+type lock struct {
+	path       *Path
+	key, token string
+}
 
-// Check implements Checker.
-func (m Mutex) Check(env Env) error {
-	switch {
-	case m.MaxWait == 0 && m.OnTimeout != "fail":
-		return errors.New("on_timeout needs a max_wait, since a request that has run out of time can do nothing")
-	case m.MaxWait >= env.Timeout:
-		return fmt.Errorf("max_wait must be below app.timeout, %v, or no waiter reaches it", env.Timeout)
+// tryLock takes a lock for at most the lease. It returns nil if someone else holds it.
+func (p *Path) tryLock(ctx context.Context, key string, lease time.Duration) (*lock, error) {
+	l := &lock{path: p, key: p.Prefix + key, token: rand.Text()}
+	err := p.Redis.Do(ctx, "SET", l.key, l.token, "NX", "PX", lease.Milliseconds()).Err()
+	if errors.Is(err, redis.Nil) {
+		return nil, nil
 	}
-	return nil
+	if err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+const releaseScript = `if redis.call("GET", KEYS[1]) == ARGV[1] then return redis.call("DEL", KEYS[1]) end return 0`
+
+// release deletes the lock only for its owner. It ignores the holder's
+// deadline, which may have passed: the others should not wait out the lease.
+func (l *lock) release(ctx context.Context) {
+	l.path.Redis.Do(context.WithoutCancel(ctx), "EVAL", releaseScript, 1, l.key, l.token)
+}
+
+// loadOrWait handles a cache miss: take the lock and load, or wait for its holder to fill the cache.
+func (l lockedLoader) loadOrWait(ctx context.Context, req Request) (Answer, error) {
+	if req.CacheDown {
+		return l.load(ctx, req)
+	}
+	waitedTooLong := l.maxWaitTimer()
+	for {
+		// Listen before trying, or a release between the two would go unheard.
+		released := l.releases.next(req.ID)
+
+		release, err := l.acquire(ctx, &req)
+		if err != nil {
+			return l.path.withoutCache(ctx, req, err, l.load)
+		}
+		if release != nil {
+			defer release()
+			// The last holder may have filled the cache since this request missed.
+			return l.path.unlessFilled(ctx, req, l.load)
+		}
+
+		select {
+		case <-time.After(l.poll):
+		case <-released:
+		case <-waitedTooLong:
+			return l.path.unlessFilled(ctx, req, l.giveUp)
+		case <-ctx.Done():
+			return Answer{}, ctx.Err()
+		}
+
+		entry, found, err := l.path.Cached(ctx, req)
+		if err != nil {
+			return l.path.withoutCache(ctx, req, err, l.load)
+		}
+		if found {
+			return Answer{Entry: entry, Source: FromOtherLoad}, nil
+		}
+	}
+}
+
+// lockedLoader has the requests for a missing key take turns, whatever the kind of lock.
+type lockedLoader struct {
+	path *Path
+	load Read // queries the database and fills the cache
+	// acquire returns a nil release if someone else holds the lock.
+	acquire func(ctx context.Context, req *Request) (release func(), err error)
+	poll    time.Duration
+
+	// The rest are options, in mutex_options.go. Each is off at its zero value.
+	releases  *releaseListener
+	maxWait   time.Duration
+	onTimeout string
 }
 
 // Install implements Layer.
 func (m Mutex) Install(p *Path) {
+	loader := lockedLoader{path: p, load: p.Read, poll: m.Poll, maxWait: m.MaxWait, onTimeout: m.OnTimeout}
+	loader.acquire = func(ctx context.Context, req *Request) (func(), error) {
+		held, err := p.tryLock(ctx, "lock:"+p.Key(req.ID), m.Lease)
+		if held == nil {
+			return nil, err
+		}
+		return m.hold(ctx, held, req)
+	}
 	if m.Fence {
 		p.fenceFills()
 	}
-	t := turns{poll: m.Poll, maxWait: m.MaxWait, onTimeout: m.OnTimeout}
-	t.try = func(ctx context.Context, req *Request) (func(), error) { return m.try(ctx, p, req) }
 	if m.Wait == "pubsub" {
-		var bells sync.Map // of ids, to channels
-		p.hearIDs(releasesChannel, func(id int64) {
-			if bell, waited := bells.LoadAndDelete(id); waited {
-				close(bell.(chan struct{}))
-			}
-		})
-		t.poll, t.released = m.Lease, func(id int64) <-chan struct{} {
-			bell, _ := bells.LoadOrStore(id, make(chan struct{}))
-			return bell.(chan struct{})
-		}
+		loader.releases = listenForReleases(p)
+		loader.poll = m.Lease
 	}
-	t.install(p)
-}
-
-func (m Mutex) try(ctx context.Context, p *Path, req *Request) (release func(), err error) {
-	held, err := p.tryLock(ctx, "lock:"+p.Key(req.ID), m.Lease)
-	if held == nil {
-		return nil, err
-	}
-	if m.Fence {
-		if req.fence, err = p.drawFence(ctx, req.ID); err != nil {
-			held.release(ctx)
-			return nil, err
-		}
-	}
-	stopWatching := func() {}
-	if m.Watchdog {
-		stopWatching = held.watch(m.Lease)
-	}
-	return func() {
-		if stopWatching(); m.Release == "blind" {
-			held.releaseBlindly(ctx)
-		} else {
-			held.release(ctx)
-		}
-		if m.Wait == "pubsub" {
-			_ = p.publishID(context.WithoutCancel(ctx), releasesChannel, req.ID)
-		}
-	}, nil
+	p.Read = loader.loadOrWait
 }

@@ -25,6 +25,28 @@ type Redlock struct {
 	Poll    time.Duration `yaml:"poll" range:"1ms..1m"`
 }
 
+// Install implements Layer.
+func (r Redlock) Install(p *Path) {
+	var masters []redis.Pool
+	for _, client := range p.Locks {
+		masters = append(masters, goredis.NewPool(client))
+	}
+	locks := redsync.New(masters...)
+
+	acquire := func(ctx context.Context, req *Request) (release func(), err error) {
+		// redsync would by default retry by itself, and wait for every master.
+		mutex := locks.NewMutex("lock:"+p.Key(req.ID),
+			redsync.WithExpiry(r.Lease), redsync.WithFailFast(true), redsync.WithTimeoutFactor(0.5))
+		won := mutex.TryLockContext(ctx) == nil
+		if !won {
+			return nil, nil
+		}
+		return func() { _, _ = mutex.UnlockContext(context.WithoutCancel(ctx)) }, nil
+	}
+	loader := lockedLoader{path: p, load: p.Read, acquire: acquire, poll: r.Poll}
+	p.Read = loader.loadOrWait
+}
+
 // Check implements Checker.
 func (r Redlock) Check(Env) error {
 	if r.Masters%2 == 0 {
@@ -35,20 +57,3 @@ func (r Redlock) Check(Env) error {
 
 // LockMasters implements LockUser.
 func (r Redlock) LockMasters() int { return r.Masters }
-
-// Install implements Layer.
-func (r Redlock) Install(p *Path) {
-	var masters []redis.Pool
-	for _, client := range p.Locks {
-		masters = append(masters, goredis.NewPool(client))
-	}
-	locks := redsync.New(masters...)
-	turns{poll: r.Poll, try: func(ctx context.Context, req *Request) (func(), error) {
-		// redsync would by default retry by itself, and wait for every master.
-		mutex := locks.NewMutex("lock:"+p.Key(req.ID), redsync.WithExpiry(r.Lease), redsync.WithFailFast(true), redsync.WithTimeoutFactor(0.5))
-		if won := mutex.TryLockContext(ctx) == nil; !won {
-			return nil, nil
-		}
-		return func() { _, _ = mutex.UnlockContext(context.WithoutCancel(ctx)) }, nil
-	}}.install(p)
-}

@@ -1,0 +1,41 @@
+package strategies
+
+import (
+	"context"
+	"sync"
+)
+
+// localBloom is a Bloom filter in one instance's memory. The instances tell each other of inserts by Pub/Sub.
+type localBloom struct {
+	path   *Path
+	mu     sync.RWMutex
+	filter bloomFilter
+}
+
+const insertsChannel = "bloom:inserts"
+
+func newLocalBloom(p *Path, size bloomSize, hearInserts bool) *localBloom {
+	l := &localBloom{path: p, filter: newBloomFilter(size)}
+	if hearInserts {
+		p.hearIDs(insertsChannel, l.addHere)
+	}
+	p.OnSetup(func(ctx context.Context) error { return p.eachStartingID(ctx, l.addHere) })
+	return l
+}
+
+func (l *localBloom) mayContain(_ context.Context, id int64) (bool, error) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.filter.mayContain(id), nil
+}
+
+func (l *localBloom) add(ctx context.Context, id int64) error {
+	l.addHere(id)
+	return l.path.publishID(ctx, insertsChannel, id)
+}
+
+func (l *localBloom) addHere(id int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.filter.add(id)
+}
