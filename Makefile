@@ -100,7 +100,7 @@ fuzz: ## Fuzz each parser for 30 s, or for FUZZTIME
 	@bash scripts/fuzz.sh
 
 bench: setup ## Measure the lab's own speed and memory, and the start-up of each topology
-	CGO_ENABLED=0 go test -run '^$$' -bench . -benchtime 1x -p 1 -timeout 40m ./cmd/... ./internal/stack
+	CGO_ENABLED=0 go test -run '^$$' -bench . -benchtime 1x -p 1 -timeout 40m ./cmd/... ./internal/servers/...
 
 recordings: setup ## Record the workshop's lessons again, for the workbench to play back
 	@bash scripts/recordings.sh

@@ -57,7 +57,7 @@ type builtIn struct {
 
 func (a builtIn) instances() []faults.Server { return servers(a.fleet.instances...) }
 
-func (a builtIn) database() faults.Server { return a.trial.database }
+func (a builtIn) database() faults.Server { return a.trial.postgres }
 
 func (a builtIn) sample() { a.trial.recorder.PoolWait(a.poolWait()) }
 

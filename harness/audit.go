@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cachelab/cachelab/internal/stack"
+	labredis "github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/strategies"
@@ -71,7 +71,7 @@ func (a builtIn) auditCaches(ctx context.Context, closing *record.Closing, store
 		entry, held := strategies.ParseEntry(value)
 		check(owners[i], entry, held)
 	})
-	if closing.Unaudited = errors.Is(err, stack.ErrNoMaster); err != nil && !closing.Unaudited {
+	if closing.Unaudited = errors.Is(err, labredis.ErrNoMaster); err != nil && !closing.Unaudited {
 		return fmt.Errorf("looking for stale entries: %w", err)
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/cachelab/cachelab/internal/stack"
+	labredis "github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -91,13 +91,13 @@ func Bench(ctx context.Context, client string, tell func(BenchProbe)) (_ *BenchR
 
 // measurePeer leaves its Redis with the lab, whose trials then all use it.
 func (r *BenchResult) measurePeer(ctx context.Context, lab *Lab) (err error) {
-	if lab.redis, err = lab.servers.StartRedis(ctx, stack.RedisSpec{Shards: 1}); err != nil {
+	if lab.redis, err = lab.servers.StartRedis(ctx, labredis.Spec{Shards: 1}); err != nil {
 		return err
 	}
-	if r.Peer, err = lab.redis.Benchmark(ctx, stack.Load{Clients: 64, Pipeline: 1, Requests: 150_000, Keys: benchKeys, ValueSize: benchValueSize}); err != nil {
+	if r.Peer, err = lab.redis.Benchmark(ctx, labredis.Load{Clients: 64, Pipeline: 1, Requests: 150_000, Keys: benchKeys, ValueSize: benchValueSize}); err != nil {
 		return err
 	}
-	r.PeerPipelined, err = lab.redis.Benchmark(ctx, stack.Load{Clients: 16, Pipeline: 16, Requests: 1_500_000, Keys: benchKeys, ValueSize: benchValueSize})
+	r.PeerPipelined, err = lab.redis.Benchmark(ctx, labredis.Load{Clients: 16, Pipeline: 16, Requests: 1_500_000, Keys: benchKeys, ValueSize: benchValueSize})
 	return err
 }
 

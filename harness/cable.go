@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/cachelab/cachelab/faults"
-	"github.com/cachelab/cachelab/internal/stack"
+	labredis "github.com/cachelab/cachelab/internal/servers/redis"
 )
 
 // cable carries all of one instance's connections to Redis, ahead of the links that the instances share.
@@ -16,7 +16,7 @@ type cable struct {
 	pulls int
 }
 
-func (c *cable) through(entrance stack.Entrance) stack.Entrance {
+func (c *cable) through(entrance labredis.Endpoint) labredis.Endpoint {
 	dial := entrance.Dial
 	entrance.Dial = func(ctx context.Context, network, addr string) (net.Conn, error) {
 		conn, err := dial(ctx, network, addr)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/cachelab/cachelab/internal/stack"
+	labredis "github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -31,7 +31,7 @@ func (t *trial) newCacheWriter(ctx context.Context) (*cacheWriter, error) {
 	if t.CacheWriter == nil {
 		return w, nil
 	}
-	w.client, w.acknowledgedIn = connect(t.redis.Entrance(), t.App), make([]int32, int(t.CacheWriter.Rate*t.Duration.Seconds()))
+	w.client, w.acknowledgedIn = connect(t.redis.Endpoint(), t.App), make([]int32, int(t.CacheWriter.Rate*t.Duration.Seconds()))
 	if err := fillPools(ctx, w.client, t.App); err != nil {
 		return nil, errors.Join(err, w.client.Close())
 	}
@@ -77,7 +77,7 @@ func (w *cacheWriter) lost(ctx context.Context) ([]int64, error) {
 			w.acknowledgedIn[n] = 0
 		}
 	})
-	if errors.Is(err, stack.ErrNoMaster) {
+	if errors.Is(err, labredis.ErrNoMaster) {
 		return nil, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("looking for the cache writer's keys: %w", err)

@@ -3,9 +3,7 @@ package harness
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5/pgxpool"
-
-	"github.com/cachelab/cachelab/internal/stack"
+	labdb "github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/strategies"
@@ -29,7 +27,7 @@ func (db *database) store(ctx context.Context, change strategies.Change) (strate
 	}
 	db.recorder.DBWrites(1)
 	var stored strategies.Stored
-	err = db.query(ctx, func(conn *pgxpool.Conn) error {
+	err = db.query(ctx, func(conn labdb.Conn) error {
 		stored = db.draft(change)
 		existed, err := db.write(conn, []strategies.Row{stored.Row})
 		stored.Existed = existed > 0
@@ -46,17 +44,15 @@ func (db *database) store(ctx context.Context, change strategies.Change) (strate
 
 func (db *database) storeAll(ctx context.Context, rows []strategies.Row) error {
 	db.recorder.DBWrites(1)
-	return db.query(ctx, func(conn *pgxpool.Conn) error { _, err := db.write(conn, rows); return err }, func() {})
+	return db.query(ctx, func(conn labdb.Conn) error { _, err := db.write(conn, rows); return err }, func() {})
 }
 
-func (db *database) write(conn *pgxpool.Conn, rows []strategies.Row) (existed int64, err error) {
-	ids, versions, values := make([]int64, len(rows)), make([]int64, len(rows)), make([]*string, len(rows))
+func (db *database) write(conn labdb.Conn, rows []strategies.Row) (existed int64, err error) {
+	stored := make([]labdb.Row, len(rows))
 	for i, row := range rows {
-		if ids[i], versions[i] = row.ID, row.Version; !row.Absent {
-			values[i] = &row.Value
-		}
+		stored[i] = labdb.Row{ID: row.ID, Version: row.Version, Value: row.Value, Absent: row.Absent}
 	}
-	if err := conn.QueryRow(db.querying, stack.WriteQuery, ids, versions, values).Scan(&existed); err != nil {
+	if existed, err = conn.Write(db.querying, stored); err != nil {
 		return 0, err
 	}
 	for _, row := range rows {

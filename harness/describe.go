@@ -15,7 +15,7 @@ import (
 	"github.com/shirou/gopsutil/v4/host"
 	"github.com/shirou/gopsutil/v4/mem"
 
-	"github.com/cachelab/cachelab/internal/stack"
+	labservers "github.com/cachelab/cachelab/internal/servers"
 	"github.com/cachelab/cachelab/internal/theory"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
@@ -35,7 +35,7 @@ func Version() string {
 }
 
 // describe writes down all that a reader of the run needs besides its trials.
-func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.Scenario, lab *stack.Lab, options Options) (*record.Run, error) {
+func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.Scenario, lab *labservers.Lab, options Options) (*record.Run, error) {
 	run := &record.Run{
 		Format: record.Format, Scenario: s.Name, Title: s.Title, Story: s.Story, Started: time.Now().Truncate(time.Second),
 		Duration: s.Duration, Seed: s.Seed, Repeats: s.Repeats, Overrides: s.Changes(),
@@ -56,7 +56,7 @@ func describe(ctx context.Context, s *scenarios.Scenario, variants []*scenarios.
 		if err != nil {
 			return run, err
 		}
-		postgres, err := lab.PostgresProgram(ctx, variant.Database.Image)
+		postgres, err := lab.DatabaseProgram(ctx, variant.Database.Image)
 		if err != nil {
 			return run, err
 		}

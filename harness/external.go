@@ -7,18 +7,18 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cachelab/cachelab/internal/stack"
+	labservers "github.com/cachelab/cachelab/internal/servers"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
 )
 
-func (o Options) openExternal(ctx context.Context) (*stack.Lab, error) {
+func (o Options) openExternal(ctx context.Context) (*labservers.Lab, error) {
 	if o.Redis == "" || o.Database == "" {
 		return nil, &scenarios.Error{Source: "the external runtime", Cause: "it needs both --redis URL and --database URL"}
 	}
-	lab, err := stack.OpenExternal(ctx, o.Redis, o.Database)
-	if errors.Is(err, stack.ErrBadURL) {
+	lab, err := labservers.OpenExternal(ctx, o.Redis, o.Database)
+	if errors.Is(err, labservers.ErrBadURL) {
 		return nil, &scenarios.Error{Source: "the external runtime", Cause: err.Error()}
 	} else if err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func (o Options) openExternal(ctx context.Context) (*stack.Lab, error) {
 	return lab, nil
 }
 
-func topologyOf(shape stack.Shape) string {
+func topologyOf(shape labservers.Shape) string {
 	switch {
 	case shape.Cluster:
 		return scenarios.Cluster
@@ -102,7 +102,7 @@ func room(s *scenarios.Scenario, strategy scenarios.Strategy) int64 {
 }
 
 // describeBorrowed names no host, since reports get passed around.
-func describeBorrowed(described *record.Strategy, shape stack.Shape) {
+func describeBorrowed(described *record.Strategy, shape labservers.Shape) {
 	i := slices.IndexFunc(described.Settings, func(s record.Setting) bool { return s.Name == "Redis" })
 	described.Settings[i].Value = fmt.Sprintf("your own: %s, masters %d, replicas %d each, with its own settings. Its memory, keys and commands include those of its other clients",
 		topologyOf(shape), shape.Shards, shape.Replicas)

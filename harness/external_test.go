@@ -19,7 +19,8 @@ import (
 
 	"github.com/cachelab/cachelab/harness"
 	"github.com/cachelab/cachelab/internal/labtest"
-	"github.com/cachelab/cachelab/internal/stack"
+	labservers "github.com/cachelab/cachelab/internal/servers"
+	labredis "github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
 )
@@ -35,17 +36,21 @@ type standing struct {
 
 const theirPassword = "s3cret-pw"
 
-func newStanding(t *testing.T, spec stack.RedisSpec) standing {
+func newStanding(t *testing.T, spec labredis.Spec) standing {
 	ctx := t.Context()
-	lab := must(stack.OpenLocal())(t)
+	lab := must(labservers.OpenLocal())(t)
 	t.Cleanup(func() { _ = lab.Close() })
 	cache := must(lab.StartRedis(ctx, spec))(t)
 	t.Cleanup(cache.Close)
-	database := must(lab.StartPostgres(ctx, "", 20))(t)
+	database := must(lab.StartDatabase(ctx, "", 20))(t)
 	t.Cleanup(database.Close)
 
-	addrs := cache.Entrance().Addrs
-	s := standing{database: database.URL()}
+	linked := database.(interface {
+		URL() string
+		Addr() string
+	})
+	addrs := cache.Endpoint().Addrs
+	s := standing{database: linked.URL()}
 	s.redis = redis.NewUniversalClient(&redis.UniversalOptions{Addrs: addrs, Password: cache.Password})
 	t.Cleanup(func() { _ = s.redis.Close() })
 	must(s.redis.Set(ctx, "item:1", "theirs", 0).Result())(t)
@@ -67,7 +72,7 @@ func newStanding(t *testing.T, spec stack.RedisSpec) standing {
 	s.options = harness.Options{
 		Runtime:  harness.External,
 		Redis:    "redis://lab:" + theirPassword + "@" + addrs[0],
-		Database: "postgres://lab:" + theirPassword + "@" + database.Addr() + "/postgres",
+		Database: "postgres://lab:" + theirPassword + "@" + linked.Addr() + "/postgres",
 	}
 	return s
 }
@@ -93,7 +98,7 @@ func (s standing) awaitListedReplicas(t *testing.T) {
 // psql uses the client that came with the server, since it need not be on the PATH.
 func (s standing) psql(t *testing.T, sql string) string {
 	t.Helper()
-	program := filepath.Join(filepath.Dir(stack.FindPrograms().Postgres.Path), "psql")
+	program := filepath.Join(filepath.Dir(labservers.FindPrograms().Postgres.Path), "psql")
 	if _, err := os.Stat(program); err != nil {
 		program = "psql"
 	}
@@ -204,14 +209,14 @@ func TestEveryLayerIsPlayedOrRefusedOnExternalServers(t *testing.T) {
 func TestEveryLayerKeepsToItsPrefixOnExternalServers(t *testing.T) {
 	labtest.In(t, labtest.Services)
 	t.Run("standalone", func(t *testing.T) {
-		keepsToItsPrefix(t, stack.RedisSpec{Shards: 1}, layersOnOneServer)
+		keepsToItsPrefix(t, labredis.Spec{Shards: 1}, layersOnOneServer)
 	})
 	t.Run("cluster", func(t *testing.T) {
-		keepsToItsPrefix(t, stack.RedisSpec{Shards: 3, Replicas: 1, FailureTimeout: 5 * time.Second}, layersOnReplicas)
+		keepsToItsPrefix(t, labredis.Spec{Shards: 3, Replicas: 1, FailureTimeout: 5 * time.Second}, layersOnReplicas)
 	})
 }
 
-func keepsToItsPrefix(t *testing.T, spec stack.RedisSpec, text string) {
+func keepsToItsPrefix(t *testing.T, spec labredis.Spec, text string) {
 	s := newStanding(t, spec)
 	for _, played := range holdsWith(t, s.options, text).Strategies {
 		m := played.Metrics
@@ -250,7 +255,7 @@ func secured(t *testing.T, plain string) (addr, certificate string) {
 
 func TestLinkFaultsWorkOverTLSAndNoPasswordGetsOut(t *testing.T) {
 	labtest.In(t, labtest.Services)
-	s := newStanding(t, stack.RedisSpec{Shards: 1})
+	s := newStanding(t, labredis.Spec{Shards: 1})
 	addr, certificate := secured(t, s.nodes[0].Options().Addr)
 	s.options.Redis, s.options.Dir = fmt.Sprintf("rediss://lab:%s@%s?cacert=%s", theirPassword, addr, certificate), t.TempDir()
 	const text = `

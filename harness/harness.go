@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cachelab/cachelab/internal/stack"
+	labdb "github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
@@ -129,7 +129,7 @@ func (l *Lab) playAll(ctx context.Context, run *record.Run, variants []*scenario
 	}
 	// A gate changes how a dead container looks to its peers, so all strategies have them or none.
 	cuttable := slices.ContainsFunc(variants, func(s *scenarios.Scenario) bool { return redisSpec(s, scenarios.Strategy{}).Cuttable })
-	databases := map[string]*stack.Postgres{}
+	databases := map[string]labdb.Server{}
 	for image, most := range connections {
 		if databases[image], err = l.database(ctx, image, most); err != nil {
 			return err

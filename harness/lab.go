@@ -3,7 +3,9 @@ package harness
 import (
 	"context"
 
-	"github.com/cachelab/cachelab/internal/stack"
+	labservers "github.com/cachelab/cachelab/internal/servers"
+	labdb "github.com/cachelab/cachelab/internal/servers/db"
+	labredis "github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -12,13 +14,13 @@ import (
 // trial all the same. It plays one run at a time.
 type Lab struct {
 	runtime   Runtime
-	servers   *stack.Lab
+	servers   *labservers.Lab
 	databases map[string]keptDatabase // by image
-	redis     *stack.Redis            // for every trial, under Bench
+	redis     *labredis.Topology      // for every trial, under Bench
 }
 
 type keptDatabase struct {
-	*stack.Postgres
+	labdb.Server
 	connections int // that it accepts
 }
 
@@ -51,14 +53,14 @@ func (l *Lab) Run(ctx context.Context, s *scenarios.Scenario, options Options) (
 }
 
 // database starts PostgreSQL, unless one is running that accepts so many connections.
-func (l *Lab) database(ctx context.Context, image string, connections int) (*stack.Postgres, error) {
+func (l *Lab) database(ctx context.Context, image string, connections int) (labdb.Server, error) {
 	if kept, ok := l.databases[image]; ok && kept.connections >= connections {
-		return kept.Postgres, nil
+		return kept.Server, nil
 	} else if ok {
 		kept.Close()
 		delete(l.databases, image)
 	}
-	postgres, err := l.servers.StartPostgres(ctx, image, connections)
+	postgres, err := l.servers.StartDatabase(ctx, image, connections)
 	if err == nil {
 		l.databases[image] = keptDatabase{postgres, connections}
 	}

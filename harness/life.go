@@ -7,7 +7,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/cachelab/cachelab/internal/stack"
+	labredis "github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/strategies"
 )
 
@@ -59,28 +59,28 @@ func (l *life) surroundings() (env strategies.Env, err error) {
 	env = t.Env()
 	env.Instance, env.Seed, env.Deployed = l.instance.number, t.progress.Seed, l.instance.deployed.Load()
 	env.Prefix = t.redis.Prefix
-	env.Database, env.Batcher, env.Index, env.Changes = l, l, l, changeLog{t.postgres}
-	if l.redis, err = l.connectCounted(t.redis.Entrance()); err != nil {
+	env.Database, env.Batcher, env.Index, env.Changes = l, l, l, t.postgres
+	if l.redis, err = l.connectCounted(t.redis.Endpoint()); err != nil {
 		return env, err
 	}
 	if env.Redis, env.Pipeliner = l.redis, l.redis; t.redis.SpareBytes > 0 {
-		env.Spare, err = l.connectCounted(t.redis.SpareEntrance())
+		env.Spare, err = l.connectCounted(t.redis.SpareEndpoint())
 	}
 	if err == nil && slices.ContainsFunc(t.strategy.Use, func(layer strategies.Layer) bool { _, uses := layer.(strategies.ReplicaUser); return uses }) {
-		env.Replicas, err = l.connectCounted(t.redis.ReplicaEntrance())
+		env.Replicas, err = l.connectCounted(t.redis.ReplicaEndpoint())
 	}
-	for _, entrance := range t.redis.LockEntrances() {
+	for _, entrance := range t.redis.LockEndpoints() {
 		env.Locks = append(env.Locks, l.own(connect(l.instance.through(entrance), t.App)))
 	}
 	env.Connect = func(greeting func(context.Context, *redis.Conn) error) redis.UniversalClient {
-		return l.own(connectWith(l.instance.through(t.redis.Entrance()), t.App, func(options *redis.UniversalOptions) {
+		return l.own(connectWith(l.instance.through(t.redis.Endpoint()), t.App, func(options *redis.UniversalOptions) {
 			options.OnConnect, options.ContextTimeoutEnabled = greeting, true
 		}))
 	}
 	return env, err
 }
 
-func (l *life) connectCounted(entrance stack.Entrance) (*redisClient, error) {
+func (l *life) connectCounted(entrance labredis.Endpoint) (*redisClient, error) {
 	client, err := newRedisClient(l.instance.through(entrance), l.trial.App, l.trial.recorder)
 	if err == nil {
 		// These refuse calls by themselves once closed. A hook would slow every pipelined one.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/cachelab/cachelab/faults"
 	"github.com/cachelab/cachelab/internal/engine"
-	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/servers/link"
 	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
@@ -56,7 +56,7 @@ func (l *Lab) Play(ctx context.Context, s *scenarios.Scenario, ready func(*Live)
 }
 
 func (t *trial) playLive(ctx context.Context, ready func(*Live)) error {
-	echo, err := stack.NewEcho()
+	echo, err := link.NewEcho()
 	if err != nil {
 		return err
 	}
@@ -89,8 +89,7 @@ func (l *Live) Nodes() []string { return l.trial.redis.NodeNames() }
 
 // Pool counts the statements that hold a connection to the database, and those that wait for one.
 func (l *Live) Pool() (running, waiting int64) {
-	db := l.trial.database
-	return int64(db.pool.Stat().AcquiredConns()), db.waiting.Load()
+	return l.trial.database.pool.Busy()
 }
 
 // SetRate gives the named stream a steady rate.

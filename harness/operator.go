@@ -67,7 +67,7 @@ func (t *trial) controls() actions.Controls {
 		},
 		SwitchOn: func(layer strategies.Layer) { t.switchOf(layer).Store(true) },
 		ResizePool: func(ctx context.Context, connections int) error {
-			err := t.database.reserve.leave(ctx, connections)
+			err := t.database.pool.Resize(ctx, connections)
 			if resized := t.Database; err == nil {
 				resized.Connections = connections
 				t.recorder.Capacity(resized.Capacity())

@@ -13,7 +13,7 @@ import (
 	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"github.com/cachelab/cachelab/internal/engine"
-	"github.com/cachelab/cachelab/internal/stack"
+	labredis "github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
@@ -23,11 +23,11 @@ const maxRedirects = 3
 
 // connect makes a go-redis client with every default that could help a strategy
 // switched off or spelled out. It connects through the links.
-func connect(servers stack.Entrance, app scenarios.App) redis.UniversalClient {
+func connect(servers labredis.Endpoint, app scenarios.App) redis.UniversalClient {
 	return connectWith(servers, app, func(*redis.UniversalOptions) {})
 }
 
-func connectWith(servers stack.Entrance, app scenarios.App, adjust func(*redis.UniversalOptions)) redis.UniversalClient {
+func connectWith(servers labredis.Endpoint, app scenarios.App, adjust func(*redis.UniversalOptions)) redis.UniversalClient {
 	options := &redis.UniversalOptions{
 		Addrs: servers.Addrs, Dialer: servers.Dial, Username: servers.Username, Password: servers.Password, DB: servers.DB,
 		Protocol: 2, ReadOnly: servers.Replicas,
@@ -69,7 +69,7 @@ type redisClient struct {
 	waited  time.Duration   // for their connections, when last asked
 }
 
-func newRedisClient(servers stack.Entrance, app scenarios.App, recorder *engine.Recorder) (_ *redisClient, err error) {
+func newRedisClient(servers labredis.Endpoint, app scenarios.App, recorder *engine.Recorder) (_ *redisClient, err error) {
 	c := &redisClient{client: connect(servers, app), alarm: alarm{timeout: app.RedisTimeout}, recorder: recorder}
 	if cluster, ok := c.client.(*redis.ClusterClient); ok {
 		cluster.OnNewNode(func(node *redis.Client) { node.AddHook(redirectCounter{recorder}); c.watchPool(node) })
@@ -239,7 +239,7 @@ func (c redirectCounter) ProcessPipelineHook(next redis.ProcessPipelineHook) red
 }
 
 func (c redirectCounter) count(err error) {
-	if err != nil && stack.IsRedirect(err) {
+	if err != nil && labredis.IsRedirect(err) {
 		c.recorder.Redirect()
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/cachelab/cachelab/internal/docker"
-	"github.com/cachelab/cachelab/internal/stack"
+	labservers "github.com/cachelab/cachelab/internal/servers"
 	"github.com/cachelab/cachelab/internal/suggest"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -54,7 +54,7 @@ func ChooseRuntime(ctx context.Context, s *scenarios.Scenario, wanted Runtime) (
 		why = "the local runtime cannot " + onlyDocker
 		noLocal = errors.New(why)
 	default:
-		if noLocal = stack.FindPrograms().Err(); noLocal == nil || wanted == Local {
+		if noLocal = labservers.FindPrograms().Err(); noLocal == nil || wanted == Local {
 			return Local, "Redis and PostgreSQL are installed", noLocal
 		}
 		why = "Redis or PostgreSQL is not installed"
@@ -91,12 +91,12 @@ func needsDocker(variants []*scenarios.Scenario) string {
 	return ""
 }
 
-func (o Options) open(ctx context.Context) (*stack.Lab, error) {
+func (o Options) open(ctx context.Context) (*labservers.Lab, error) {
 	switch o.Runtime {
 	case Docker:
-		return stack.OpenDocker(ctx, o.Notice)
+		return labservers.OpenDocker(ctx, o.Notice)
 	case External:
 		return o.openExternal(ctx)
 	}
-	return stack.OpenLocal()
+	return labservers.OpenLocal()
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/faults"
-	"github.com/cachelab/cachelab/internal/stack"
+	labdb "github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
@@ -21,7 +21,7 @@ import (
 type service struct {
 	*Service
 	trial         *trial
-	table         stack.Table
+	table         labdb.Table
 	copies        []*serviceInstance
 	meter         *serviceMeter
 	errors        errorReplies
@@ -40,13 +40,13 @@ func (t *trial) openService(ctx context.Context) (_ app, err error) {
 	if err := cmp.Or(t.postgres.Reset(ctx, table, use), t.postgres.ResetReads(ctx)); err != nil {
 		return nil, err
 	}
-	databaseEnv, err := t.postgres.Invite(ctx, s.Schema)
-	if errors.Is(err, stack.ErrSchema) {
+	databaseEnv, err := t.postgres.ServiceEnv(ctx, s.Schema)
+	if errors.Is(err, labdb.ErrSchema) {
 		return nil, &scenarios.Error{Source: "--schema", Cause: err.Error()}
 	} else if err != nil {
 		return nil, err
 	}
-	redisEnv, err := t.redis.Invite()
+	redisEnv, err := t.redis.ServiceEnv()
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/servers/host"
 )
 
 // serviceInstance is one place in a service's fleet.
@@ -22,7 +22,7 @@ type serviceInstance struct {
 }
 
 type serviceProcess struct {
-	*stack.Service
+	*host.Service
 	transport *http.Transport // used bare, so no redirect and no proxy leads anywhere else
 	inFlight  atomic.Int64
 	cpu       time.Duration // when last asked; negative before that

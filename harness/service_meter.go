@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/faults"
-	"github.com/cachelab/cachelab/internal/stack"
+	labdb "github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -16,7 +16,7 @@ import (
 type serviceMeter struct {
 	trial *trial
 	mu    sync.Mutex // held while it follows
-	meter *stack.Meter
+	meter labdb.Meter
 	ended context.Context
 	end   context.CancelFunc
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/cachelab/cachelab/faults"
-	"github.com/cachelab/cachelab/internal/stack"
+	labredis "github.com/cachelab/cachelab/internal/servers/redis"
 )
 
 // targets finds the servers that a fault names, in the roles that they have now.
@@ -38,7 +38,7 @@ func (t *trial) targets(fault faults.Fault) []faults.Server {
 		}
 		return nil
 	}
-	var nodes []*stack.Node
+	var nodes []*labredis.Node
 	for i := range t.redis.Shards + t.redis.Standbys {
 		if fault.Shard != nil && i != shard {
 			continue
@@ -50,7 +50,7 @@ func (t *trial) targets(fault faults.Fault) []faults.Server {
 		}
 	}
 	// Nodes that an earlier fault has killed are left alone, unless there is no other.
-	if alive := slices.DeleteFunc(slices.Clone(nodes), (*stack.Node).Down); len(alive) > 0 {
+	if alive := slices.DeleteFunc(slices.Clone(nodes), (*labredis.Node).Down); len(alive) > 0 {
 		nodes = alive
 	}
 	return servers(nodes...)

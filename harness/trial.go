@@ -8,7 +8,10 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/internal/engine"
-	"github.com/cachelab/cachelab/internal/stack"
+	labservers "github.com/cachelab/cachelab/internal/servers"
+	labdb "github.com/cachelab/cachelab/internal/servers/db"
+	"github.com/cachelab/cachelab/internal/servers/link"
+	labredis "github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
@@ -22,14 +25,14 @@ type trial struct {
 	strategy            scenarios.Strategy
 	standby             []strategies.Layer // behind switches, in live play
 	cuttable            bool               // some strategy of the run cuts a node from its peers
-	lab                 *stack.Lab
-	postgres            *stack.Postgres
+	lab                 *labservers.Lab
+	postgres            labdb.Server
 	options             Options
 	progress            Progress
 
 	recorder  *engine.Recorder
 	ledger    *truth.Ledger
-	redis     *stack.Redis
+	redis     *labredis.Topology
 	app       app
 	database  *database // these two are nil for a service
 	fleet     *fleet
@@ -39,10 +42,10 @@ type trial struct {
 	lastWrite atomic.Int64 // when one last ended, as a time.Duration
 }
 
-func redisSpec(s *scenarios.Scenario, strategy scenarios.Strategy) stack.RedisSpec {
-	spec := stack.RedisSpec{FailureTimeout: s.Redis.FailureTimeout, Config: s.Redis.Config, Image: s.Redis.Image, LockMasters: strategy.LockMasters()}
+func redisSpec(s *scenarios.Scenario, strategy scenarios.Strategy) labredis.Spec {
+	spec := labredis.Spec{FailureTimeout: s.Redis.FailureTimeout, Config: s.Redis.Config, Image: s.Redis.Image, LockMasters: strategy.LockMasters()}
 	spec.Shards, spec.Replicas, spec.Sentinels = s.Redis.Size()
-	spec.Guests, spec.Room = strategy.Name == scenarios.Service, room(s, strategy)
+	spec.Service, spec.Room = strategy.Name == scenarios.Service, room(s, strategy)
 	for _, fault := range s.Faults {
 		needs, _ := fault.Plan(s.Layout(fault)) // the scenario has been checked
 		spec.Cuttable, spec.Standbys = spec.Cuttable || needs.PeerCut, spec.Standbys+max(needs.Masters, 0)
@@ -138,7 +141,7 @@ func (t *trial) newEngine(end time.Duration) *engine.Engine {
 // play warms the cache, sends the traffic and the faults, and drains.
 func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	load := t.newEngine(t.Duration)
-	echo, err := stack.NewEcho()
+	echo, err := link.NewEcho()
 	if err != nil {
 		return closing, err
 	}

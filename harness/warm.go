@@ -64,7 +64,7 @@ func (t *trial) warm(ctx context.Context) (zero time.Time, err error) {
 func (t *trial) patientClient() redis.UniversalClient {
 	patient := t.App
 	patient.RedisTimeout, patient.RedisConnections = time.Minute, 1
-	return connect(t.redis.Entrance(), patient)
+	return connect(t.redis.Endpoint(), patient)
 }
 
 // settleBuffers waits out the five seconds after which Redis shrinks a new

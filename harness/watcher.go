@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/internal/engine"
-	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/servers/link"
+	labredis "github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -19,7 +20,7 @@ type watcher struct {
 	events   []record.Event
 }
 
-func watch(recorder *engine.Recorder, servers *stack.Redis, echo *stack.Echo, app app) *watcher {
+func watch(recorder *engine.Recorder, servers *labredis.Topology, echo *link.Echo, app app) *watcher {
 	w := &watcher{}
 	w.watching, w.cancel = context.WithCancel(context.Background())
 
@@ -57,7 +58,7 @@ func watch(recorder *engine.Recorder, servers *stack.Redis, echo *stack.Echo, ap
 	return w
 }
 
-func samplesOf(survey stack.Survey, names []string, now time.Duration) (samples []*record.NodeSample, slow []record.SlowCommand) {
+func samplesOf(survey labredis.Survey, names []string, now time.Duration) (samples []*record.NodeSample, slow []record.SlowCommand) {
 	samples = make([]*record.NodeSample, len(names))
 	for i, view := range survey.Nodes {
 		if view == nil {
@@ -74,7 +75,7 @@ func samplesOf(survey stack.Survey, names []string, now time.Duration) (samples 
 	return samples, slow
 }
 
-func roleOf(view *stack.NodeView) string {
+func roleOf(view *labredis.NodeView) string {
 	switch {
 	case view.Unlinked: // also while it loads a full resync
 		return record.Unlinked

@@ -13,7 +13,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/cachelab/cachelab/internal/stack"
+	labservers "github.com/cachelab/cachelab/internal/servers"
+	labredis "github.com/cachelab/cachelab/internal/servers/redis"
 )
 
 // rig is two instances on real Redis, so that scripts and messages are the real
@@ -39,13 +40,13 @@ type member struct {
 }
 
 // servers starts the Redis that the rigs of a test share, one after another.
-func servers(t *testing.T) *stack.Redis {
-	lab, err := stack.OpenLocal()
+func servers(t *testing.T) *labredis.Topology {
+	lab, err := labservers.OpenLocal()
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = lab.Close() })
-	r, err := lab.StartRedis(t.Context(), stack.RedisSpec{Shards: 1, LockMasters: 3, SpareBytes: 16 << 20})
+	r, err := lab.StartRedis(t.Context(), labredis.Spec{Shards: 1, LockMasters: 3, SpareBytes: 16 << 20})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,23 +54,23 @@ func servers(t *testing.T) *stack.Redis {
 	return r
 }
 
-func newRig(t *testing.T, on *stack.Redis, layers ...Layer) *rig {
-	emptied := func(e stack.Entrance) redis.UniversalClient {
+func newRig(t *testing.T, on *labredis.Topology, layers ...Layer) *rig {
+	emptied := func(e labredis.Endpoint) redis.UniversalClient {
 		client := clientOf(t, e, nil)
 		if err := client.FlushAll(t.Context()).Err(); err != nil {
 			t.Fatal(err)
 		}
 		return client
 	}
-	r := &rig{T: t, db: newHeldDatabase(), redis: emptied(on.Entrance())}
-	for _, e := range on.LockEntrances() {
+	r := &rig{T: t, db: newHeldDatabase(), redis: emptied(on.Endpoint())}
+	for _, e := range on.LockEndpoints() {
 		r.locks = append(r.locks, emptied(e))
 	}
-	spare := emptied(on.SpareEntrance())
+	spare := emptied(on.SpareEndpoint())
 	r.a, r.b = &member{rig: r}, &member{rig: r}
 	for i, m := range []*member{r.a, r.b} {
 		path, err := Build(t.Context(), Env{
-			Redis: m, Replicas: m, Spare: spare, Locks: r.locks, Connect: m.connector(on.Entrance()), Database: r.db, Batcher: r.db, Index: r.db, Changes: r.db,
+			Redis: m, Replicas: m, Spare: spare, Locks: r.locks, Connect: m.connector(on.Endpoint()), Database: r.db, Batcher: r.db, Index: r.db, Changes: r.db,
 			Instance: i, Instances: 2, TTL: time.Hour, Warm: true, Writes: true, Timeout: patience, RedisTimeout: patience,
 			Rows: rigRows, MaxID: 1e6, QueryTime: patience, Connections: 10, Capacity: 1000,
 		}, layers)
@@ -83,7 +84,7 @@ func newRig(t *testing.T, on *stack.Redis, layers ...Layer) *rig {
 	return r
 }
 
-func clientOf(t *testing.T, e stack.Entrance, greeting func(context.Context, *redis.Conn) error) redis.UniversalClient {
+func clientOf(t *testing.T, e labredis.Endpoint, greeting func(context.Context, *redis.Conn) error) redis.UniversalClient {
 	client := redis.NewClient(&redis.Options{Addr: e.Addrs[0], Dialer: e.Dial, Password: e.Password, Protocol: 2, OnConnect: greeting, MaxRetries: -1, DialerRetries: 1})
 	t.Cleanup(func() { _ = client.Close() })
 	return client
@@ -99,7 +100,7 @@ func (m *member) Do(ctx context.Context, args ...any) *redis.Cmd {
 	return m.rig.redis.Do(ctx, args...)
 }
 
-func (m *member) connector(e stack.Entrance) func(func(context.Context, *redis.Conn) error) redis.UniversalClient {
+func (m *member) connector(e labredis.Endpoint) func(func(context.Context, *redis.Conn) error) redis.UniversalClient {
 	dial := e.Dial
 	e.Dial = func(ctx context.Context, network, addr string) (conn net.Conn, err error) {
 		m.listeners.Lock()

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cachelab/cachelab/harness"
-	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/servers"
 )
 
 func doctorCommand() *cobra.Command {
@@ -16,7 +16,7 @@ func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Say what this machine lacks, and how to install it", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			programs := stack.FindPrograms()
+			programs := servers.FindPrograms()
 			if onlyMissing {
 				for _, p := range programs.All() {
 					if p.Problem != "" {
@@ -33,7 +33,7 @@ func doctorCommand() *cobra.Command {
 				}
 			}
 			hasDocker := examineDocker(cmd.Context())
-			for _, leftover := range stack.Leftovers(cmd.Context()) {
+			for _, leftover := range servers.Leftovers(cmd.Context()) {
 				fmt.Printf("stale    %s was left by a run that was killed. Run: cachelab clean\n", leftover.Dir)
 			}
 			if programs.Err() != nil && !hasDocker {
@@ -54,7 +54,7 @@ func cleanCommand() *cobra.Command {
 		Use: "clean", Short: "Remove the servers and folders of runs that were killed", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 		Long: "Remove the servers, containers, networks and temporary folders of this user's runs that were killed.\nRuns in progress, results and other servers are left alone.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			leftovers := stack.Leftovers(cmd.Context())
+			leftovers := servers.Leftovers(cmd.Context())
 			if len(leftovers) == 0 {
 				fmt.Println("Nothing to clean.")
 			}

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/cachelab/cachelab/internal/report"
-	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/servers"
 )
 
 func main() { os.Exit(execute()) }
@@ -41,7 +41,7 @@ func execute() int {
 
 	err := root.ExecuteContext(ctx)
 	if ctx.Err() != nil {
-		err = failure{exitInterrupted, errors.Join(errors.New("interrupted"), stack.LeftBehind(err))}
+		err = failure{exitInterrupted, errors.Join(errors.New("interrupted"), servers.LeftBehind(err))}
 	}
 	if err != nil && err.Error() != "" {
 		fmt.Fprintln(os.Stderr, "cachelab:", err)

@@ -91,7 +91,7 @@ const moduleRoot = "../.."
 var (
 	englishPaths = []string{
 		"cachetest", "cmd", "examples", "scenarios", "workloads",
-		"internal/capture", "internal/docker", "internal/labtest", "internal/servers", "internal/stack", "internal/web",
+		"internal/capture", "internal/docker", "internal/labtest", "internal/servers", "internal/web",
 		"internal/report/import.go", "internal/report/junit.go",
 	}
 	errorMakers = []string{"Errorf", "New", "require", "MustCompile"}

@@ -11,7 +11,7 @@ import (
 	"github.com/cachelab/cachelab/harness"
 	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/internal/report"
-	"github.com/cachelab/cachelab/internal/stack"
+	"github.com/cachelab/cachelab/internal/servers"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -81,7 +81,7 @@ func (w *Workbench) playLesson(ctx context.Context, session *session, s *scenari
 		})
 	}})
 	if ctx.Err() != nil {
-		err = stack.LeftBehind(err)
+		err = servers.LeftBehind(err)
 	}
 	if run == nil {
 		return err

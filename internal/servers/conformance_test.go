@@ -1,0 +1,143 @@
+package servers
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/cachelab/cachelab/internal/labtest"
+	"github.com/cachelab/cachelab/internal/servers/db"
+	"github.com/cachelab/cachelab/internal/servers/host"
+	"github.com/cachelab/cachelab/internal/servers/link"
+	"github.com/cachelab/cachelab/internal/servers/redis"
+)
+
+func eachLab(t *testing.T, test func(*testing.T, *Lab)) {
+	labtest.EachRuntime(t, func(t *testing.T, runtime string) { test(t, openOn(t, runtime)) })
+}
+
+func TestConformsInFailingOverWithTheDataAndTheLinks(t *testing.T) {
+	eachLab(t, func(t *testing.T, lab *Lab) {
+		for _, name := range []string{"sentinel", "cluster"} {
+			t.Run(name, func(t *testing.T) {
+				ctx, r := t.Context(), startRedis(t, lab, topologies[name])
+				client := clientOf(t, r)
+				const key = "b" // in slot 3300, on shard 0
+				must(t, errors.Join(client.Set(ctx, key, "kept", 0).Err(), r.AwaitReplicas(ctx)))
+
+				old := r.Master(0)
+				must(t, old.Kill(ctx))
+				eventually(t, "a promotion", func() bool { return len(r.Survey(ctx).Promoted) > 0 })
+				eventually(t, "the client", func() bool { return client.Get(ctx, key).Val() == "kept" })
+				if r.Master(0) == old {
+					t.Fatal("the dead node is still the master")
+				}
+
+				const delay = 150 * time.Millisecond
+				r.Master(0).AddDelay(delay)
+				began := time.Now()
+				must(t, client.Get(ctx, key).Err())
+				if took := time.Since(began); took < delay {
+					t.Errorf("a read took %v, so it went around the new master's link", took)
+				}
+			})
+		}
+	})
+}
+
+func TestConformsInKeepingToLoopbackBehindAPassword(t *testing.T) {
+	eachLab(t, func(t *testing.T, lab *Lab) {
+		r := startRedis(t, lab, topologies["standalone"])
+		node := r.Master(0)
+		stranger := goredis.NewClient(&goredis.Options{Addr: node.Place.Direct.String(), Protocol: 2})
+		defer stranger.Close()
+		if err := stranger.Get(t.Context(), "k").Err(); !goredis.IsAuthError(err) {
+			t.Errorf("with no password: %v", err)
+		}
+		open := directClient(t, r, node).ConfigGet(t.Context(), "bind").Val()["bind"]
+		if lab.Engine != "" {
+			ports, err := exec.Command("docker", "ps", "--filter", "label="+host.LabLabel+"="+lab.dir, "--format", "{{.Ports}}").Output()
+			must(t, err)
+			open, _, _ = strings.Cut(string(ports), ":")
+		}
+		if open != link.Loopback {
+			t.Errorf("it is open on %q", open)
+		}
+		if _, err := r.Endpoint().Dial(t.Context(), "tcp", node.Place.Direct.String()); err == nil {
+			t.Error("a client could dial around the links")
+		}
+	})
+}
+
+func TestConformsInRestartingEmptyAndReportingAnUnaskedExit(t *testing.T) {
+	eachLab(t, func(t *testing.T, lab *Lab) {
+		ctx, r := t.Context(), startRedis(t, lab, topologies["standalone"])
+		node := r.Master(0)
+		must(t, errors.Join(directClient(t, r, node).Set(ctx, "k", "v", 0).Err(), directClient(t, r, node).Save(ctx).Err(), node.Kill(ctx), r.Err(), node.Start(ctx)))
+		if err := clientOf(t, r).Get(ctx, "k").Err(); !errors.Is(err, goredis.Nil) {
+			t.Errorf("after a restart GET gave %v", err)
+		}
+		directClient(t, r, node).ShutdownNoSave(ctx)
+		eventually(t, "the exit to be noticed", func() bool { return r.Err() != nil })
+		if !strings.Contains(r.Err().Error(), "bye bye") {
+			t.Errorf("no log in: %v", r.Err())
+		}
+	})
+}
+
+func TestConformsInPostgresSurvivingPauseAndCrash(t *testing.T) {
+	eachLab(t, func(t *testing.T, lab *Lab) {
+		ctx := t.Context()
+		server := startDatabase(t, lab)
+		must(t, errors.Join(server.Reset(ctx, db.Table{Rows: 7, ValueSize: 50}, db.Use{}), server.Pause(ctx)))
+		brief, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
+		defer cancel()
+		if err := server.Ping(brief); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("paused, it gave %v", err)
+		}
+		must(t, errors.Join(server.Kill(ctx), server.Start(ctx)))
+		var bytes int
+		must(t, server.EachRow(ctx, 100, func(_, _ int64, value string) error { bytes += len(value); return nil }))
+		if bytes != 7*50 {
+			t.Errorf("after a crash the table holds %d bytes", bytes)
+		}
+	})
+}
+
+func TestConformsInCappingAWholeNode(t *testing.T) {
+	eachLab(t, func(t *testing.T, lab *Lab) {
+		ctx, r := t.Context(), startRedis(t, lab, topologies["standalone"])
+		client := clientOf(t, r)
+		must(t, client.Set(ctx, "k", strings.Repeat("x", 50_000), 0).Err())
+		_, err := r.Master(0).Cap(ctx, 500_000)
+		must(t, err)
+		began := time.Now()
+		var reads sync.WaitGroup
+		for range 10 {
+			reads.Go(func() {
+				if got := client.Get(ctx, "k"); len(got.Val()) != 50_000 {
+					t.Errorf("%d bytes, error %v", len(got.Val()), got.Err())
+				}
+			})
+		}
+		// A cap on each connection would take a tenth of that.
+		if reads.Wait(); time.Since(began) < 950*time.Millisecond {
+			t.Errorf("a second's worth of bytes crossed in %v", time.Since(began))
+		}
+	})
+}
+
+func TestConformsInPullingNoImage(t *testing.T) {
+	labtest.OnDocker(t, func(t *testing.T) {
+		_, err := openOn(t, "docker").StartRedis(t.Context(), redis.Spec{Shards: 1, Image: "cachelab-absent:1"})
+		if err == nil || !strings.Contains(err.Error(), "docker pull cachelab-absent:1") {
+			t.Errorf("error %v", err)
+		}
+	})
+}

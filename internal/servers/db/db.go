@@ -1,0 +1,111 @@
+// Package db is what the lab needs of a database, whichever it is, and the lab's own
+// connection pool. It has no driver and no SQL: each engine's are in a package below it.
+package db
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/cachelab/cachelab/internal/servers/override"
+)
+
+// Server is a running database. One serves all the trials of a run. Faults find
+// its other abilities, such as Kill and LockTable, on its dynamic type.
+type Server interface {
+	Name() string
+	// Err reports a server that has exited without being asked to.
+	Err() error
+	Close()
+
+	Connector
+	Contents
+	Counter
+	ChangeLog
+	Shared
+}
+
+// Row is one version of a row of the table.
+type Row struct {
+	ID, Version int64
+	Value       string
+	Absent      bool // deleted, or never stored
+}
+
+// Conn is one of the app's connections. One goroutine at a time may use it.
+// A Pool tells connections apart with ==, so implement it on a pointer.
+type Conn interface {
+	// Prepare readies the statements, so that their first use costs no more than the next.
+	Prepare(ctx context.Context, writes bool) error
+	// Read takes the query time. A missing row is Absent, and no error.
+	Read(ctx context.Context, id int64) (Row, error)
+	// Write stores or deletes the rows in one statement, and returns how many of them existed.
+	Write(ctx context.Context, rows []Row) (existed int64, err error)
+	// EachID is not counted as a read, and takes only the time of the scan itself.
+	EachID(ctx context.Context, visit func(id int64)) error
+	// Broken is true if it is known to be of no more use. It does not ask the server.
+	Broken() bool
+	Close()
+}
+
+// Connector opens the app's connections, through the link.
+type Connector interface {
+	Connect(ctx context.Context) (Conn, error)
+}
+
+// Contents is the lab's own access to the table. It bypasses the link, and is not counted.
+type Contents interface {
+	// Reset readies the database for a trial: the table as it first was, the cost of
+	// each statement, and no connection or change log left from the trial before.
+	Reset(ctx context.Context, table Table, use Use) error
+	// EachRow visits the rows from the given id down to 1.
+	EachRow(ctx context.Context, from int64, visit func(id, version int64, value string) error) error
+	// EachVersion visits the given ids with their versions, 0 for one that was never stored.
+	EachVersion(ctx context.Context, ids []int64, visit func(id, version int64, absent bool)) error
+	// SlowQueries adds to the time for which each read holds its connection.
+	SlowQueries(ctx context.Context, extra time.Duration) (override.Undo, error)
+}
+
+// ReadCount is the server's own count of completed reads.
+type ReadCount struct {
+	Reads  int64
+	Unseen int64 // reads that were in flight at a crash, which the count may lack
+	Lost   bool  // the count could not be read before a crash, so the figures mean nothing
+}
+
+// Counter lets the lab's count of reads be compared with the server's. The count is kept across Kill.
+type Counter interface {
+	Reads(ctx context.Context) (ReadCount, error)
+	ResetReads(ctx context.Context) error
+}
+
+// ChangeLog is the table's committed changes, through the link.
+type ChangeLog interface {
+	// Retain has the server keep changes from now on, until they are delivered.
+	Retain(ctx context.Context) error
+	// Follow delivers the id of each changed row, until there is an error.
+	Follow(ctx context.Context, deliver func(id int64) error) error
+}
+
+// Shared is a database that a user's service can use too.
+type Shared interface {
+	// ServiceEnv lets the service connect, and returns the variables that tell it where.
+	// With a schema, the service gets a new database, and that SQL is run there in its name.
+	ServiceEnv(ctx context.Context, schema string) ([]string, error)
+	// NewMeter starts from statistics that have been reset.
+	NewMeter() Meter
+}
+
+// ErrSchema marks a service's own SQL that the database refused.
+var ErrSchema = errors.New("PostgreSQL refused the schema")
+
+// Activity is what a service has completed since the last sample, and what it is running now.
+type Activity struct{ Reads, Writes, Running int64 }
+
+// Meter follows a service's statements in the server's own statistics. One goroutine at a time may use it.
+type Meter interface {
+	// Sample fails while the server is dead or frozen. What it missed is in the next,
+	// except for what a crash has erased.
+	Sample(ctx context.Context) (Activity, error)
+	Close()
+}

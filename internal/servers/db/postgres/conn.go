@@ -1,0 +1,122 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"net"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/cachelab/cachelab/internal/servers/db"
+)
+
+// The app's statements.
+const (
+	// readQuery takes an id. A null prepares it at no cost.
+	readQuery = "SELECT id, version, value FROM read_item($1)"
+	// writeQuery takes arrays of ids, versions and values, in which a null deletes,
+	// and returns how many of the rows existed. Nulls prepare it at no cost.
+	writeQuery = "SELECT write_items($1, $2, $3)"
+	idsQuery   = "SELECT id FROM items WHERE value IS NOT NULL"
+)
+
+// appConn implements db.Conn.
+type appConn struct {
+	conn  *pgx.Conn
+	tally *db.Tally
+}
+
+// Connect implements db.Connector.
+func (s *Server) Connect(ctx context.Context) (db.Conn, error) {
+	s.tally.Enable(true)
+	config, err := s.appConfig()
+	if err != nil {
+		return nil, err
+	}
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	return &appConn{conn: conn, tally: &s.tally}, nil
+}
+
+func (s *Server) parseAppConfig() (*pgx.ConnConfig, error) {
+	config, err := pgx.ParseConfig(s.URL())
+	if err != nil {
+		return nil, err
+	}
+	config.DialFunc = s.dialLink
+	if config.ConnectTimeout <= 0 {
+		config.ConnectTimeout = 2 * time.Minute // a dial outlives its caller, so it needs a limit of its own
+	}
+	return config, nil
+}
+
+func (s *Server) dialLink(ctx context.Context, _, _ string) (net.Conn, error) { return s.Dial(ctx) }
+
+func (c *appConn) Prepare(ctx context.Context, writes bool) error {
+	_, err := c.conn.Exec(ctx, readQuery, nil)
+	if err == nil && writes {
+		_, err = c.conn.Exec(ctx, writeQuery, nil, nil, nil)
+	}
+	return err
+}
+
+func (c *appConn) Read(ctx context.Context, id int64) (db.Row, error) {
+	c.tally.BeginRead()
+	defer c.tally.EndRead()
+	var row db.Row
+	err := c.conn.QueryRow(ctx, readQuery, id).Scan(&row.ID, &row.Version, &row.Value)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return db.Row{ID: id, Absent: true}, nil
+	}
+	if err != nil {
+		return db.Row{}, err
+	}
+	return row, nil
+}
+
+func (c *appConn) Write(ctx context.Context, rows []db.Row) (existed int64, err error) {
+	ids := make([]int64, len(rows))
+	versions := make([]int64, len(rows))
+	values := make([]*string, len(rows))
+	for i, row := range rows {
+		ids[i] = row.ID
+		versions[i] = row.Version
+		if !row.Absent {
+			values[i] = &row.Value
+		}
+	}
+	err = c.conn.QueryRow(ctx, writeQuery, ids, versions, values).Scan(&existed)
+	if err != nil {
+		return 0, err
+	}
+	return existed, nil
+}
+
+func (c *appConn) EachID(ctx context.Context, visit func(id int64)) error {
+	var id int64
+	rows, _ := c.conn.Query(ctx, idsQuery) // ForEachRow returns the error
+	_, err := pgx.ForEachRow(rows, []any{&id}, func() error {
+		visit(id)
+		return nil
+	})
+	return err
+}
+
+func (c *appConn) Broken() bool {
+	const outsideTransaction = 'I'
+	return c.conn.IsClosed() || c.conn.PgConn().IsBusy() || c.conn.PgConn().TxStatus() != outsideTransaction
+}
+
+// Close also waits for pgx, which cancels the query of a broken connection in the background.
+func (c *appConn) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
+	defer cancel()
+	_ = c.conn.Close(ctx)
+	select {
+	case <-c.conn.PgConn().CleanupDone():
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,137 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Program is a server that the lab needs, as found on this machine or in an image.
+type Program struct {
+	Name    string // as its makers write it
+	Package string // for the system's package manager
+	Path    string
+	Version string
+	Problem string // empty if it can be used
+
+	major, oldest int
+}
+
+// Programs is all that the local runtime needs.
+type Programs struct {
+	Redis, Postgres Program
+}
+
+// All lists them.
+func (p Programs) All() []Program { return []Program{p.Redis, p.Postgres} }
+
+// Where Debian and Homebrew put servers that they leave off the PATH.
+var (
+	redisHomes    = []string{"/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin"}
+	postgresHomes = []string{
+		"/usr/lib/postgresql/*/bin", "/opt/homebrew/opt/postgresql*/bin", "/usr/local/opt/postgresql*/bin",
+		"/home/linuxbrew/.linuxbrew/opt/postgresql*/bin",
+	}
+)
+
+func wantedPrograms() Programs {
+	redis := Program{Name: "Redis", Package: "redis-server", oldest: 7}
+	postgres := Program{Name: "PostgreSQL", Package: "postgresql", oldest: 13}
+	if usesBrew() {
+		redis.Package, postgres.Package = "redis", "postgresql@17"
+	}
+	return Programs{redis, postgres}
+}
+
+// FindPrograms looks on the PATH, then in the usual places.
+func FindPrograms() Programs {
+	wanted := wantedPrograms()
+	return Programs{wanted.Redis.find("redis-server", redisHomes), wanted.Postgres.find("postgres", postgresHomes)}
+}
+
+func (p Program) find(file string, homes []string) Program {
+	p = p.found("", "")
+	// A path is never resolved: Debian's redis-server is a link to a program that goes by its name.
+	if path, err := exec.LookPath(file); err == nil {
+		p = p.probe(path)
+		if p.Problem == "" {
+			return p
+		}
+	}
+	for _, home := range homes {
+		paths, _ := filepath.Glob(filepath.Join(home, file))
+		for _, path := range paths {
+			if other := p.probe(path); other.major > p.major {
+				p = other
+			}
+		}
+	}
+	return p
+}
+
+func (p Program) probe(path string) Program {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	out, err := exec.CommandContext(ctx, path, "--version").Output()
+	if err != nil {
+		out = nil
+	}
+	return p.found(path, string(out))
+}
+
+var versionNumber = regexp.MustCompile(`(\d+)(\.\d+)*`)
+
+// found judges a program by what its --version printed.
+func (p Program) found(path, printed string) Program {
+	p = Program{Name: p.Name, Package: p.Package, Path: path, oldest: p.oldest}
+	if match := versionNumber.FindStringSubmatch(printed); match != nil {
+		p.Version = match[0]
+		p.major, _ = strconv.Atoi(match[1])
+	}
+	if strings.HasPrefix(printed, "Valkey") {
+		p.Version += " (Valkey)"
+	}
+	switch {
+	case p.Path == "":
+		p.Problem = "is not installed"
+	case p.major == 0:
+		p.Problem = "does not run: " + p.Path + " --version failed"
+	case p.major < p.oldest:
+		p.Problem = fmt.Sprintf("is version %s, and the lab needs %d or later", p.Version, p.oldest)
+	}
+	return p
+}
+
+func usesBrew() bool {
+	_, noApt := exec.LookPath("apt-get")
+	_, noBrew := exec.LookPath("brew")
+	return runtime.GOOS == "darwin" || noApt != nil && noBrew == nil
+}
+
+// InstallCommand is what a person would type to install it.
+func (p Program) InstallCommand() string {
+	if usesBrew() {
+		return "brew install " + p.Package
+	}
+	return "sudo apt-get install " + p.Package
+}
+
+// Err says what is missing and how to get it.
+func (p Programs) Err() error {
+	var problems []error
+	for _, program := range p.All() {
+		if program.Problem != "" {
+			problem := fmt.Errorf("%s %s; run make setup, or %s",
+				program.Name, program.Problem, program.InstallCommand())
+			problems = append(problems, problem)
+		}
+	}
+	return errors.Join(problems...)
+}

@@ -1,0 +1,119 @@
+package redis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+)
+
+// Delete removes those of the keys that this node holds.
+func (n *Node) Delete(ctx context.Context, keys []string) (removed int64, err error) {
+	for batch := range slices.Chunk(keys, 1000) {
+		pipe := n.admin.Pipeline()
+		for _, key := range batch {
+			pipe.Del(ctx, key) // one each, since a Cluster refuses keys of different slots
+		}
+		replies, _ := pipe.Exec(ctx)
+		for _, reply := range replies {
+			if reply.Err() != nil && !IsRedirect(reply.Err()) {
+				return removed, fmt.Errorf("%s: %w", n.Name(), reply.Err())
+			}
+			removed += reply.(*goredis.IntCmd).Val()
+		}
+	}
+	return removed, nil
+}
+
+// IsRedirect says whether a reply is a Cluster's MOVED or ASK.
+func IsRedirect(err error) bool {
+	_, moved := goredis.IsMovedError(err)
+	_, ask := goredis.IsAskError(err)
+	return moved || ask
+}
+
+// Flush empties the node or, if it is not the lab's own, removes the lab's keys from it.
+func (n *Node) Flush(ctx context.Context) (removed int64, err error) {
+	if n.topology.Prefix != "" {
+		const sudden = 500 * time.Millisecond
+		began := time.Now()
+		if removed, err = n.removePrefixed(ctx); err == nil && time.Since(began) > sudden {
+			err = fmt.Errorf("finding the lab's keys on %s took %.1f s, which is no sudden loss; use delete with share: 100%%", n.Name(), time.Since(began).Seconds())
+		}
+		return removed, err
+	}
+	if removed, err = n.admin.DBSize(ctx).Result(); err == nil {
+		err = n.admin.FlushAll(ctx).Err()
+	}
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", n.Name(), err)
+	}
+	return removed, nil
+}
+
+// removePrefixed takes small steps, so that the server's other clients do not wait.
+func (n *Node) removePrefixed(ctx context.Context) (removed int64, _ error) {
+	for cursor := uint64(0); ; {
+		keys, next, err := n.admin.Scan(ctx, cursor, n.topology.Prefix+"*", 1000).Result()
+		if err != nil {
+			return removed, fmt.Errorf("%s: %w", n.Name(), err)
+		}
+		count, err := n.Delete(ctx, keys)
+		if removed, cursor = removed+count, next; err != nil || cursor == 0 {
+			return removed, err
+		}
+	}
+}
+
+// ErrNoMaster says that a shard's master is dead or frozen.
+var ErrNoMaster = errors.New("a master is down")
+
+// EachKey visits the keys that match a pattern on the masters, whatever the state of the Cluster.
+func (t *Topology) EachKey(ctx context.Context, pattern string, visit func(key string)) error {
+	for shard := range t.shards {
+		master := t.Master(shard)
+		if !master.Running() {
+			return ErrNoMaster
+		}
+		keys := master.admin.Scan(ctx, 0, pattern, 1000).Iterator()
+		for key := range keys.Vals(ctx) {
+			visit(key)
+		}
+		if err := keys.Err(); err != nil {
+			return fmt.Errorf("%s: %w", master.Name(), err)
+		}
+	}
+	return nil
+}
+
+// EachValue visits the values of those keys that the masters hold, by their position.
+func (t *Topology) EachValue(ctx context.Context, keys []string, visit func(i int, value string)) error {
+	const batch = 200
+	for shard := range t.shards {
+		master := t.Master(shard)
+		for from := 0; from < len(keys); from += batch {
+			if !master.Running() {
+				return ErrNoMaster
+			}
+			pipe := master.admin.Pipeline()
+			for _, key := range keys[from:min(from+batch, len(keys))] {
+				pipe.Get(ctx, key)
+			}
+			replies, _ := pipe.Exec(ctx)
+			for i, reply := range replies {
+				switch err := reply.Err(); {
+				case err == nil:
+					visit(from+i, reply.(*goredis.StringCmd).Val())
+				case goredis.IsClusterDownError(err), goredis.IsLoadingError(err):
+					return ErrNoMaster
+				case !errors.Is(err, goredis.Nil) && !IsRedirect(err):
+					return fmt.Errorf("%s: %w", master.Name(), err)
+				}
+			}
+		}
+	}
+	return nil
+}
