@@ -13,12 +13,15 @@ import (
 
 	"github.com/cachelab/cachelab/internal/labtest"
 	"github.com/cachelab/cachelab/internal/servers/db"
+	"github.com/cachelab/cachelab/internal/servers/db/postgres"
 	"github.com/cachelab/cachelab/internal/servers/host"
 	"github.com/cachelab/cachelab/internal/servers/link"
 	"github.com/cachelab/cachelab/internal/servers/redis"
 )
 
+// eachLab runs in parallel with other tests, so its test may put no upper bound on a time.
 func eachLab(t *testing.T, test func(*testing.T, *Lab)) {
+	t.Parallel()
 	labtest.EachRuntime(t, func(t *testing.T, runtime string) { test(t, openOn(t, runtime)) })
 }
 
@@ -26,6 +29,7 @@ func TestConformsInFailingOverWithTheDataAndTheLinks(t *testing.T) {
 	eachLab(t, func(t *testing.T, lab *Lab) {
 		for _, name := range []string{"sentinel", "cluster"} {
 			t.Run(name, func(t *testing.T) {
+				t.Parallel()
 				ctx, r := t.Context(), startRedis(t, lab, topologies[name])
 				client := clientOf(t, r)
 				const key = "b" // in slot 3300, on shard 0
@@ -62,7 +66,8 @@ func TestConformsInKeepingToLoopbackBehindAPassword(t *testing.T) {
 		}
 		open := directClient(t, r, node).ConfigGet(t.Context(), "bind").Val()["bind"]
 		if lab.Engine != "" {
-			ports, err := exec.Command("docker", "ps", "--filter", "label="+host.LabLabel+"="+lab.dir, "--format", "{{.Ports}}").Output()
+			filter := "label=" + host.LabLabel + "=" + lab.dir
+			ports, err := exec.Command("docker", "ps", "--filter", filter, "--format", "{{.Ports}}").Output()
 			must(t, err)
 			open, _, _ = strings.Cut(string(ports), ":")
 		}
@@ -79,7 +84,9 @@ func TestConformsInRestartingEmptyAndReportingAnUnaskedExit(t *testing.T) {
 	eachLab(t, func(t *testing.T, lab *Lab) {
 		ctx, r := t.Context(), startRedis(t, lab, topologies["standalone"])
 		node := r.Master(0)
-		must(t, errors.Join(directClient(t, r, node).Set(ctx, "k", "v", 0).Err(), directClient(t, r, node).Save(ctx).Err(), node.Kill(ctx), r.Err(), node.Start(ctx)))
+		direct := directClient(t, r, node)
+		must(t, errors.Join(direct.Set(ctx, "k", "v", 0).Err(), direct.Save(ctx).Err()))
+		must(t, errors.Join(node.Kill(ctx), r.Err(), node.Start(ctx)))
 		if err := clientOf(t, r).Get(ctx, "k").Err(); !errors.Is(err, goredis.Nil) {
 			t.Errorf("after a restart GET gave %v", err)
 		}
@@ -107,7 +114,39 @@ func TestConformsInPostgresSurvivingPauseAndCrash(t *testing.T) {
 		if bytes != 7*50 {
 			t.Errorf("after a crash the table holds %d bytes", bytes)
 		}
+		checkConnAcrossCrash(t, server)
 	})
+}
+
+// checkConnAcrossCrash needs a table with row 1, and none above 7.
+func checkConnAcrossCrash(t *testing.T, server *postgres.Server) {
+	ctx := t.Context()
+	conn, err := server.Connect(ctx)
+	must(t, err)
+	defer conn.Close()
+	must(t, errors.Join(conn.Prepare(ctx, true), server.ResetReads(ctx)))
+
+	rows := []db.Row{{ID: 1, Version: 2, Value: "new"}, {ID: 8, Absent: true}}
+	existed, err := conn.Write(ctx, rows[:1])
+	if err != nil || existed != 1 {
+		t.Errorf("writing found %d rows (%v)", existed, err)
+	}
+	for _, want := range rows {
+		got, err := conn.Read(ctx, want.ID)
+		if err != nil || got != want {
+			t.Errorf("read %+v (%v), want %+v", got, err, want)
+		}
+	}
+
+	must(t, errors.Join(server.Kill(ctx), server.Start(ctx)))
+	_, err = conn.Read(ctx, 1)
+	if err == nil || !conn.Broken() {
+		t.Errorf("after a crash the connection gave %v, and Broken is %v", err, conn.Broken())
+	}
+	count, err := server.Reads(ctx)
+	if err != nil || !count.Lost && count != (db.ReadCount{Reads: 2}) { // a busy machine may lose the count
+		t.Errorf("after 2 reads and a crash the count is %+v (%v)", count, err)
+	}
 }
 
 func TestConformsInCappingAWholeNode(t *testing.T) {
@@ -127,7 +166,8 @@ func TestConformsInCappingAWholeNode(t *testing.T) {
 			})
 		}
 		// A cap on each connection would take a tenth of that.
-		if reads.Wait(); time.Since(began) < 950*time.Millisecond {
+		reads.Wait()
+		if time.Since(began) < 950*time.Millisecond {
 			t.Errorf("a second's worth of bytes crossed in %v", time.Since(began))
 		}
 	})

@@ -59,7 +59,9 @@ var topologies = map[string]redis.Spec{
 }
 
 func clientOf(t *testing.T, r *redis.Topology) goredis.UniversalClient {
-	options := &goredis.UniversalOptions{Addrs: r.Endpoint().Addrs, Dialer: r.Endpoint().Dial, Password: r.Password, Protocol: 2, MaxRetries: -1}
+	options := &goredis.UniversalOptions{
+		Addrs: r.Endpoint().Addrs, Dialer: r.Endpoint().Dial, Password: r.Password, Protocol: 2, MaxRetries: -1,
+	}
 	var client goredis.UniversalClient
 	if r.IsCluster() {
 		cluster := options.Cluster()
@@ -100,6 +102,7 @@ func eventually(t *testing.T, what string, done func() bool) {
 }
 
 func TestFloodOfDialsDoesNotJamTheLinkOfAFrozenServer(t *testing.T) {
+	t.Parallel()
 	ctx, r := t.Context(), startRedis(t, openLab(t), topologies["standalone"])
 	node := r.Master(0)
 	must(t, node.Pause(ctx))

@@ -83,7 +83,7 @@ func (p *process) run(context.Context) (<-chan struct{}, error) {
 func (p *process) command(argv []string) *exec.Cmd {
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir = p.at.Dir
-	// The user's PG* variables and locale must not steer the lab's servers.
+	// The user's PG* variables and locale must not affect the lab's servers.
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C"}
 	// In a group of its own it does not get the terminal's Ctrl-C, so the lab can end it in order.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Credential: p.user}
@@ -93,7 +93,7 @@ func (p *process) command(argv []string) *exec.Cmd {
 func (p *process) crash(ctx context.Context) error {
 	select {
 	case <-p.exited:
-		return nil // its id may be a stranger's by now
+		return nil // its id may have been reused by now
 	default:
 	}
 	signal([]int{p.pid}, p.spec.Kind.crashSignal())

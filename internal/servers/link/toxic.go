@@ -96,7 +96,8 @@ func (f *flow) step(c *conditions) bool {
 		case <-c.replaced:
 		}
 	case f.next != nil && c.dropped > 0:
-		f.next, f.lostBytes = nil, true
+		f.next = nil
+		f.lostBytes = true
 	case c.isCut():
 		<-c.replaced
 	case f.next == nil:

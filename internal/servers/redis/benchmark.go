@@ -24,17 +24,27 @@ func (t *Topology) Benchmark(ctx context.Context, load Load) (perSecond float64,
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	node := t.Master(0)
-	pipe, value := node.admin.Pipeline(), strings.Repeat("x", int(load.ValueSize))
+	value := strings.Repeat("x", int(load.ValueSize))
+	pipe := node.admin.Pipeline()
 	for i := range load.Keys {
 		pipe.Set(ctx, fmt.Sprintf("key:%012d", i), value, 0)
 	}
 	if _, err := pipe.Exec(ctx); err != nil {
 		return 0, err
 	}
-	// It takes a password only as an argument. This one is random, and ends with the server.
+
 	program := filepath.Join(filepath.Dir(t.setup.Program), "redis-benchmark")
-	out, err := exec.CommandContext(ctx, program, "-h", node.Place.Direct.IP, "-p", fmt.Sprint(node.Place.Direct.Port), "-a", t.Password, "--csv", "-t", "get",
-		"-c", fmt.Sprint(load.Clients), "-P", fmt.Sprint(load.Pipeline), "-n", fmt.Sprint(load.Requests), "-r", fmt.Sprint(load.Keys)).Output()
+	out, err := exec.CommandContext(ctx, program,
+		"-h", node.Place.Direct.IP,
+		"-p", fmt.Sprint(node.Place.Direct.Port),
+		"-a", t.Password, // it takes one only as an argument; this one is random, and ends with the server
+		"--csv",
+		"-t", "get",
+		"-c", fmt.Sprint(load.Clients),
+		"-P", fmt.Sprint(load.Pipeline),
+		"-n", fmt.Sprint(load.Requests),
+		"-r", fmt.Sprint(load.Keys),
+	).Output()
 	if err != nil {
 		return 0, fmt.Errorf("running redis-benchmark, which comes with Redis: %w", err)
 	}

@@ -11,11 +11,14 @@ const hashSlots = 16384
 
 func (t *Topology) clusterSettings(n *Node) []string {
 	return []string{
-		"cluster-enabled yes", fmt.Sprint("cluster-node-timeout ", t.FailureTimeout.Milliseconds()),
+		"cluster-enabled yes",
+		fmt.Sprint("cluster-node-timeout ", t.FailureTimeout.Milliseconds()),
 		"cluster-require-full-coverage yes",  // Redis's default; the scenario's config comes later and wins
 		"cluster-allow-replica-migration no", // a node stays in its shard, as faults and charts assume
-		fmt.Sprint("cluster-port ", n.Place.BusPort), fmt.Sprint("cluster-announce-bus-port ", n.Place.BusPort),
-		"cluster-announce-ip " + n.Place.Announced.IP, fmt.Sprint("cluster-announce-port ", n.Place.Announced.Port),
+		fmt.Sprint("cluster-port ", n.Place.BusPort),
+		fmt.Sprint("cluster-announce-bus-port ", n.Place.BusPort),
+		"cluster-announce-ip " + n.Place.Announced.IP,
+		fmt.Sprint("cluster-announce-port ", n.Place.Announced.Port),
 	}
 }
 
@@ -23,7 +26,9 @@ func (t *Topology) formCluster(ctx context.Context) error {
 	for i, master := range t.masters {
 		commands := [][]any{{"CLUSTER", "SET-CONFIG-EPOCH", i + 1}}
 		if i < t.Shards {
-			commands = append(commands, []any{"CLUSTER", "ADDSLOTSRANGE", i * hashSlots / t.Shards, (i+1)*hashSlots/t.Shards - 1})
+			first := i * hashSlots / t.Shards
+			last := (i+1)*hashSlots/t.Shards - 1
+			commands = append(commands, []any{"CLUSTER", "ADDSLOTSRANGE", first, last})
 		}
 		for _, command := range commands {
 			if err := master.admin.Do(ctx, command...).Err(); err != nil {
@@ -43,7 +48,9 @@ func (t *Topology) formCluster(ctx context.Context) error {
 	for _, shard := range t.shards {
 		for _, replica := range shard[1:] {
 			// This fails until the replica has met its master.
-			err := replica.Await(ctx, func(ctx context.Context) error { return replica.admin.ClusterReplicate(ctx, shard[0].clusterID).Err() })
+			err := replica.Await(ctx, func(ctx context.Context) error {
+				return replica.admin.ClusterReplicate(ctx, shard[0].clusterID).Err()
+			})
 			if err != nil {
 				return err
 			}
@@ -71,7 +78,9 @@ func (t *Topology) introduceAll(ctx context.Context) error {
 			if other == n {
 				continue
 			}
-			if err := n.admin.Do(ctx, "CLUSTER", "MEET", other.Place.Announced.IP, other.Place.Announced.Port, other.Place.BusPort).Err(); err != nil {
+			at := other.Place
+			err := n.admin.Do(ctx, "CLUSTER", "MEET", at.Announced.IP, at.Announced.Port, at.BusPort).Err()
+			if err != nil {
 				return fmt.Errorf("%s: %w", n.Name(), err)
 			}
 		}

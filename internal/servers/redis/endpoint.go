@@ -56,7 +56,8 @@ func (t *Topology) endpoint(first []*Node, e Endpoint) Endpoint {
 	for _, n := range first {
 		e.Addrs = append(e.Addrs, n.Place.Announced.String())
 	}
-	e.Access, e.Dial = t.Access, t.dial
+	e.Access = t.Access
+	e.Dial = t.dial
 	return e
 }
 

@@ -13,31 +13,39 @@ import (
 func (n *Node) HandOver(ctx context.Context) (await func(context.Context) (string, error), err error) {
 	t := n.topology
 	shard := slices.IndexFunc(t.shards, func(shard []*Node) bool { return slices.Contains(shard, n) })
-	successors := slices.DeleteFunc(t.ReplicasOf(shard), func(successor *Node) bool { return successor == n || !successor.Running() })
+	candidates := slices.DeleteFunc(t.ReplicasOf(shard), func(other *Node) bool {
+		return other == n || !other.Running()
+	})
 
-	asked, command := t.sentinels, []any{"SENTINEL", "FAILOVER", masterName}
+	asked := t.sentinels
+	command := []any{"SENTINEL", "FAILOVER", masterName}
 	if t.IsCluster() {
-		asked, command = successors, []any{"CLUSTER", "FAILOVER"}
+		asked = candidates
+		command = []any{"CLUSTER", "FAILOVER"}
 	}
 	i := slices.IndexFunc(asked, (*Node).Running)
-	if i < 0 || len(successors) == 0 {
+	if i < 0 || len(candidates) == 0 {
 		return nil, errors.New("no replica, or no Sentinel, is running")
 	}
 	if err := asked[i].admin.Do(ctx, command...).Err(); err != nil {
 		return nil, fmt.Errorf("%s refused: %w", asked[i].Name(), err)
 	}
-	return func(ctx context.Context) (string, error) {
-		for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
-			// Survey is what notes a promotion. In a Cluster it holds only once the old master
-			// gives way: a replica that wins on the votes of its last election is demoted again.
-			successor := t.Master(shard)
-			if successor != n && (!t.IsCluster() || !n.Running() || slices.Contains(t.Following(shard), n)) {
-				return successor.Name(), nil
-			}
+	return func(ctx context.Context) (string, error) { return t.awaitNewMaster(ctx, shard, n) }, nil
+}
+
+// awaitNewMaster relies on Survey to note the promotion. In a Cluster it lasts only once the old
+// master gives way: a replica that wins on the votes of its last election is demoted again.
+func (t *Topology) awaitNewMaster(ctx context.Context, shard int, old *Node) (string, error) {
+	for ctx.Err() == nil {
+		master := t.Master(shard)
+		if master != old && (!t.IsCluster() || !old.Running() || slices.Contains(t.Following(shard), old)) {
+			return master.Name(), nil
 		}
-		if t.IsCluster() {
-			return "", errors.New("no replica took over, which can happen within two failure timeouts of the shard's last failover")
-		}
-		return "", errors.New("no replica took over")
-	}, nil
+		time.Sleep(10 * time.Millisecond)
+	}
+	if t.IsCluster() {
+		return "", errors.New("no replica took over, " +
+			"which can happen within two failure timeouts of the shard's last failover")
+	}
+	return "", errors.New("no replica took over")
 }

@@ -95,7 +95,9 @@ func adminClient(login goredis.Options, connections int) *goredis.Client {
 // launch writes the node's configuration and starts it.
 func (n *Node) launch(ctx context.Context, settings []string) error {
 	settings = append([]string{
-		"bind " + n.Place.Listen.IP, fmt.Sprint("port ", n.Place.Listen.Port), "requirepass " + n.topology.Password,
+		"bind " + n.Place.Listen.IP,
+		fmt.Sprint("port ", n.Place.Listen.Port),
+		"requirepass " + n.topology.Password,
 		"set-proc-title no", // host.ServersIn knows the process by its arguments
 	}, settings...)
 	if n.topology.Service {

@@ -40,12 +40,16 @@ func (n *Node) Flush(ctx context.Context) (removed int64, err error) {
 	if n.topology.Prefix != "" {
 		const sudden = 500 * time.Millisecond
 		began := time.Now()
-		if removed, err = n.removePrefixed(ctx); err == nil && time.Since(began) > sudden {
-			err = fmt.Errorf("finding the lab's keys on %s took %.1f s, which is no sudden loss; use delete with share: 100%%", n.Name(), time.Since(began).Seconds())
+		removed, err = n.removePrefixed(ctx)
+		took := time.Since(began)
+		if err == nil && took > sudden {
+			err = fmt.Errorf("finding the lab's keys on %s took %.1f s, which is no sudden loss; "+
+				"use delete with share: 100%%", n.Name(), took.Seconds())
 		}
 		return removed, err
 	}
-	if removed, err = n.admin.DBSize(ctx).Result(); err == nil {
+	removed, err = n.admin.DBSize(ctx).Result()
+	if err == nil {
 		err = n.admin.FlushAll(ctx).Err()
 	}
 	if err != nil {
@@ -56,13 +60,16 @@ func (n *Node) Flush(ctx context.Context) (removed int64, err error) {
 
 // removePrefixed takes small steps, so that the server's other clients do not wait.
 func (n *Node) removePrefixed(ctx context.Context) (removed int64, _ error) {
-	for cursor := uint64(0); ; {
+	var cursor uint64
+	for {
 		keys, next, err := n.admin.Scan(ctx, cursor, n.topology.Prefix+"*", 1000).Result()
 		if err != nil {
 			return removed, fmt.Errorf("%s: %w", n.Name(), err)
 		}
 		count, err := n.Delete(ctx, keys)
-		if removed, cursor = removed+count, next; err != nil || cursor == 0 {
+		removed += count
+		cursor = next
+		if err != nil || cursor == 0 {
 			return removed, err
 		}
 	}

@@ -44,7 +44,8 @@ func (n *Node) ListKeys(ctx context.Context, scan bool) (keys, calls int64, err 
 	const pattern = "*:session:*"
 	if keys, err = n.admin.DBSize(ctx).Result(); err != nil {
 		return 0, 0, err
-	} else if !scan {
+	}
+	if !scan {
 		return keys, 1, n.admin.Keys(ctx, pattern).Err()
 	}
 	for cursor := uint64(0); err == nil && (calls == 0 || cursor != 0); calls++ {

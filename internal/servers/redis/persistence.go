@@ -6,7 +6,8 @@ import (
 	"slices"
 )
 
-// Err also reports a node that cannot write its files. On a full disk it stays up and refuses writes, which would count against the strategy.
+// Err also reports a node that cannot write its files. On a full disk
+// it stays up and refuses writes, which would count against the strategy.
 func (n *Node) Err() error {
 	if n.unsaved.Load() {
 		return fmt.Errorf("%s cannot write its files; the end of its log:\n%s", n.Name(), n.LogTail())

@@ -27,7 +27,8 @@ func (n *Node) PlanGrowth(ctx context.Context) (newcomer string, moves []Move, e
 	t.grown++
 	t.mu.Unlock()
 	for _, from := range owners {
-		moves = append(moves, t.moves(from, to, slots[from][:len(slots[from])/(len(owners)+1)])...)
+		share := len(slots[from]) / (len(owners) + 1)
+		moves = append(moves, t.moves(from, to, slots[from][:share])...)
 	}
 	return to.Name(), moves, nil
 }
@@ -40,10 +41,12 @@ func (n *Node) PlanDrain(ctx context.Context) (leaver string, moves []Move, err 
 		return "", nil, err
 	}
 	from := owners[max(0, slices.Index(owners, n))]
-	successors := slices.DeleteFunc(owners, func(owner *Node) bool { return owner == from })
-	for i, to := range successors {
+	receivers := slices.DeleteFunc(owners, func(owner *Node) bool { return owner == from })
+	for i, to := range receivers {
 		all := slots[from]
-		moves = append(moves, t.moves(from, to, all[i*len(all)/len(successors):(i+1)*len(all)/len(successors)])...)
+		start := i * len(all) / len(receivers)
+		end := (i + 1) * len(all) / len(receivers)
+		moves = append(moves, t.moves(from, to, all[start:end])...)
 	}
 	return from.Name(), moves, nil
 }
@@ -116,9 +119,11 @@ func (t *Topology) moveSlots(ctx context.Context, from, to *Node, slots []int) (
 	}
 	for {
 		keys, err := t.migrateSome(ctx, from, to, slots)
-		if moved += keys; err != nil {
+		moved += keys
+		if err != nil {
 			return moved, err
-		} else if keys == 0 {
+		}
+		if keys == 0 {
 			break
 		}
 	}
@@ -130,7 +135,7 @@ func (t *Topology) moveSlots(ctx context.Context, from, to *Node, slots []int) (
 }
 
 func (t *Topology) migrateSome(ctx context.Context, from, to *Node, slots []int) (moved int64, err error) {
-	listing, migration := from.admin.Pipeline(), from.admin.Pipeline()
+	listing := from.admin.Pipeline()
 	for _, slot := range slots {
 		listing.ClusterGetKeysInSlot(ctx, slot, 100)
 	}
@@ -138,15 +143,19 @@ func (t *Topology) migrateSome(ctx context.Context, from, to *Node, slots []int)
 	if err != nil {
 		return 0, err
 	}
+	migration := from.admin.Pipeline()
 	for _, list := range lists {
-		command := []any{"MIGRATE", to.Place.Announced.IP, to.Place.Announced.Port, "", 0, 1000, "REPLACE", "AUTH", t.Password, "KEYS"}
 		keys := list.(*goredis.StringSliceCmd).Val()
+		if len(keys) == 0 {
+			continue
+		}
+		at := to.Place.Announced
+		command := []any{"MIGRATE", at.IP, at.Port, "", 0, 1000, "REPLACE", "AUTH", t.Password, "KEYS"}
 		for _, key := range keys {
 			command = append(command, key)
 		}
-		if moved += int64(len(keys)); len(keys) > 0 {
-			migration.Do(ctx, command...)
-		}
+		migration.Do(ctx, command...)
+		moved += int64(len(keys))
 	}
 	_, err = migration.Exec(ctx)
 	return moved, err

@@ -24,7 +24,7 @@ func (t *Topology) startSentinels(ctx context.Context) error {
 // sentinelSettings names the replicas and the other Sentinels, as a Sentinel
 // that had found them would save them. Finding them takes seconds.
 func (t *Topology) sentinelSettings(n *Node) []string {
-	// A Sentinel names its connections after the first eight characters, and a peer link knows it by them.
+	// A Sentinel names its connections after the first eight characters, and a peer relay knows it by them.
 	id := func(n *Node) string {
 		return fmt.Sprintf("%08d%032d", n.Place.Announced.Port, slices.Index(t.sentinels, n))
 	}
@@ -32,8 +32,10 @@ func (t *Topology) sentinelSettings(n *Node) []string {
 		return strings.TrimSpace(fmt.Sprintln(append([]any{"sentinel", setting, masterName}, values...)...))
 	}
 	settings := []string{
-		"sentinel myid " + id(n), "sentinel sentinel-pass " + t.Password,
-		"sentinel announce-ip " + n.Place.Announced.IP, fmt.Sprint("sentinel announce-port ", n.Place.Announced.Port),
+		"sentinel myid " + id(n),
+		"sentinel sentinel-pass " + t.Password,
+		"sentinel announce-ip " + n.Place.Announced.IP,
+		fmt.Sprint("sentinel announce-port ", n.Place.Announced.Port),
 		about("monitor", configAddress(t.masters[0].Place.Announced), t.Sentinels/2+1),
 		about("auth-pass", t.Password),
 		about("down-after-milliseconds", t.FailureTimeout.Milliseconds()),
@@ -61,7 +63,8 @@ func (t *Topology) checkSentinel(ctx context.Context, n *Node) error {
 			return err
 		}
 		servers = slices.DeleteFunc(servers, func(s map[string]string) bool {
-			return s["flags"] != group.flags || s["runid"] == "" || group.flags == "slave" && s["master-link-status"] != "ok"
+			unlinked := group.flags == "slave" && s["master-link-status"] != "ok"
+			return s["flags"] != group.flags || s["runid"] == "" || unlinked
 		})
 		if len(servers) != group.size {
 			return fmt.Errorf("it is in touch with %d of %d %s", len(servers), group.size, group.command)

@@ -13,7 +13,7 @@ type Survey struct {
 	// Bytes and Keys are summed over the masters. Counted is false if one could not be asked.
 	Bytes, Keys int64
 	Counted     bool
-	Accuser     string   // a Sentinel or Cluster node that holds a master to be down
+	Accuser     string   // a Sentinel or Cluster node that reports a master as down
 	Promoted    []string // replicas that have become masters since the last survey
 	// Nodes follows NodeNames, with nil for a node that did not answer.
 	Nodes []*NodeView
@@ -42,24 +42,30 @@ func (t *Topology) Survey(ctx context.Context) Survey {
 	defer cancel()
 
 	stores := t.stores()
-	survey, accusing := Survey{Counted: true, Nodes: make([]*NodeView, len(stores))}, make([]bool, len(t.nodes))
+	survey := Survey{Counted: true, Nodes: make([]*NodeView, len(stores))}
+	seesFailure := make([]bool, len(t.nodes))
 	_ = each(t.nodes, func(n *Node) error {
 		if n.Running() {
 			if i := slices.Index(stores, n); i >= 0 {
 				survey.Nodes[i] = n.view(ctx)
 			}
-			accusing[slices.Index(t.nodes, n)] = t.accuses(ctx, n)
+			seesFailure[slices.Index(t.nodes, n)] = t.seesMasterDown(ctx, n)
 		}
 		return nil
 	})
-	if i := slices.Index(accusing, true); i >= 0 {
+	if i := slices.Index(seesFailure, true); i >= 0 {
 		survey.Accuser = t.nodes[i].Name()
 	}
 
 	viewOf := func(n *Node) *NodeView { return survey.Nodes[slices.Index(stores, n)] }
 	for i, shard := range t.shards {
 		for _, n := range shard {
-			if view := viewOf(n); view != nil && t.noteRole(i, n, view.Master) {
+			view := viewOf(n)
+			if view == nil {
+				continue
+			}
+			promoted := t.noteRole(i, n, view.Master)
+			if promoted {
 				survey.Promoted = append(survey.Promoted, n.Name())
 			}
 		}
@@ -69,7 +75,8 @@ func (t *Topology) Survey(ctx context.Context) Survey {
 			survey.Counted = false
 			continue
 		}
-		survey.Keys, survey.Bytes = survey.Keys+master.Keys, survey.Bytes+master.Bytes
+		survey.Keys += master.Keys
+		survey.Bytes += master.Bytes
 		for _, n := range shard {
 			if view := viewOf(n); view != nil && !view.Master {
 				view.Behind = new(max(0, master.offset-view.offset))
@@ -85,7 +92,8 @@ func (t *Topology) noteRole(shard int, n *Node, master bool) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	promoted := master && t.isReplica[n]
-	if t.isReplica[n] = !master; promoted {
+	t.isReplica[n] = !master
+	if promoted {
 		t.masters[shard] = n
 	}
 	return promoted
@@ -105,7 +113,7 @@ func (t *Topology) noteDemotion(shard int, viewOf func(*Node) *NodeView) {
 	}
 }
 
-func (t *Topology) accuses(ctx context.Context, n *Node) bool {
+func (t *Topology) seesMasterDown(ctx context.Context, n *Node) bool {
 	switch {
 	case t.IsCluster() && slices.Contains(t.data, n):
 		info, _ := n.fields(ctx, "CLUSTER", "INFO")
