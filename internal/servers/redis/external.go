@@ -57,6 +57,7 @@ func (t *Topology) checkRoom(ctx context.Context) error {
 		limit := number(info["maxmemory"])
 		free := limit - number(info["used_memory"])
 		if limit > 0 && free < needed {
+			//nolint:staticcheck // Redis is a proper noun
 			return fmt.Errorf("Redis at %s has %s free under its maxmemory and the trial may take %s, "+
 				"which could evict other keys; use fewer or smaller rows",
 				n.Place.Direct, humanize.IBytes(uint64(max(0, free))), humanize.IBytes(uint64(needed)))
