@@ -6,6 +6,7 @@ import (
 )
 
 func TestARowThatIsInsertedAfterItWasAskedFor(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	const id = rigRows + 1
 	for layer, want := range map[Layer]int64{
@@ -24,6 +25,7 @@ func TestARowThatIsInsertedAfterItWasAskedFor(t *testing.T) {
 }
 
 func TestOnlyACuckooFilterForgetsADeletedRow(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	for layer, loads := range map[Layer]int64{defaults("bloom"): 1, Cuckoo{}: 0} {
 		r := newRig(t, on, layer)
@@ -35,6 +37,7 @@ func TestOnlyACuckooFilterForgetsADeletedRow(t *testing.T) {
 }
 
 func TestAFullCuckooFilterHidesNoRow(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t), Cuckoo{}, NoCache{})
 	const last = 3000 // it has room for 2,048
 	for id := int64(rigRows + 1); id <= last; id++ {
@@ -46,6 +49,7 @@ func TestAFullCuckooFilterHidesNoRow(t *testing.T) {
 }
 
 func TestABloomFilterThatRedisHasLost(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	for notice, want := range map[bool]int64{false: absent, true: 1} {
 		r := newRig(t, on, Bloom{ErrorRate: 0.0001, Store: "redis", Learn: true, NoticeLoss: notice})

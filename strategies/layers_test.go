@@ -76,6 +76,7 @@ func expiresWithNoDatabase(w *world) outcomes {
 }
 
 func TestEachLayerCuresItsFailure(t *testing.T) {
+	t.Parallel()
 	type check = func(outcomes) bool
 	allLoad := func(o outcomes) bool { return o.loads == 2000 }
 	stampede := func(o outcomes) bool { return o.loads == 50 && o.waited == 50 } // 500/s × 100 ms
@@ -138,6 +139,7 @@ func TestEachLayerCuresItsFailure(t *testing.T) {
 }
 
 func TestWhereLayersFail(t *testing.T) {
+	t.Parallel()
 	for name, tc := range map[string]struct {
 		script func(*world) outcomes
 		layer  Layer
@@ -168,6 +170,7 @@ func TestWhereLayersFail(t *testing.T) {
 }
 
 func TestBloomPassesEveryRowInBothStores(t *testing.T) {
+	t.Parallel()
 	everyRow := func(w *world) outcomes { return w.read(50, 20*time.Second, func(i int64) int64 { return 1 + i }) }
 	for _, store := range []string{"local", "redis"} {
 		if got := simulate(t, everyRow, Bloom{ErrorRate: 0.01, Store: store}); got.ok != 1000 {
@@ -178,6 +181,7 @@ func TestBloomPassesEveryRowInBothStores(t *testing.T) {
 
 // A request that misses just before another's fill must find that fill once it holds the lock.
 func TestCoordinationLooksAgainBeforeLoading(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"singleflight", "mutex"} {
 		simulate(t, func(w *world) outcomes {
 			w.warm(1)
@@ -190,6 +194,7 @@ func TestCoordinationLooksAgainBeforeLoading(t *testing.T) {
 }
 
 func TestALeaderThatGivesUp(t *testing.T) {
+	t.Parallel()
 	for whose, followerFails := range map[string]bool{"caller": true, "detached": false} {
 		simulate(t, func(w *world) outcomes {
 			impatient, cancel := context.WithTimeout(w.t.Context(), w.queryTime/2)
@@ -205,6 +210,7 @@ func TestALeaderThatGivesUp(t *testing.T) {
 }
 
 func TestBreakerAroundRedisOpensAndCloses(t *testing.T) {
+	t.Parallel()
 	for fallback, wantShed := range map[string]int{"answer": 30, "database": 0} {
 		simulate(t, func(w *world) outcomes {
 			during := redisDies(w)
@@ -221,7 +227,9 @@ func TestBreakerAroundRedisOpensAndCloses(t *testing.T) {
 	}
 }
 
-func TestEveryPairOfLayersAnswersRightly(t *testing.T) {
+// The pairs on real Redis never see an entry expire, which takes a simulated clock.
+func TestSimulatedPairsAnswerRightlyAcrossAnExpiry(t *testing.T) {
+	t.Parallel()
 	mixed := func(w *world) outcomes {
 		return w.read(8, 15*time.Second, func(i int64) int64 { return []int64{1, 2, 1500, 2_000_000}[i%4] })
 	}
@@ -246,6 +254,7 @@ func TestEveryPairOfLayersAnswersRightly(t *testing.T) {
 
 // Were the bulkhead outside singleflight, it would shed the followers.
 func TestCatalogDecidesNesting(t *testing.T) {
+	t.Parallel()
 	for _, layers := range [][]Layer{{Bulkhead{Limit: 2}, Singleflight{}}, {Singleflight{}, Bulkhead{Limit: 2}}} {
 		if got := simulate(t, hotKeyMissing, layers...); got.ok != 500 || got.loads != 2 {
 			t.Errorf("%T first: %+v", layers[0], got)

@@ -12,6 +12,7 @@ import (
 )
 
 func TestEachLayoutGivesBackWhatWasPut(t *testing.T) {
+	t.Parallel()
 	on, value := servers(t), strings.Repeat("a \"row\" of text, ", 300)
 	for _, tc := range []struct {
 		layer Layer
@@ -39,6 +40,7 @@ func TestEachLayoutGivesBackWhatWasPut(t *testing.T) {
 }
 
 func TestASplitValueThatLostAPartIsAMiss(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t), defaults("split"))
 	r.a.read(1)
 	r.redis.Del(t.Context(), "item:1/1/3")
@@ -61,6 +63,7 @@ func (c *countedRedis) Do(ctx context.Context, args ...any) *redis.Cmd {
 }
 
 func TestKeyReplicasShareOutTheReadsOfHotKeysOnly(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t), KeyReplicas{Hottest: 1, Copies: 4})
 	counted := &countedRedis{Redis: r.a.Redis, gets: map[string]int{}}
 	r.a.Redis = counted
@@ -74,6 +77,7 @@ func TestKeyReplicasShareOutTheReadsOfHotKeysOnly(t *testing.T) {
 }
 
 func TestAReplicaThatLagsAnswersWithADeletedRow(t *testing.T) {
+	t.Parallel()
 	simulate(t, func(w *world) outcomes {
 		w.warm(1)
 		w.env.Replicas.(*world).keys["item:1"] = w.keys["item:1"]
@@ -86,6 +90,7 @@ func TestAReplicaThatLagsAnswersWithADeletedRow(t *testing.T) {
 }
 
 func TestWhatEachReleaseMakesOfTheOthersEntries(t *testing.T) {
+	t.Parallel()
 	const hit, miss, fails = "hit", "miss", "fails"
 	on := servers(t)
 	for format, want := range map[NewFormat][2]string{
@@ -127,6 +132,7 @@ func (d distantRedis) DoAll(ctx context.Context, commands [][]any) (replies []*r
 }
 
 func TestRoundTripsOfARequestForManyKeys(t *testing.T) {
+	t.Parallel()
 	for _, tc := range []struct {
 		layers []Layer
 		trips  int

@@ -29,6 +29,7 @@ func (r *rig) keptOut(m *member, wait time.Duration) bool {
 }
 
 func TestAHolderReleasesAfterItsLease(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	for release, stillLocked := range map[string]bool{"blind": false, "owner": true} {
 		t.Run(release, func(t *testing.T) {
@@ -44,6 +45,7 @@ func TestAHolderReleasesAfterItsLease(t *testing.T) {
 }
 
 func TestAHolderFillsAfterItsSuccessor(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	for fence, left := range map[bool]int64{false: 1, true: 2} {
 		r := newRig(t, on, mutex(func(m *Mutex) { m.Fence = fence }))
@@ -56,6 +58,7 @@ func TestAHolderFillsAfterItsSuccessor(t *testing.T) {
 	}
 }
 
+// It races a real lease, so no other test runs beside it.
 func TestAWatchdogRenewsUntilItsInstanceDies(t *testing.T) {
 	const lease = 600 * time.Millisecond
 	r := newRig(t, servers(t), mutex(func(m *Mutex) { m.Lease, m.Watchdog = lease, true }))
@@ -68,6 +71,7 @@ func TestAWatchdogRenewsUntilItsInstanceDies(t *testing.T) {
 }
 
 func TestAWaiterThatListensIsWokenByTheRelease(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t), mutex(func(m *Mutex) { m.Wait, m.Poll = "pubsub", time.Hour }))
 	release := r.hold(&r.db.loaded, func() { r.a.read(1) })
 	var waiters sync.WaitGroup
@@ -81,6 +85,7 @@ func TestAWaiterThatListensIsWokenByTheRelease(t *testing.T) {
 }
 
 func TestAWaiterThatTimesOut(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	for then, want := range map[string]error{"fail": errLockWait, "shed": ErrShed, "load": nil} {
 		t.Run(then, func(t *testing.T) {
@@ -95,6 +100,7 @@ func TestAWaiterThatTimesOut(t *testing.T) {
 
 // To a lock, a promoted replica that never heard of it is an emptied server.
 func TestAServerForgetsALock(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	redlock := Redlock{Masters: 3, Lease: time.Hour, Poll: time.Millisecond}
 	for name, tc := range map[string]struct {
@@ -126,6 +132,7 @@ func TestAServerForgetsALock(t *testing.T) {
 }
 
 func TestAHerdAfterAWrite(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	for layer, herds := range map[Layer]bool{CacheAside{}: true, defaults("lease"): false} {
 		r := newRig(t, on, layer)
@@ -144,6 +151,7 @@ func TestAHerdAfterAWrite(t *testing.T) {
 }
 
 func TestALeaseIsGivenBackByALoadThatFails(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t), Lease{TTL: time.Hour, Poll: time.Millisecond})
 	r.db.broken.Store(true)
 	if _, err := r.a.try(t.Context(), 1); err == nil || r.exists("item:1") {
@@ -152,6 +160,7 @@ func TestALeaseIsGivenBackByALoadThatFails(t *testing.T) {
 }
 
 func TestADeleteVoidsALeasedRefresh(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t), defaults("lease"))
 	old, _ := r.a.Read(t.Context(), Request{ID: 1})
 	fill := r.hold(&r.db.loaded, func() { _, _ = r.a.Rebuild(t.Context(), Request{ID: 1, Replacing: old.Filled}) })

@@ -25,6 +25,7 @@ func blip(w *world) outcomes {
 }
 
 func TestAnAttemptThatTimesOutIsRetriedAndFillsNothing(t *testing.T) {
+	t.Parallel()
 	got := simulate(t, retrying(func(w *world) outcomes {
 		w.paths[0].AttemptTimeout = w.queryTime / 2
 		return w.read(1, time.Second, hotKey)
@@ -35,6 +36,7 @@ func TestAnAttemptThatTimesOutIsRetriedAndFillsNothing(t *testing.T) {
 }
 
 func TestAdaptiveLimitFollowsADatabaseThatSlowsDown(t *testing.T) {
+	t.Parallel()
 	slowed := func(w *world) outcomes {
 		w.env.Timeout = 400 * time.Millisecond
 		for range 8 {
@@ -51,6 +53,7 @@ func TestAdaptiveLimitFollowsADatabaseThatSlowsDown(t *testing.T) {
 }
 
 func TestASwitchedLayerActsOnlyOnceItIsOn(t *testing.T) {
+	t.Parallel()
 	for _, name := range switchable {
 		var on atomic.Bool
 		if with, without := simulate(t, hotKeyMissing, Switched{defaults(name), &on}), simulate(t, hotKeyMissing); with != without {
@@ -69,6 +72,7 @@ func TestASwitchedLayerActsOnlyOnceItIsOn(t *testing.T) {
 }
 
 func TestBackfillSpreadsItsExpiriesAndReplacesNothing(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t))
 	lifetimes := map[time.Duration]bool{}
 	for id := int64(1); id <= 5; id++ {
@@ -87,6 +91,7 @@ func TestBackfillSpreadsItsExpiriesAndReplacesNothing(t *testing.T) {
 }
 
 func TestOnlyAFixedWindowLetsTwoAllowancesPassAroundItsBoundary(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t))
 	boundary := time.Now().Truncate(time.Minute)
 	admitted := func(count func(*Path, context.Context, time.Time, time.Duration, int) (bool, error), offsets ...time.Duration) (n int) {

@@ -3,6 +3,7 @@ package strategies
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"net"
 	"slices"
@@ -39,38 +40,74 @@ type member struct {
 	}
 }
 
-// servers starts the Redis that the rigs of a test share, one after another.
+// shared holds the package's Redis servers: as many sets as there are tests that run at once.
+var shared struct {
+	sync.Mutex
+	lab  *labservers.Lab
+	idle []*labredis.Topology
+}
+
+func TestMain(m *testing.M) {
+	m.Run()
+	for _, r := range shared.idle {
+		r.Close()
+	}
+	if shared.lab != nil {
+		_ = shared.lab.Close()
+	}
+}
+
+// servers lends a test the Redis that its rigs share, one after another. Each rig empties it.
 func servers(t *testing.T) *labredis.Topology {
-	lab, err := labservers.OpenLocal()
+	r, err := borrowRedis()
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = lab.Close() })
-	r, err := lab.StartRedis(t.Context(), labredis.Spec{Shards: 1, LockMasters: 3, SpareBytes: 16 << 20})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(r.Close)
+	t.Cleanup(func() {
+		shared.Lock()
+		defer shared.Unlock()
+		shared.idle = append(shared.idle, r)
+	})
 	return r
 }
 
+func borrowRedis() (r *labredis.Topology, err error) {
+	shared.Lock()
+	defer shared.Unlock()
+	if len(shared.idle) > 0 {
+		r, shared.idle = shared.idle[0], shared.idle[1:]
+		return r, nil
+	}
+	if shared.lab == nil {
+		shared.lab, err = labservers.OpenLocal()
+		if err != nil {
+			return nil, err
+		}
+	}
+	return shared.lab.StartRedis(context.Background(), labredis.Spec{Shards: 1, LockMasters: 3, SpareBytes: 16 << 20})
+}
+
 func newRig(t *testing.T, on *labredis.Topology, layers ...Layer) *rig {
-	emptied := func(e labredis.Endpoint) redis.UniversalClient {
+	emptied := func(e labredis.Endpoint, used bool) redis.UniversalClient {
 		client := clientOf(t, e, nil)
+		if !used {
+			return client
+		}
 		if err := client.FlushAll(t.Context()).Err(); err != nil {
 			t.Fatal(err)
 		}
 		return client
 	}
-	r := &rig{T: t, db: newHeldDatabase(), redis: emptied(on.Endpoint())}
+	r := &rig{T: t, db: newHeldDatabase(), redis: emptied(on.Endpoint(), true)}
 	for _, e := range on.LockEndpoints() {
-		r.locks = append(r.locks, emptied(e))
+		r.locks = append(r.locks, emptied(e, slices.ContainsFunc(layers, is[LockUser])))
 	}
-	spare := emptied(on.SpareEndpoint())
+	spare := emptied(on.SpareEndpoint(), slices.ContainsFunc(layers, is[SpareUser]))
 	r.a, r.b = &member{rig: r}, &member{rig: r}
 	for i, m := range []*member{r.a, r.b} {
 		path, err := Build(t.Context(), Env{
-			Redis: m, Replicas: m, Spare: spare, Locks: r.locks, Connect: m.connector(on.Endpoint()), Database: r.db, Batcher: r.db, Index: r.db, Changes: r.db,
+			Redis: m, Pipeliner: m, Replicas: m, Spare: spare, Locks: r.locks, Connect: m.connector(on.Endpoint()),
+			Database: r.db, Batcher: r.db, Index: r.db, Changes: r.db,
 			Instance: i, Instances: 2, TTL: time.Hour, Warm: true, Writes: true, Timeout: patience, RedisTimeout: patience,
 			Rows: rigRows, MaxID: 1e6, QueryTime: patience, Connections: 10, Capacity: 1000,
 		}, layers)
@@ -82,6 +119,11 @@ func newRig(t *testing.T, on *labredis.Topology, layers ...Layer) *rig {
 		path.Start()
 	}
 	return r
+}
+
+func is[T any](layer Layer) bool {
+	_, ok := layer.(T)
+	return ok
 }
 
 func clientOf(t *testing.T, e labredis.Endpoint, greeting func(context.Context, *redis.Conn) error) redis.UniversalClient {
@@ -98,6 +140,13 @@ func (m *member) Do(ctx context.Context, args ...any) *redis.Cmd {
 		m.sets.pass(ctx)
 	}
 	return m.rig.redis.Do(ctx, args...)
+}
+
+func (m *member) DoAll(ctx context.Context, commands [][]any) (replies []*redis.Cmd) {
+	for _, args := range commands {
+		replies = append(replies, m.Do(ctx, args...))
+	}
+	return replies
 }
 
 func (m *member) connector(e labredis.Endpoint) func(func(context.Context, *redis.Conn) error) redis.UniversalClient {
@@ -208,6 +257,14 @@ func (r *rig) hold(g *gate, work func()) (finish func()) {
 
 const rigRows = 10
 
+// rowAt is a row as the rig's database holds it at a version.
+func rowAt(id, version int64) Row {
+	if version == absent {
+		return Row{ID: id, Absent: true}
+	}
+	return Row{ID: id, Version: version, Value: fmt.Sprintf("row %d at version %d", id, version)}
+}
+
 type heldDatabase struct {
 	loaded, storing gate // after a load has seen its row; before a commit
 	loads           atomic.Int64
@@ -223,7 +280,7 @@ type heldDatabase struct {
 func newHeldDatabase() *heldDatabase {
 	db := &heldDatabase{rows: map[int64]Row{}, drafts: map[int64]Row{}}
 	for id := int64(1); id <= rigRows; id++ {
-		db.rows[id], db.drafts[id] = Row{ID: id, Version: 1}, Row{ID: id, Version: 1}
+		db.rows[id], db.drafts[id] = rowAt(id, 1), rowAt(id, 1)
 	}
 	return db
 }
@@ -256,7 +313,10 @@ func (db *heldDatabase) Draft(change Change) Stored {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	last := db.drafts[change.ID]
-	db.drafts[change.ID] = Row{ID: change.ID, Version: last.Version + 1, Absent: change.Op == Delete}
+	db.drafts[change.ID] = rowAt(change.ID, last.Version+1)
+	if change.Op == Delete {
+		db.drafts[change.ID] = Row{ID: change.ID, Version: last.Version + 1, Absent: true}
+	}
 	return Stored{db.drafts[change.ID], last.Version > 0 && !last.Absent}
 }
 

@@ -17,6 +17,7 @@ func (r *rig) drained(changes int64) {
 }
 
 func TestASlowReaderFillsAfterAWholeWrite(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	for name, tc := range map[string]struct {
 		layer Layer
@@ -45,6 +46,7 @@ func TestASlowReaderFillsAfterAWholeWrite(t *testing.T) {
 }
 
 func TestNoOtherLayerFillsOverAWriteThrough(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t), WriteThrough{}, mutex(func(m *Mutex) { m.Fence = true }))
 	refresh := func() {
 		old, _ := r.a.Read(t.Context(), Request{ID: 1})
@@ -63,6 +65,7 @@ func TestNoOtherLayerFillsOverAWriteThrough(t *testing.T) {
 }
 
 func TestAGutterIsFilledBehindALockThatFails(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	for _, name := range []string{"mutex", "lease"} {
 		r := newRig(t, on, defaults("gutter"), defaults(name))
@@ -74,6 +77,7 @@ func TestAGutterIsFilledBehindALockThatFails(t *testing.T) {
 }
 
 func TestAReaderFillsBetweenADeleteAndItsUpdate(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	for layer, left := range map[Layer]int64{
 		DeleteFirst{}: 1, CacheAside{}: 2,
@@ -92,6 +96,7 @@ func TestAReaderFillsBetweenADeleteAndItsUpdate(t *testing.T) {
 }
 
 func TestASecondDeleteInTheBackgroundRemovesALateFill(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t), DoubleDelete{Delay: 50 * time.Millisecond})
 	commit := r.hold(&r.db.storing, func() { r.a.write(1, Update) })
 	r.want("a reader before the commit", r.b.read(1), 1)
@@ -100,6 +105,7 @@ func TestASecondDeleteInTheBackgroundRemovesALateFill(t *testing.T) {
 }
 
 func TestTwoWritersSetOutOfOrder(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	t.Run("update_cache", func(t *testing.T) {
 		r := newRig(t, on, UpdateCache{})
@@ -122,6 +128,7 @@ func TestTwoWritersSetOutOfOrder(t *testing.T) {
 }
 
 func TestADeleteThatFails(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	for name, layer := range map[string]Layer{"lost": CacheAside{}, "retried": CacheAside{true, time.Millisecond}, "captured": CDC{}} {
 		t.Run(name, func(t *testing.T) {
@@ -140,6 +147,7 @@ func TestADeleteThatFails(t *testing.T) {
 }
 
 func TestCDCTakesOverWhatAConsumerLeftUndone(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t), CDC{})
 	r.a.read(1)
 	r.a.cutListeners(true) // so the message goes to b, which cannot delete
@@ -155,6 +163,7 @@ func TestCDCTakesOverWhatAConsumerLeftUndone(t *testing.T) {
 }
 
 func TestALocalCacheThatWasAwayDuringAWrite(t *testing.T) {
+	t.Parallel()
 	on := servers(t)
 	for invalidation, left := range map[string]int64{"none": 1, "pubsub": 1, "stream": 2, "tracking": 2} {
 		t.Run(invalidation, func(t *testing.T) {
@@ -181,6 +190,7 @@ func TestALocalCacheThatWasAwayDuringAWrite(t *testing.T) {
 }
 
 func TestALocalCacheKeepsNoRowFromBeforeADrop(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t), LocalCache{Size: 10, TTL: time.Hour}, NoCache{})
 	finish := r.hold(&r.db.loaded, func() { r.a.read(1) })
 	r.a.write(1, Update)
@@ -189,6 +199,7 @@ func TestALocalCacheKeepsNoRowFromBeforeADrop(t *testing.T) {
 }
 
 func TestWriteBehindLosesItsBufferOnlyInACrash(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t), WriteBehind{time.Hour})
 	r.a.write(1, Update)
 	r.b.write(2, Update)
@@ -204,6 +215,7 @@ func TestWriteBehindLosesItsBufferOnlyInACrash(t *testing.T) {
 }
 
 func TestAGutterHidesNoFailedChange(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, servers(t), defaults("gutter"))
 	r.a.down.Store(true)
 	r.a.read(1)
@@ -214,34 +226,8 @@ func TestAGutterHidesNoFailedChange(t *testing.T) {
 	r.want("a reader of the spare", r.a.read(1), 2)
 }
 
-func TestEveryPairOfLayersFollowsWrites(t *testing.T) {
-	on := servers(t)
-	for i, first := range Kinds() {
-		for _, second := range Kinds()[:i] {
-			if Fits(first.New(), []Layer{second.New()}) != nil {
-				continue
-			}
-			t.Run(first.Name+"+"+second.Name, func(t *testing.T) {
-				layers := []Layer{first.New(), second.New()}
-				if local, ok := layers[1].(*LocalCache); ok {
-					local.Invalidation = "pubsub"
-				}
-				r := newRig(t, on, layers...)
-				const fresh = rigRows + 1
-				for _, step := range []struct {
-					Change
-					before, after int64
-				}{{Change{1, Update}, 1, 2}, {Change{1, Delete}, 2, absent}, {Change{1, Insert}, absent, 4}, {Change{fresh, Insert}, absent, 1}} {
-					r.want("before", r.b.read(step.ID), step.before)
-					r.a.write(step.ID, step.Op)
-					r.eventually(fmt.Sprint("word of ", step.Change), func() bool { return r.b.read(step.ID) == step.after })
-				}
-			})
-		}
-	}
-}
-
 func TestLayersThatCannotJoin(t *testing.T) {
+	t.Parallel()
 	for _, pair := range [][2]Layer{
 		{CDC{}, NoCache{}}, {Mutex{}, Redlock{}}, {LogicalExpiry{}, StaleIfError{}}, {Lease{}, &Lease{}},
 		{NoCache{}, Mutex{}}, {&LocalCache{Invalidation: "tracking"}, NoCache{}}, {Split{}, Lease{}}, {&Mutex{Fence: true}, Compress{}},
