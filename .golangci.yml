@@ -219,6 +219,11 @@ linters:
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
         # End of the table's rules.
+        postgres-driver:
+          # The example is a user's service, and no part of the lab.
+          files: ["$all", "!$test", "!${base-path}/internal/servers/db/postgres/*.go", "!${base-path}/examples/**"]
+          list-mode: lax
+          deny: [{pkg: github.com/jackc/, desc: only internal/servers/db/postgres talks to PostgreSQL}]
   exclusions:
     rules:
       # Files that were written are closed by name, and the error is checked.
