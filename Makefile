@@ -2,14 +2,17 @@ CACHELAB := bin/cachelab
 LINTER   := bin/golangci-lint-v2.15.0
 
 # docs/testing.md describes the tiers.
-TIER        := CGO_ENABLED=0 go run ./internal/labtest/runtier
+RUNTIER     := go run ./internal/labtest/runtier
+TIER        := CGO_ENABLED=0 $(RUNTIER)
 MEASURING   := -count=1 -p 1 -timeout 40m
 DOCKER_HALF := ^TestConforms/^docker$$
-QUICK       := -short -count=1 -vet=off -parallel 4 -skip '$(DOCKER_HALF)'
-# These only compute or draw, which the race detector makes ten times slower.
+QUICK       := -short -count=1 -vet=off -skip '$(DOCKER_HALF)'
+# These mostly compute or draw, which the race detector makes ten times slower.
 UNRACED     := -e /cmd/ -e /internal/gallery -e /internal/language -e /internal/report -e /internal/search \
-               -e /plots -e /record -e /scenarios
+               -e /internal/architecture -e /internal/theory -e /plots -e /record -e /scenarios
+CI_TARGETS  := lint test test-race test-browser test-services test-conformance test-docker-smoke test-headlines
 HEADLINES   := penetration breakdown avalanche failover
+NEED_CC     := command -v cc >/dev/null || bash scripts/install.sh gcc libc6-dev
 NEED_DOCKER := docker version >/dev/null 2>&1 || { echo "SKIPPED: no Docker engine answers."; exit 0; }
 # The property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
@@ -17,7 +20,7 @@ export RAPID_SEED ?= 1
 .DEFAULT_GOAL := help
 .PHONY: help demo scenario build setup images verify soak bench lint clean serve recordings workshop-kit dist
 .PHONY: reference fuzz test test-all test-ci test-rest test-browser test-services test-conformance test-docker-smoke
-.PHONY: test-headlines test-long test-docker test-lessons test-workshop test-harness
+.PHONY: test-race test-headlines test-long test-docker test-lessons test-workshop test-harness
 # Two targets at once would disturb each other's measurements.
 .NOTPARALLEL:
 
@@ -44,17 +47,22 @@ images: build ## Build the Docker images, with or without an image registry
 	@bash scripts/images.sh
 	@$(CACHELAB) images
 
+# The layers' tests take longest, so they start first.
 test: setup ## Run the quick tests and a few whole runs, on real local servers, in about 2 minutes
-	@command -v cc >/dev/null || bash scripts/install.sh gcc libc6-dev
+	@$(NEED_CC)
 	CGO_ENABLED=0 go test $(QUICK) $$(go list ./... | grep $(UNRACED))
-	CGO_ENABLED=1 go test $(QUICK) -race -p 1 $$(go list ./... | grep -v $(UNRACED))
+	CGO_ENABLED=1 go test $(QUICK) -race $$(go list ./strategies ./... | grep -v $(UNRACED))
 	$(TIER) Smoke
 
 test-all: test-ci test-rest ## Run the linters and every tier, each once
 
-test-ci: lint test test-browser test-services test-conformance test-docker-smoke test-headlines ## Run what CI runs
+test-ci: $(CI_TARGETS) ## Run what CI runs
 
 test-rest: test-long test-docker test-lessons test-workshop ## Run the tiers that CI leaves out
+
+test-race: setup ## Take every layer, fault and topology past the race detector
+	@$(NEED_CC)
+	CGO_ENABLED=1 $(RUNTIER) Race -race
 
 test-browser: setup ## Try the workbench in Chromium
 	@bash scripts/browser.sh

@@ -21,8 +21,8 @@ import (
 )
 
 // This one measures nothing, so it can take every layer, fault and topology past the race detector.
-// It runs alone all the same, since a starved lab fills nothing for the flush to break.
 func TestEverythingAtOnceAccountsForEveryRequest(t *testing.T) {
+	labtest.In(t, labtest.Race)
 	run := play(t, `
 duration: 3s
 database: {rows: 200, query_time: 5ms}

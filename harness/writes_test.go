@@ -38,8 +38,8 @@ expect:
 
 // These pass the race detector too, so they assert only what no delay can change.
 func TestWritePathsOnEachTopology(t *testing.T) {
-	t.Parallel()
-	run := playApart(t, contended+`
+	labtest.In(t, labtest.Race)
+	run := play(t, contended+`
 faults: [{at: 1s, for: 200ms, type: disconnect}, {at: 1.5s, type: restart_app}]
 strategies:
   - name: cluster
@@ -48,7 +48,7 @@ strategies:
   - name: sentinel
     set: {redis.topology: sentinel, app.client: pipelined}
     use: [double_delete, redlock, cuckoo, stale_if_error, {local_cache: {invalidation: tracking}}, {singleflight: {context: detached}}]
-  - {name: behind, use: [write_behind, bloom, null_cache, gutter]}`)
+  - {name: behind, use: [write_behind, bloom, null_cache, gutter]}`, nil)
 	for _, s := range run.Summarize().Strategies {
 		trial := s.Trials[0]
 		if m := trial.Metrics; trial.Writes.OK < 20 || m.HitRatio == 0 || (m.LostWrites > 0 && s.Name != "behind") || len(trial.Faults) != 2 {

@@ -8,6 +8,7 @@ type Tier int
 // The tiers. A test that declares none is quick: make test runs it, beside other tests.
 const (
 	Smoke       Tier = iota // whole runs through the command line, which end make test
+	Race                    // runs and failovers under the race detector, which starve beside other tests
 	Browser                 // the workbench in Chromium
 	Services                // a user's own service, code and servers
 	Conformance             // what each fault does on the local runtime, and the checks against theory

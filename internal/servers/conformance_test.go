@@ -26,6 +26,7 @@ func eachLab(t *testing.T, test func(*testing.T, *Lab)) {
 }
 
 func TestConformsInFailingOverWithTheDataAndTheLinks(t *testing.T) {
+	labtest.In(t, labtest.Race)
 	eachLab(t, func(t *testing.T, lab *Lab) {
 		for _, name := range []string{"sentinel", "cluster"} {
 			t.Run(name, func(t *testing.T) {
@@ -56,6 +57,7 @@ func TestConformsInFailingOverWithTheDataAndTheLinks(t *testing.T) {
 }
 
 func TestConformsInKeepingToLoopbackBehindAPassword(t *testing.T) {
+	labtest.In(t, labtest.Race)
 	eachLab(t, func(t *testing.T, lab *Lab) {
 		r := startRedis(t, lab, topologies["standalone"])
 		node := r.Master(0)
@@ -81,6 +83,7 @@ func TestConformsInKeepingToLoopbackBehindAPassword(t *testing.T) {
 }
 
 func TestConformsInRestartingEmptyAndReportingAnUnaskedExit(t *testing.T) {
+	labtest.In(t, labtest.Race)
 	eachLab(t, func(t *testing.T, lab *Lab) {
 		ctx, r := t.Context(), startRedis(t, lab, topologies["standalone"])
 		node := r.Master(0)
@@ -99,6 +102,7 @@ func TestConformsInRestartingEmptyAndReportingAnUnaskedExit(t *testing.T) {
 }
 
 func TestConformsInPostgresSurvivingPauseAndCrash(t *testing.T) {
+	labtest.In(t, labtest.Race)
 	eachLab(t, func(t *testing.T, lab *Lab) {
 		ctx := t.Context()
 		server := startDatabase(t, lab)
@@ -150,6 +154,7 @@ func checkConnAcrossCrash(t *testing.T, server *postgres.Server) {
 }
 
 func TestConformsInCappingAWholeNode(t *testing.T) {
+	labtest.In(t, labtest.Race)
 	eachLab(t, func(t *testing.T, lab *Lab) {
 		ctx, r := t.Context(), startRedis(t, lab, topologies["standalone"])
 		client := clientOf(t, r)

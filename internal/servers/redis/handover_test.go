@@ -9,6 +9,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/cachelab/cachelab/internal/labtest"
 	"github.com/cachelab/cachelab/internal/servers/host"
 )
 
@@ -39,6 +40,7 @@ func startLocal(t *testing.T, spec Spec) *Topology {
 
 // Redis 7.0 lets a replica win on the votes of its last election, and demotes it a moment later.
 func TestHandOverThatDoesNotLastIsNoFailover(t *testing.T) {
+	labtest.In(t, labtest.Race)
 	topology := startLocal(t, Spec{Shards: 3, Replicas: 1, FailureTimeout: 30 * time.Second})
 
 	watching, stop := context.WithCancel(t.Context())
