@@ -84,6 +84,7 @@ func (s standing) awaitListedReplicas(t *testing.T) {
 	}
 	for range 300 {
 		listed := 0
+		//nolint:staticcheck // clients find their replicas by this command
 		for _, slots := range must(s.nodes[0].ClusterSlots(t.Context()).Result())(t) {
 			listed += len(slots.Nodes)
 		}
