@@ -31,7 +31,7 @@ func (b *Bandwidth) Plan(Layout) (Needs, error) {
 // Inject implements Action.
 func (b *Bandwidth) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	undo, err := impose(ctx, stage, func(server cappable, ctx context.Context) (Undo, error) { return server.Cap(ctx, b.Rate) })
-	return Effect{Prove: proveEach(stage, b.prove), Undo: undo}, err
+	return Effect{Prove: reportEach(stage, b.prove), Undo: undo}, err
 }
 
 func (b *Bandwidth) prove(ctx context.Context, server cappable) (string, error) {

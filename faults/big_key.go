@@ -49,15 +49,19 @@ func (r *RemoveBigKey) Prepare(ctx context.Context, stage Stage) error {
 }
 
 // Inject implements Action.
-func (r *RemoveBigKey) Inject(_ context.Context, stage Stage) (Effect, error) {
-	return Effect{Prove: proveEach(stage, func(ctx context.Context, server neighbour) (string, error) {
-		began := time.Now()
-		fields, err := server.RemoveBigKey(ctx, r.By)
-		if err == nil && fields == 0 {
-			err = errors.New("no longer had the key")
-		}
-		return fmt.Sprintf("took %.1f ms to answer the %s of %d fields", time.Since(began).Seconds()*1e3, r.By, fields), err
-	})}, nil
+func (r *RemoveBigKey) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	return Effect{Prove: inBackground(ctx, reportEach(stage, r.remove))}, nil
+}
+
+// remove returns when Redis has answered, and says how long that took.
+func (r *RemoveBigKey) remove(ctx context.Context, server neighbour) (string, error) {
+	began := time.Now()
+	fields, err := server.RemoveBigKey(ctx, r.By)
+	millis := time.Since(began).Seconds() * 1e3
+	if err == nil && fields == 0 {
+		err = errors.New("no longer had the key")
+	}
+	return fmt.Sprintf("took %.1f ms to answer the %s of %d fields", millis, r.By, fields), err
 }
 
 // Plan implements Planner.
@@ -69,13 +73,17 @@ func (l *ListKeys) Prepare(ctx context.Context, stage Stage) error {
 }
 
 // Inject implements Action.
-func (l *ListKeys) Inject(_ context.Context, stage Stage) (Effect, error) {
-	return Effect{Prove: proveEach(stage, func(ctx context.Context, server neighbour) (string, error) {
-		began := time.Now()
-		keys, calls, err := server.ListKeys(ctx, l.By == "scan")
-		if ctx.Err() != nil && calls > 0 {
-			return fmt.Sprintf("had answered %d calls when the trial ended", calls), nil
-		}
-		return fmt.Sprintf("looked through %d keys in %.0f ms; calls: %d", keys, time.Since(began).Seconds()*1e3, calls), err
-	})}, nil
+func (l *ListKeys) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	return Effect{Prove: inBackground(ctx, reportEach(stage, l.list))}, nil
+}
+
+// list returns when Redis has been through its keys, and says how long that took.
+func (l *ListKeys) list(ctx context.Context, server neighbour) (string, error) {
+	began := time.Now()
+	keys, calls, err := server.ListKeys(ctx, l.By == "scan")
+	millis := time.Since(began).Seconds() * 1e3
+	if ctx.Err() != nil && calls > 0 {
+		return fmt.Sprintf("had answered %d calls when the trial ended", calls), nil
+	}
+	return fmt.Sprintf("looked through %d keys in %.0f ms; calls: %d", keys, millis, calls), err
 }

@@ -28,7 +28,7 @@ func (c *CPU) Plan(Layout) (Needs, error) {
 // Inject implements Action.
 func (c *CPU) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	undo, err := impose(ctx, stage, func(server throttleable, ctx context.Context) (Undo, error) { return server.LimitCPU(ctx, c.Limit) })
-	return Effect{Prove: proveEach(stage, proveMetered), Undo: undo}, err
+	return Effect{Prove: reportEach(stage, proveMetered), Undo: undo}, err
 }
 
 func proveMetered(ctx context.Context, server throttleable) (string, error) {

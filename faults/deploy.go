@@ -19,24 +19,36 @@ type upgradable interface {
 }
 
 // Inject implements Action.
-func (*Deploy) Inject(_ context.Context, stage Stage) (Effect, error) {
-	began := time.Now()
-	return Effect{Prove: func(ctx context.Context) (string, error) {
-		done := 0
-		for _, server := range stage.Servers {
-			due := stage.For * time.Duration(done) / time.Duration(max(1, len(stage.Servers)-1))
-			if !wait(ctx, due-time.Since(began)) {
-				break
-			}
-			if err := each(Stage{Servers: []Server{server}}, upgradable.Upgrade)(ctx); err != nil && ctx.Err() == nil {
-				return "", fmt.Errorf("%s could not be replaced: %w", server.Name(), err)
-			} else if err == nil {
-				done++
-			}
+func (*Deploy) Inject(ctx context.Context, stage Stage) (Effect, error) {
+	rollout := inBackground(ctx, func(ctx context.Context) (int, error) { return rollOut(ctx, stage) })
+	prove := func(ctx context.Context) (string, error) {
+		upgraded, err := rollout(ctx)
+		if err != nil {
+			return "", err
 		}
-		if done == 0 {
+		if upgraded == 0 {
 			return "", errors.New("the trial ended first")
 		}
-		return fmt.Sprintf("%d of %d instances run the new release", done, len(stage.Servers)), nil
-	}}, nil
+		return fmt.Sprintf("%d of %d instances run the new release", upgraded, len(stage.Servers)), nil
+	}
+	return Effect{Prove: prove}, nil
+}
+
+// rollOut upgrades the first instance at once, and the last when the stage's time is up.
+func rollOut(ctx context.Context, stage Stage) (upgraded int, _ error) {
+	began := time.Now()
+	gaps := time.Duration(max(1, len(stage.Servers)-1))
+	for _, server := range stage.Servers {
+		due := stage.For * time.Duration(upgraded) / gaps
+		if !wait(ctx, due-time.Since(began)) {
+			break
+		}
+		err := each(Stage{Servers: []Server{server}}, upgradable.Upgrade)(ctx)
+		if err == nil {
+			upgraded++
+		} else if ctx.Err() == nil {
+			return upgraded, fmt.Errorf("%s could not be replaced: %w", server.Name(), err)
+		}
+	}
+	return upgraded, nil
 }

@@ -24,7 +24,7 @@ func (*Disconnect) Inject(ctx context.Context, stage Stage) (Effect, error) {
 		broken.Store(instance, count)
 		return undo, nil
 	})
-	return Effect{Undo: undo, Prove: proveEach(stage, func(_ context.Context, instance pluggable) (string, error) {
+	return Effect{Undo: undo, Prove: reportEach(stage, func(_ context.Context, instance pluggable) (string, error) {
 		count, _ := broken.Load(instance)
 		if count == int64(0) {
 			return "", fmt.Errorf("%w: it had no connection to Redis", ErrNothingLeft)

@@ -54,8 +54,8 @@ func (f Fault) Plan(layout Layout) (Needs, error) {
 
 // Action is one kind of fault, with its parameters.
 type Action interface {
-	// Inject returns as soon as the fault is in place. Even with an error, the
-	// effect's Undo reverses whatever was done.
+	// Inject does the damage, and returns as soon as the fault is in place or, if it is
+	// Passing, under way. Even with an error, the effect's Undo reverses whatever was done.
 	Inject(ctx context.Context, stage Stage) (Effect, error)
 }
 
@@ -94,9 +94,9 @@ type Undo = func(ctx context.Context) error
 
 // Effect is a fault in place.
 type Effect struct {
-	// Prove returns evidence that the fault took effect. Its context ends when the
-	// fault is due to be undone. A Passing fault runs its course within it, and
-	// its context ends with the trial.
+	// Prove only looks, and returns evidence that the fault took effect. Its context ends
+	// when the fault is due to be undone. For a Passing fault it waits until that is over,
+	// and its context ends with the trial, which cuts the fault short.
 	Prove func(ctx context.Context) (string, error)
 	// Undo is nil for a fault that leaves nothing to undo. That of a Passing fault
 	// is called only if the trial cuts it short.

@@ -11,7 +11,7 @@ type Kill struct{}
 
 // Inject implements Action.
 func (*Kill) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	effect := Effect{Prove: proveEach(stage, proveDead), Undo: each(stage, Process.Start)}
+	effect := Effect{Prove: reportEach(stage, proveDead), Undo: each(stage, Process.Start)}
 	return effect, each(stage, Process.Kill)(ctx)
 }
 

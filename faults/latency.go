@@ -23,7 +23,7 @@ func (l *Latency) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	add := func(d time.Duration) func(context.Context) error {
 		return each(stage, func(server Link, _ context.Context) error { server.AddDelay(d); return nil })
 	}
-	return Effect{Prove: proveEach(stage, l.prove), Undo: add(-l.Delay)}, add(l.Delay)(ctx)
+	return Effect{Prove: reportEach(stage, l.prove), Undo: add(-l.Delay)}, add(l.Delay)(ctx)
 }
 
 func (l *Latency) prove(ctx context.Context, server Link) (string, error) {

@@ -19,7 +19,7 @@ type lockable interface {
 // Inject implements Action.
 func (*LockTable) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	undo, err := impose(ctx, stage, lockable.LockTable)
-	return Effect{Prove: proveEach(stage, proveLocked), Undo: undo}, err
+	return Effect{Prove: reportEach(stage, proveLocked), Undo: undo}, err
 }
 
 func proveLocked(ctx context.Context, db lockable) (string, error) {

@@ -21,7 +21,7 @@ func (m *MaxClients) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	undo, err := impose(ctx, stage, func(server limitable, ctx context.Context) (Undo, error) {
 		return server.Limit(ctx, "maxclients", m.Limit)
 	})
-	return Effect{Undo: undo, Prove: proveEach(stage, func(ctx context.Context, server limitable) (string, error) {
+	return Effect{Undo: undo, Prove: reportEach(stage, func(ctx context.Context, server limitable) (string, error) {
 		info, err := limitInForce(ctx, server, "maxclients", m.Limit, "connected_clients")
 		if err != nil {
 			return "", err

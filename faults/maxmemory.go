@@ -25,7 +25,7 @@ func (m *MaxMemory) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	undo, err := impose(ctx, stage, func(server limitable, ctx context.Context) (Undo, error) {
 		return server.Limit(ctx, "maxmemory", m.Limit)
 	})
-	return Effect{Undo: undo, Prove: proveEach(stage, func(ctx context.Context, server limitable) (string, error) {
+	return Effect{Undo: undo, Prove: reportEach(stage, func(ctx context.Context, server limitable) (string, error) {
 		info, err := limitInForce(ctx, server, "maxmemory", m.Limit, "used_memory", "evicted_keys")
 		if err != nil {
 			return "", err

@@ -47,7 +47,7 @@ func (p *Partition) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	if fromPeers {
 		undos[1], failures[1] = impose(ctx, stage, peerSide.CutPeers)
 	}
-	prove := proveEach(stage, func(ctx context.Context, server Link) (string, error) {
+	prove := reportEach(stage, func(ctx context.Context, server Link) (string, error) {
 		// Both sides are tried at once, so that a brief partition has time for each.
 		var proofs []string
 		peers := make(chan error, 1)

@@ -46,31 +46,57 @@ func (r *Reshard) Inject(ctx context.Context, stage Stage) (Effect, error) {
 		master, moves, err = plan(shard, ctx)
 		return err
 	})(ctx)
+	if err != nil {
+		return notInjected(err), err
+	}
 
-	return Effect{Prove: func(ctx context.Context) (string, error) {
-		var slots, keys int64
+	moving := inBackground(ctx, func(ctx context.Context) (movement, error) { return move(ctx, moves, stage.For) })
+	prove := func(ctx context.Context) (string, error) {
+		moved, stuck := moving(ctx)
 		var note string
-		began := time.Now()
-		for i, move := range moves {
-			if !wait(ctx, stage.For*time.Duration(i)/time.Duration(len(moves))-time.Since(began)) {
-				note = ", and then the run ended"
-				break
-			}
-			moving, cancel := regardless(ctx)
-			movedSlots, movedKeys, err := move(moving)
-			cancel()
-			if slots, keys = slots+movedSlots, keys+movedKeys; err != nil {
-				// It is a finding only if another fault is the cause.
-				if !stage.Servers[0].(slotOwner).Disturbed() {
-					return "", fmt.Errorf("after %d slots it stuck %w", slots, err)
-				}
-				note = ", and then it stuck " + err.Error()
-				break
-			}
+		switch {
+		case stuck != nil && !stage.Servers[0].(slotOwner).Disturbed():
+			// It is a finding only if another fault is the cause.
+			return "", fmt.Errorf("after %d slots it stuck %w", moved.slots, stuck)
+		case stuck != nil:
+			note = ", and then it stuck " + stuck.Error()
+		case moved.cutShort:
+			note = ", and then the run ended"
 		}
-		if slots == 0 {
+		if moved.slots == 0 {
 			return "", errors.New("no slot moved" + note)
 		}
-		return fmt.Sprintf("%d slots and %d keys moved %s %s in %.2f s%s", slots, keys, direction, master, time.Since(began).Seconds(), note), nil
-	}}, err
+		return fmt.Sprintf("%d slots and %d keys moved %s %s in %.2f s%s",
+			moved.slots, moved.keys, direction, master, moved.took.Seconds(), note), nil
+	}
+	return Effect{Prove: prove}, nil
+}
+
+// movement is how far a reshard got.
+type movement struct {
+	slots, keys int64
+	took        time.Duration
+	cutShort    bool // by the end of the trial
+}
+
+// move spreads the steps evenly over a span of time, and stops at the first that fails.
+func move(ctx context.Context, steps []moveStep, span time.Duration) (moved movement, _ error) {
+	began := time.Now()
+	defer func() { moved.took = time.Since(began) }()
+	for i, step := range steps {
+		due := span * time.Duration(i) / time.Duration(len(steps))
+		if !wait(ctx, due-time.Since(began)) {
+			moved.cutShort = true
+			break
+		}
+		moving, cancel := regardless(ctx)
+		slots, keys, err := step(moving)
+		cancel()
+		moved.slots += slots
+		moved.keys += keys
+		if err != nil {
+			return moved, err
+		}
+	}
+	return moved, nil
 }

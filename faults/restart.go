@@ -37,9 +37,17 @@ func (r *Restart) Plan(layout Layout) (Needs, error) {
 // Inject implements Action.
 func (r *Restart) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	began := time.Now()
+	startAgain := each(stage, Process.Start)
+	err := each(stage, Process.Kill)(ctx)
+	if err != nil {
+		effect := notInjected(err)
+		effect.Undo = startAgain
+		return effect, err
+	}
+
 	// Reading its files is part of a server's recovery, and not of the fault.
 	var started atomic.Pointer[time.Time]
-	prove := proveEach(stage, func(ctx context.Context, server restartable) (string, error) {
+	supervise := func(ctx context.Context, server restartable) (string, error) {
 		asking, cancel := regardless(ctx)
 		defer cancel()
 		dead, err := proveDead(asking, server)
@@ -51,8 +59,12 @@ func (r *Restart) Inject(ctx context.Context, stage Stage) (Effect, error) {
 			return dead, nil
 		}
 		return fmt.Sprintf("exited, and was back %.2f s later%s", time.Since(began).Seconds(), holding), err
-	})
-	return Effect{Prove: prove, Undo: each(stage, Process.Start), Ended: func() time.Time { return *started.Load() }}, each(stage, Process.Kill)(ctx)
+	}
+	return Effect{
+		Prove: inBackground(ctx, reportEach(stage, supervise)),
+		Undo:  startAgain,
+		Ended: func() time.Time { return *started.Load() },
+	}, nil
 }
 
 type restartable interface {
@@ -66,7 +78,8 @@ func (r *Restart) start(ctx context.Context, server Process, started func()) (ho
 		disk.DiscardSaved()
 	}
 	err = server.Start(ctx)
-	if started(); err != nil || !isRedis {
+	started()
+	if err != nil || !isRedis {
 		return "", err
 	}
 	keys, err := disk.Loaded(ctx)

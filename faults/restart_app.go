@@ -20,22 +20,28 @@ type replaceable interface {
 	Replace(ctx context.Context) error
 }
 
+// loss is what went with an instance that crashed.
+type loss struct{ requests, connections int64 }
+
 // Inject implements Action.
 func (*RestartApp) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	began := time.Now()
-	losses, failures := together(ctx, stage, func(instance replaceable, _ context.Context) ([2]int64, error) {
+	losses, failures := together(ctx, stage, func(instance replaceable, _ context.Context) (loss, error) {
 		requests, connections, err := instance.Crash()
-		return [2]int64{requests, connections}, err
+		return loss{requests, connections}, err
 	})
-	lost := map[Server][2]int64{}
+	if err := errors.Join(failures...); err != nil {
+		return notInjected(err), err
+	}
+	lost := map[Server]loss{}
 	for i, server := range stage.Servers {
 		lost[server] = losses[i]
 	}
-	return Effect{Prove: proveEach(stage, func(ctx context.Context, instance replaceable) (string, error) {
+	supervise := func(ctx context.Context, instance replaceable) (string, error) {
 		loss := lost[instance.(Server)]
-		proof := fmt.Sprintf("lost %d requests in flight", loss[0])
-		if loss[1] > 0 { // those of a user's service cannot be counted
-			proof += fmt.Sprintf(" and %d connections to Redis", loss[1])
+		proof := fmt.Sprintf("lost %d requests in flight", loss.requests)
+		if loss.connections > 0 { // those of a user's service cannot be counted
+			proof += fmt.Sprintf(" and %d connections to Redis", loss.connections)
 		}
 		// An instance that cannot set itself up, with Redis down, is started again and again.
 		var refusal string
@@ -47,5 +53,6 @@ func (*RestartApp) Inject(ctx context.Context, stage Stage) (Effect, error) {
 			refusal = ", and its replacement could not start: " + err.Error()
 		}
 		return proof + refusal, nil
-	})}, errors.Join(failures...)
+	}
+	return Effect{Prove: inBackground(ctx, reportEach(stage, supervise))}, nil
 }

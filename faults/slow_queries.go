@@ -28,7 +28,7 @@ func (s *SlowQueries) Plan(Layout) (Needs, error) {
 // Inject implements Action.
 func (s *SlowQueries) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	undo, err := impose(ctx, stage, func(db slowable, ctx context.Context) (Undo, error) { return db.SlowQueries(ctx, s.Delay) })
-	return Effect{Prove: proveEach(stage, s.prove), Undo: undo}, err
+	return Effect{Prove: reportEach(stage, s.prove), Undo: undo}, err
 }
 
 func (s *SlowQueries) prove(ctx context.Context, db slowable) (string, error) {

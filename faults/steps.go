@@ -58,10 +58,10 @@ func all(undos ...Undo) Undo {
 	}
 }
 
-// proveEach gathers a piece of evidence from every server.
-func proveEach[Ability any](s Stage, prove func(context.Context, Ability) (string, error)) func(context.Context) (string, error) {
+// reportEach takes a step on every server, and joins what each has to say under its name.
+func reportEach[Ability any](s Stage, step func(context.Context, Ability) (string, error)) func(context.Context) (string, error) {
 	return func(ctx context.Context) (string, error) {
-		proofs, failures := together(ctx, s, func(able Ability, ctx context.Context) (string, error) { return prove(ctx, able) })
+		proofs, failures := together(ctx, s, func(able Ability, ctx context.Context) (string, error) { return step(ctx, able) })
 		if i := slices.IndexFunc(failures, func(err error) bool { return err != nil }); i >= 0 {
 			return "", fmt.Errorf("%s %w", s.Servers[i].Name(), failures[i])
 		}
