@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cachelab/cachelab/internal/naming"
 	"github.com/cachelab/cachelab/strategies"
 )
 
@@ -55,12 +56,13 @@ var catalog = []Kind{
 // Kinds lists every type of action.
 func Kinds() []Kind { return slices.Clone(catalog) }
 
-// Kind finds the action's entry in the catalog. It is zero for an unknown step.
+// Kind finds the action's entry in the catalog. For a step of your own it has
+// only a name, which comes from the step's type.
 func (a Action) Kind() Kind {
 	for _, kind := range catalog {
 		if reflect.TypeOf(kind.New()) == reflect.TypeOf(a.Step) {
 			return kind
 		}
 	}
-	return Kind{}
+	return Kind{Name: naming.Own(a.Step)}
 }

@@ -9,6 +9,7 @@ type Blackhole struct{}
 
 // swallower is a link that can lose its traffic.
 type swallower interface {
+	Link
 	Swallow(ctx context.Context) (Undo, error)
 }
 

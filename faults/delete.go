@@ -20,7 +20,7 @@ func (d *Delete) Plan(Layout) (Needs, error) {
 	if (d.Hottest > 0) == (d.Share > 0) {
 		return Needs{}, errors.New("delete takes either hottest: N or share: 25%")
 	}
-	return Needs{}, nil
+	return Needs{RowKeys: true}, nil
 }
 
 // Inject implements Action.

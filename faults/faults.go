@@ -1,6 +1,11 @@
 // Package faults holds the ways in which the lab breaks things, one to a file.
 // A fault acts on the servers that it is given, can show that it took effect,
 // and brings its own undo.
+//
+// To break something from Go, put a [Fault] in a scenario's Faults, with a built-in action
+// such as [Kill] or with an [Action] of your own. Yours is given a [Stage], reaches its servers
+// through [Process], [Link] and [Keyspace], and returns an [Effect]. It can also be a [Describer],
+// a [Planner] or a [Preparer]. The other names are for the lab's own packages.
 package faults
 
 import (
@@ -81,12 +86,14 @@ type Layout struct {
 	MaxMemory      int64 // as configured; 0 for no limit
 }
 
-// Needs is what a fault asks of the runtime and of the topology.
+// Needs is what a fault asks of the runtime, the topology and the app.
 type Needs struct {
 	PeerCut     bool // cutting a node from the other servers
 	CPULimit    bool
 	MemoryLimit bool
-	Masters     int // how many it adds to a Cluster, or takes from it if negative
+	Masters     int  // how many it adds to a Cluster, or takes from it if negative
+	RowKeys     bool // it finds the rows' keys by name, with Stage.KeysOf
+	LabTable    bool // it acts on the lab's own table, so the app must read that one
 }
 
 // Undo reverses a fault.

@@ -16,6 +16,9 @@ type lockable interface {
 	TableLocked(ctx context.Context) (bool, error)
 }
 
+// Plan implements Planner.
+func (*LockTable) Plan(Layout) (Needs, error) { return Needs{LabTable: true}, nil }
+
 // Inject implements Action.
 func (*LockTable) Inject(ctx context.Context, stage Stage) (Effect, error) {
 	undo, err := impose(ctx, stage, lockable.LockTable)

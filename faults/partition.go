@@ -16,6 +16,7 @@ type Partition struct {
 
 // holdable is a link that can stop all traffic without losing any.
 type holdable interface {
+	Link
 	Hold(ctx context.Context) (Undo, error)
 }
 

@@ -22,7 +22,7 @@ type slowable interface {
 
 // Plan implements Planner.
 func (s *SlowQueries) Plan(Layout) (Needs, error) {
-	return Needs{}, require(s.Delay > 0, "slow_queries needs a delay, such as delay: 100ms")
+	return Needs{LabTable: true}, require(s.Delay > 0, "slow_queries needs a delay, such as delay: 100ms")
 }
 
 // Inject implements Action.

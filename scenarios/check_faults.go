@@ -49,6 +49,9 @@ func (s *Scenario) checkFaults(root *node, locks int) error {
 // checkFault returns the key that is to blame, if one is.
 func (s *Scenario) checkFault(f faults.Fault, locks int) (key string, err error) {
 	kind := f.Kind()
+	if err := checkOwnFault(kind); err != nil {
+		return "type", err
+	}
 	shards, replicas, sentinels := s.Redis.Size()
 	indexes := map[string]int{faults.Replica: replicas, faults.Sentinel: sentinels, faults.Instance: s.App.Instances, faults.Lock: locks}[f.Target]
 	switch {

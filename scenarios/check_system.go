@@ -93,7 +93,7 @@ func (s *Scenario) checkLayers(root *node, strategy int) error {
 			at = root.at("strategies", strategy, "actions")
 		}
 		kind, _ := strategies.KindOf(layer)
-		if err := strategies.Fits(layer, layers[:i]); err != nil {
+		if err := cmp.Or(checkOwnLayer(layer), strategies.Fits(layer, layers[:i])); err != nil {
 			return at.errorf("%v", err)
 		}
 		if checker, ok := layer.(strategies.Checker); ok {

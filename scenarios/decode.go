@@ -173,6 +173,10 @@ func decodeLayer(n *node, layer *strategies.Layer) error {
 		return n.errorf("a layer is a name, or one name with its parameters under it, as in {jitter: {spread: 10%%}}")
 	}
 	parameters := n.parameters()
+	if own, ok := n.code.(strategies.Layer); ok {
+		*layer = own
+		return decodeFields(parameters, parameters.key, nil)
+	}
 	kind, err := choose("layer", parameters.key, strategies.Kinds(), func(k strategies.Kind) string { return k.Name })
 	if err != nil {
 		return n.errorf("%v", err)
@@ -197,6 +201,11 @@ func decodeFault(n *node, fault *faults.Fault) error {
 	if n.get("type") == nil || n.get("at") == nil {
 		return n.errorf("a fault needs a time and a type, as in {at: 2s, type: flush}")
 	}
+	// A strategy's set may have put another type in the place of a user's own.
+	if own, ok := n.code.(faults.Action); ok && n.textOf("type") == (faults.Fault{Action: own}).Kind().Name {
+		*fault = faults.Fault{Action: own}
+		return decodeFields(n, "a "+n.textOf("type")+" fault", faultFields(fault))
+	}
 	kind, err := choose("fault", n.textOf("type"), faults.Kinds(), func(k faults.Kind) string { return k.Name })
 	if err != nil {
 		return n.get("type").errorf("%v", err)
@@ -206,7 +215,7 @@ func decodeFault(n *node, fault *faults.Fault) error {
 }
 
 func faultFields(fault *faults.Fault) []field {
-	return fieldsOf(&typed{fault.Kind().Name}, fault, fault.Action)
+	return append(fieldsOf(&typed{fault.Kind().Name}, fault), faultParameters(fault)...)
 }
 
 type typed struct {
@@ -217,6 +226,10 @@ func decodeAction(n *node, action *actions.Action) error {
 	if n.shape != mapping || n.get("type") == nil || n.get("at") == nil {
 		return n.errorf("an action needs a time and a type, as in {at: 3s, type: backfill, rate: 200}")
 	}
+	if own, ok := n.code.(actions.Step); ok {
+		*action = actions.Action{Step: own}
+		return decodeFields(n, "the "+n.textOf("type")+" action", actionFields(action))
+	}
 	kind, err := choose("action", n.textOf("type"), actions.Kinds(), func(k actions.Kind) string { return k.Name })
 	if err != nil {
 		return n.get("type").errorf("%v", err)
@@ -226,7 +239,7 @@ func decodeAction(n *node, action *actions.Action) error {
 }
 
 func actionFields(action *actions.Action) []field {
-	return fieldsOf(&typed{action.Kind().Name}, action, action.Step)
+	return append(fieldsOf(&typed{action.Kind().Name}, action), stepParameters(action)...)
 }
 
 // choose takes a word in any case, since all that there are to choose from are in lower case.

@@ -38,7 +38,7 @@ func (s *Scenario) YAML() []byte {
 // DescribeLayer gives a layer as a scenario would write it, with all its parameters.
 func DescribeLayer(layer strategies.Layer) string {
 	kind, _ := strategies.KindOf(layer)
-	return strings.TrimSuffix(kind.Name+" "+encodeFields(fieldsOf(layer)).flow(), " {}")
+	return strings.TrimSuffix(kind.Name+" "+encodeFields(layerParameters(layer)).flow(), " {}")
 }
 
 // DescribeAction gives an action likewise.
@@ -59,17 +59,18 @@ func encodeFields(fields []field) *node {
 func encode(v reflect.Value, tag reflect.StructTag) *node {
 	switch value := v.Interface().(type) {
 	case strategies.Layer:
-		kind, _ := strategies.KindOf(value)
-		return (&node{shape: mapping}).add(kind.Name, encodeFields(fieldsOf(value)))
+		kind, builtIn := strategies.KindOf(value)
+		n := (&node{shape: mapping}).add(kind.Name, encodeFields(layerParameters(value)))
+		return n.carrying(value, builtIn)
 	case strategies.Span:
 		if value.Share > 0 {
 			return textNode(formatShare(value.Share))
 		}
 		return textNode(value.Fixed.String())
 	case faults.Fault:
-		return encodeFields(faultFields(&value))
+		return encodeFields(faultFields(&value)).carrying(value.Action, value.Kind().New != nil)
 	case actions.Action:
-		return encodeFields(actionFields(&value))
+		return encodeFields(actionFields(&value)).carrying(value.Step, value.Kind().New != nil)
 	case []Override:
 		return encodeOverrides(value)
 	case map[string]string:
@@ -87,6 +88,8 @@ func encode(v reflect.Value, tag reflect.StructTag) *node {
 	switch v.Kind() {
 	case reflect.Struct:
 		return encodeFields(fieldsOf(v.Interface()))
+	case reflect.Interface: // a nil layer, which decoding refuses
+		return &node{shape: empty}
 	case reflect.Pointer:
 		return encode(v.Elem(), tag)
 	case reflect.Slice:

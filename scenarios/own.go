@@ -13,6 +13,32 @@ const Service = "service"
 // Supply returns the scenario with the named strategies as the caller's own, added
 // if it lacks them. Its other own strategies are deselected, since nobody has their code.
 func (s *Scenario) Supply(own ...string) (*Scenario, error) {
+	supplied, _, err := s.Resolve(own...)
+	return supplied, err
+}
+
+// Resolve is Supply, and also returns what For would give for each strategy. Checking a
+// scenario builds those anyway, so a caller that needs them all has them built only once.
+func (s *Scenario) Resolve(own ...string) (supplied *Scenario, variants []*Scenario, err error) {
+	supplied, err = s.withOwn(own)
+	if err != nil {
+		return nil, nil, err
+	}
+	root := supplied.unwrittenTree()
+	if err := supplied.check(root); err != nil {
+		return supplied, nil, err
+	}
+	for i := range supplied.Strategies {
+		variant, err := supplied.variant(root.clone(), i)
+		if err != nil {
+			return supplied, nil, err
+		}
+		variants = append(variants, variant)
+	}
+	return supplied, variants, nil
+}
+
+func (s *Scenario) withOwn(own []string) (*Scenario, error) {
 	supplied := *s
 	supplied.Strategies = slices.Clone(s.Strategies)
 	for _, name := range own {
@@ -26,8 +52,7 @@ func (s *Scenario) Supply(own ...string) (*Scenario, error) {
 	if len(kept) == 0 {
 		return nil, &Error{Source: s.Name, Cause: "every strategy is your own, and none has been given; name a command with --service, or run it from a Go test"}
 	}
-	result := supplied.keep(names(kept, strategyName))
-	return result, result.recheck()
+	return supplied.keep(names(kept, strategyName)), nil
 }
 
 // Expecting returns the scenario with more expect lines, which may name only the strategies that it has.
@@ -35,7 +60,7 @@ func (s *Scenario) Supply(own ...string) (*Scenario, error) {
 func (s *Scenario) Expecting(lines ...string) (*Scenario, error) {
 	stricter := *s
 	stricter.Expect = slices.Concat(s.Expect, lines)
-	if err := stricter.recheck(); err != nil {
+	if err := stricter.check(stricter.unwrittenTree()); err != nil {
 		return nil, err
 	}
 	if absent := stricter.keep(names(s.Strategies, strategyName)).skipped[len(s.skipped):]; len(absent) > 0 {
@@ -44,15 +69,8 @@ func (s *Scenario) Expecting(lines ...string) (*Scenario, error) {
 	return &stricter, nil
 }
 
-// recheck is for a scenario that has been changed since it was read, so its errors have no line.
-func (s *Scenario) recheck() error {
-	tree := func() *node { return s.tree().placed(place{source: s.Name}) }
-	err := s.check(tree())
-	for i := 0; err == nil && i < len(s.Strategies); i++ {
-		_, err = s.variant(tree(), i)
-	}
-	return err
-}
+// unwrittenTree is for a scenario that has been changed since it was read, so its errors have no line.
+func (s *Scenario) unwrittenTree() *node { return s.tree().placed(place{source: s.Name}) }
 
 func (n *node) placed(at place) *node {
 	n.place = at

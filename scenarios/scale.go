@@ -65,11 +65,11 @@ func (s *Scenario) shrinkWithin(path string, v reflect.Value) (err error) {
 			return nil
 		}
 		kind, _ := strategies.KindOf(*value)
-		return s.shrinkFields(path+"."+kind.Name+".", fieldsOf(*value))
+		return s.shrinkFields(path+"."+kind.Name+".", layerParameters(*value))
 	case *faults.Fault:
-		return s.shrinkFields(path+"."+cmp.Or(value.Name, value.Kind().Name)+".", fieldsOf(value.Action))
+		return s.shrinkFields(path+"."+cmp.Or(value.Name, value.Kind().Name)+".", faultParameters(value))
 	case *actions.Action:
-		return s.shrinkFields(path+"."+cmp.Or(value.Name, value.Kind().Name)+".", fieldsOf(value.Step))
+		return s.shrinkFields(path+"."+cmp.Or(value.Name, value.Kind().Name)+".", stepParameters(value))
 	case *workloads.Stream:
 		path += "." + value.Name
 	case *workloads.Point:

@@ -1,5 +1,9 @@
 // Package scenarios holds the built-in lessons, and reads and checks scenario files.
 //
+// Get a [Scenario] from [Load] or [Parse], changed by any [Override]s, and hand it to the harness.
+// Its fields may be changed first: the harness checks it again. [Lessons] names the built-in
+// ones, and a refusal is an [Error]. The other names are for the lab's own packages.
+//
 // A file becomes a tree that remembers its lines. Overrides edit the tree, and
 // struct tags drive its decoding: yaml names a key, range bounds it, oneof lists
 // its choices, unit says that it is a share or a size, and scale that it shrinks with the scenario.

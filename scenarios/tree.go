@@ -53,6 +53,7 @@ type node struct {
 	key      string // in the mapping that holds it
 	text     string
 	children []*node
+	code     any // a user's own layer, fault or step, which text cannot hold
 }
 
 func (n *node) get(key string) *node {

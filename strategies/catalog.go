@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 	"time"
+
+	"github.com/cachelab/cachelab/internal/naming"
 )
 
 // Kind describes a layer that a scenario can name.
@@ -88,39 +90,29 @@ func with[L Layer, Pointer interface {
 // Kinds lists every layer, outermost first.
 func Kinds() []Kind { return slices.Clone(catalog) }
 
-// KindOf finds a layer's entry in the catalog.
+// KindOf finds a layer's entry in the catalog. For a layer of your own it is false,
+// and the kind has only a name, which comes from the layer's type.
 func KindOf(layer Layer) (Kind, bool) {
 	for _, kind := range catalog {
 		if kind.describes(layer) {
 			return kind, true
 		}
 	}
-	return Kind{}, false
+	own := Kind{Name: naming.Own(unswitched(layer)), slot: front}
+	if custom, ok := unswitched(layer).(Custom); ok {
+		own.slot = custom.slot
+	}
+	return own, false
 }
 
 func (k Kind) describes(layer Layer) bool {
+	given, pointer := reflect.TypeOf(unswitched(layer)), reflect.TypeOf(k.New())
+	return given == pointer || given == pointer.Elem()
+}
+
+func unswitched(layer Layer) Layer {
 	if switched, ok := layer.(Switched); ok {
-		layer = switched.Layer
+		return switched.Layer
 	}
-	return reflect.Indirect(reflect.ValueOf(layer)).Type() == reflect.TypeOf(k.New()).Elem()
-}
-
-// Checker is a layer whose parameters may not fit each other or the fleet.
-type Checker interface {
-	Check(env Env) error
-}
-
-// SpareUser is a layer that needs Env.Spare.
-type SpareUser interface {
-	SpareBytes() int64
-}
-
-// LockUser is a layer that needs Env.Locks.
-type LockUser interface {
-	LockMasters() int
-}
-
-// ReplicaUser is a layer that needs Env.Replicas.
-type ReplicaUser interface {
-	ReadsReplicas()
+	return layer
 }

@@ -26,6 +26,9 @@ const (
 	claimAfter = 500 * time.Millisecond
 )
 
+// FollowsChanges implements ChangeLogUser.
+func (CDC) FollowsChanges() {}
+
 // Install implements Layer.
 func (CDC) Install(p *Path) {
 	p.Write = p.Database.Store

@@ -2,21 +2,26 @@ package strategies
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 )
 
 // Fits says why a layer cannot join others, if it cannot.
 func Fits(layer Layer, others []Layer) error {
-	kind, ok := KindOf(layer)
-	if !ok {
-		return fmt.Errorf("layer %T is not in the catalog", layer)
+	if layer == nil {
+		return errors.New("a layer is nil")
 	}
+	kind, builtIn := KindOf(layer)
 	for _, other := range others {
-		rival, _ := KindOf(other)
+		rival, rivalBuiltIn := KindOf(other)
+		if !builtIn || !rivalBuiltIn {
+			continue // the lab cannot know what a user's own layer clashes with
+		}
 		if kind.Name == rival.Name {
 			return fmt.Errorf("%s is listed twice", kind.Name)
-		} else if why := cmp.Or(clash(layer, other), clash(other, layer)); why != "" {
+		}
+		if why := cmp.Or(clash(layer, other), clash(other, layer)); why != "" {
 			return fmt.Errorf("%s and %s %s", rival.Name, kind.Name, why)
 		}
 	}

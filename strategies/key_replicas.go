@@ -18,6 +18,9 @@ type KeyReplicas struct {
 	Copies  int   `yaml:"copies" range:"2..64"`
 }
 
+// CopiesOf implements Copier.
+func (k KeyReplicas) CopiesOf(rows int64) int64 { return min(k.Hottest, rows) * int64(k.Copies) }
+
 // Install implements Layer.
 func (k KeyReplicas) Install(p *Path) {
 	copies := func(id int64) int {

@@ -61,9 +61,6 @@ type Path struct {
 // path when its traffic does, and close it when it is no longer needed.
 func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
 	for i, layer := range layers {
-		if _, custom := layer.(Custom); custom {
-			continue
-		}
 		if err := Fits(layer, layers[:i]); err != nil {
 			return nil, err
 		}
@@ -95,7 +92,7 @@ func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
 	return p, nil
 }
 
-// install takes the slots innermost first.
+// install takes the slots innermost first. A user's own layers wrap the built-in ones of their slot.
 func (p *Path) install(layers []Layer, slots ...slot) {
 	for _, slot := range slots {
 		for _, kind := range slices.Backward(catalog) {
@@ -104,8 +101,8 @@ func (p *Path) install(layers []Layer, slots ...slot) {
 			}
 		}
 		for _, layer := range layers {
-			if custom, ok := layer.(Custom); ok && custom.slot == slot {
-				custom.Install(p)
+			if kind, builtIn := KindOf(layer); !builtIn && kind.slot == slot {
+				layer.Install(p)
 			}
 		}
 	}

@@ -1,0 +1,35 @@
+package strategies
+
+// A layer declares what it needs of the lab by implementing the interfaces in this file.
+// The lab provides it, or refuses the scenario before the run.
+
+// Checker is a layer whose parameters may not fit each other or the fleet.
+type Checker interface {
+	Check(env Env) error
+}
+
+// SpareUser is a layer that needs Env.Spare.
+type SpareUser interface {
+	SpareBytes() int64
+}
+
+// LockUser is a layer that needs Env.Locks.
+type LockUser interface {
+	LockMasters() int
+}
+
+// ReplicaUser is a layer that needs Env.Replicas.
+type ReplicaUser interface {
+	ReadsReplicas()
+}
+
+// ChangeLogUser is a layer that needs Env.Changes.
+type ChangeLogUser interface {
+	FollowsChanges()
+}
+
+// Copier is a layer that keeps some rows in Redis more than once.
+type Copier interface {
+	// CopiesOf is how many keys the copied rows take, when the traffic asks for so many rows.
+	CopiesOf(rows int64) int64
+}
