@@ -12,6 +12,38 @@ linters:
     depguard:
       rules:
         # From the table in docs/architecture.md, by: go test ./internal/architecture -update
+        cachetest:
+          files: ["${base-path}/cachetest/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/harness$
+            - github.com/cachelab/cachelab/internal/language$
+            - github.com/cachelab/cachelab/internal/report$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
+        harness:
+          files: ["${base-path}/harness/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/actions$
+            - github.com/cachelab/cachelab/faults$
+            - github.com/cachelab/cachelab/internal/checker$
+            - github.com/cachelab/cachelab/internal/docker$
+            - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/internal/servers$
+            - github.com/cachelab/cachelab/internal/servers/db$
+            - github.com/cachelab/cachelab/internal/servers/host$
+            - github.com/cachelab/cachelab/internal/servers/link$
+            - github.com/cachelab/cachelab/internal/servers/redis$
+            - github.com/cachelab/cachelab/internal/suggest$
+            - github.com/cachelab/cachelab/internal/theory$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
+            - github.com/cachelab/cachelab/workloads$
         scenarios:
           files: ["${base-path}/scenarios/*.go", "!$test"]
           list-mode: lax
@@ -33,44 +65,21 @@ linters:
           files: ["${base-path}/strategies/*.go", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/naming$
         faults:
           files: ["${base-path}/faults/*.go", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/naming$
         actions:
           files: ["${base-path}/actions/*.go", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/human$
-            - github.com/cachelab/cachelab/strategies$
-        harness:
-          files: ["${base-path}/harness/*.go", "!$test"]
-          list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
-          allow:
-            - github.com/cachelab/cachelab/actions$
-            - github.com/cachelab/cachelab/faults$
-            - github.com/cachelab/cachelab/internal/docker$
-            - github.com/cachelab/cachelab/internal/engine$
-            - github.com/cachelab/cachelab/internal/stack$
-            - github.com/cachelab/cachelab/internal/suggest$
-            - github.com/cachelab/cachelab/internal/theory$
-            - github.com/cachelab/cachelab/internal/truth$
-            - github.com/cachelab/cachelab/record$
-            - github.com/cachelab/cachelab/scenarios$
-            - github.com/cachelab/cachelab/strategies$
-            - github.com/cachelab/cachelab/workloads$
-        cachetest:
-          files: ["${base-path}/cachetest/*.go", "!$test"]
-          list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
-          allow:
-            - github.com/cachelab/cachelab/harness$
-            - github.com/cachelab/cachelab/internal/language$
-            - github.com/cachelab/cachelab/internal/report$
-            - github.com/cachelab/cachelab/record$
-            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/internal/naming$
             - github.com/cachelab/cachelab/strategies$
         record:
           files: ["${base-path}/record/*.go", "!$test"]
@@ -97,6 +106,74 @@ linters:
             - github.com/cachelab/cachelab/internal/timing$
             - github.com/cachelab/cachelab/record$
             - github.com/cachelab/cachelab/workloads$
+        internal/checker:
+          files: ["${base-path}/internal/checker/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/record$
+        internal/servers:
+          files: ["${base-path}/internal/servers/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/docker$
+            - github.com/cachelab/cachelab/internal/servers/db$
+            - github.com/cachelab/cachelab/internal/servers/db/postgres$
+            - github.com/cachelab/cachelab/internal/servers/host$
+            - github.com/cachelab/cachelab/internal/servers/redis$
+        internal/servers/host:
+          files: ["${base-path}/internal/servers/host/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/docker$
+            - github.com/cachelab/cachelab/internal/servers/link$
+            - github.com/cachelab/cachelab/internal/servers/override$
+        internal/servers/link:
+          files: ["${base-path}/internal/servers/link/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/servers/override$
+        internal/servers/redis:
+          files: ["${base-path}/internal/servers/redis/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/servers/host$
+            - github.com/cachelab/cachelab/internal/servers/link$
+            - github.com/cachelab/cachelab/internal/servers/override$
+        internal/servers/db:
+          files: ["${base-path}/internal/servers/db/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/servers/override$
+        internal/servers/db/postgres:
+          files: ["${base-path}/internal/servers/db/postgres/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/servers/db$
+            - github.com/cachelab/cachelab/internal/servers/host$
+            - github.com/cachelab/cachelab/internal/servers/link$
+            - github.com/cachelab/cachelab/internal/servers/override$
+        internal/docker:
+          files: ["${base-path}/internal/docker/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        internal/theory:
+          files: ["${base-path}/internal/theory/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/faults$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
+            - github.com/cachelab/cachelab/workloads$
         internal/search:
           files: ["${base-path}/internal/search/*.go", "!$test"]
           list-mode: lax
@@ -113,32 +190,6 @@ linters:
             - github.com/cachelab/cachelab/internal/suggest$
             - github.com/cachelab/cachelab/record$
             - github.com/cachelab/cachelab/workloads$
-        internal/theory:
-          files: ["${base-path}/internal/theory/*.go", "!$test"]
-          list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
-          allow:
-            - github.com/cachelab/cachelab/faults$
-            - github.com/cachelab/cachelab/record$
-            - github.com/cachelab/cachelab/scenarios$
-            - github.com/cachelab/cachelab/strategies$
-            - github.com/cachelab/cachelab/workloads$
-        internal/truth:
-          files: ["${base-path}/internal/truth/*.go", "!$test"]
-          list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
-          allow:
-            - github.com/cachelab/cachelab/record$
-        internal/stack:
-          files: ["${base-path}/internal/stack/*.go", "!$test"]
-          list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
-          allow:
-            - github.com/cachelab/cachelab/internal/docker$
-        internal/docker:
-          files: ["${base-path}/internal/docker/*.go", "!$test"]
-          list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
         internal/report:
           files: ["${base-path}/internal/report/*.go", "!$test"]
           list-mode: lax
@@ -159,7 +210,7 @@ linters:
             - github.com/cachelab/cachelab/internal/hanzi$
             - github.com/cachelab/cachelab/internal/language$
             - github.com/cachelab/cachelab/internal/report$
-            - github.com/cachelab/cachelab/internal/stack$
+            - github.com/cachelab/cachelab/internal/servers$
             - github.com/cachelab/cachelab/plots$
             - github.com/cachelab/cachelab/record$
             - github.com/cachelab/cachelab/scenarios$
@@ -188,6 +239,10 @@ linters:
           allow:
             - github.com/cachelab/cachelab/internal/lru$
             - github.com/cachelab/cachelab/internal/suggest$
+        internal/naming:
+          files: ["${base-path}/internal/naming/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
         internal/suggest:
           files: ["${base-path}/internal/suggest/*.go", "!$test"]
           list-mode: lax
@@ -216,6 +271,10 @@ linters:
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
         examples/go-service:
           files: ["${base-path}/examples/go-service/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+        internal/servers/override:
+          files: ["${base-path}/internal/servers/override/*.go", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
         # End of the table's rules.

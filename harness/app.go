@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/internal/checker"
 	"github.com/cachelab/cachelab/internal/engine"
-	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
@@ -24,7 +24,7 @@ type app interface {
 	stopBackground()
 	// drain ends the instances in good order, and waits for the queries in flight.
 	drain(ctx context.Context, closing *record.Closing) error
-	auditCaches(ctx context.Context, closing *record.Closing, stored map[int64]truth.Copy) error
+	auditCaches(ctx context.Context, closing *record.Closing, stored map[int64]checker.Copy) error
 	close()
 }
 

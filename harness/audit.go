@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cachelab/cachelab/internal/checker"
 	labredis "github.com/cachelab/cachelab/internal/servers/redis"
-	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/strategies"
 )
@@ -31,9 +31,9 @@ func (t *trial) settle(ctx context.Context) {
 // audit holds the database and the caches to the ledger, once all is still. It goes around the links.
 func (t *trial) audit(ctx context.Context, closing *record.Closing) error {
 	closing.Anomalies = t.ledger.Anomalies()
-	ids, stored := t.ledger.Written(), map[int64]truth.Copy{}
+	ids, stored := t.ledger.Written(), map[int64]checker.Copy{}
 	err := t.postgres.EachVersion(ctx, ids, func(id, version int64, absent bool) {
-		stored[id] = truth.Copy{ID: id, Version: version, Absent: absent}
+		stored[id] = checker.Copy{ID: id, Version: version, Absent: absent}
 		closing.LostWrites += t.ledger.Lost(id, version)
 	})
 	if err != nil {
@@ -43,7 +43,7 @@ func (t *trial) audit(ctx context.Context, closing *record.Closing) error {
 	return t.app.auditCaches(ctx, closing, stored)
 }
 
-func (a builtIn) auditCaches(ctx context.Context, closing *record.Closing, stored map[int64]truth.Copy) error {
+func (a builtIn) auditCaches(ctx context.Context, closing *record.Closing, stored map[int64]checker.Copy) error {
 	t, ids := a.trial, a.trial.ledger.Written()
 	check := func(id int64, entry strategies.Entry, held bool) {
 		if held && t.ledger.OutOfDate(id, copyOf(entry.Row)) {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/cachelab/cachelab/internal/checker"
 	"github.com/cachelab/cachelab/internal/engine"
 	labdb "github.com/cachelab/cachelab/internal/servers/db"
-	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/strategies"
 )
@@ -17,7 +17,7 @@ type database struct {
 	server   labdb.Server
 	pool     *labdb.Pool
 	recorder *engine.Recorder
-	ledger   *truth.Ledger
+	ledger   *checker.Ledger
 	table    labdb.Table
 	loading  keyLoads
 	writing  keyLocks

@@ -3,8 +3,8 @@ package harness
 import (
 	"context"
 
+	"github.com/cachelab/cachelab/internal/checker"
 	labdb "github.com/cachelab/cachelab/internal/servers/db"
-	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/strategies"
 )
@@ -31,7 +31,7 @@ func (db *database) store(ctx context.Context, change strategies.Change) (strate
 		stored = db.draft(change)
 		existed, err := db.write(conn, []strategies.Row{stored.Row})
 		stored.Existed = existed > 0
-		if trace := truth.TraceOf(ctx); trace != nil {
+		if trace := checker.TraceOf(ctx); trace != nil {
 			trace.Add(record.Step{At: db.recorder.Now(), Kind: record.WriteCommitted, Version: stored.Version, Absent: stored.Absent, Failed: err != nil})
 		}
 		return err

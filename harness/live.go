@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/internal/checker"
 	"github.com/cachelab/cachelab/internal/engine"
 	"github.com/cachelab/cachelab/internal/servers/link"
-	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
@@ -40,7 +40,7 @@ func (l *Lab) Play(ctx context.Context, s *scenarios.Scenario, ready func(*Live)
 		}
 	}
 	t.Faults, t.progress.Seed = nil, s.Seed
-	t.recorder, t.ledger = engine.NewRecorder(len(t.Traffic), observe), truth.New(t.Database.Rows)
+	t.recorder, t.ledger = engine.NewRecorder(len(t.Traffic), observe), checker.NewLedger(t.Database.Rows)
 	if t.postgres, err = l.database(ctx, t.Database.Image, t.Database.Connections); err != nil {
 		return err
 	}

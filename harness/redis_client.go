@@ -12,9 +12,9 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/maintnotifications"
 
+	"github.com/cachelab/cachelab/internal/checker"
 	"github.com/cachelab/cachelab/internal/engine"
 	labredis "github.com/cachelab/cachelab/internal/servers/redis"
-	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -156,7 +156,7 @@ func (c *redisClient) Do(ctx context.Context, args ...any) *redis.Cmd {
 		err = c.pipeliner.Submit(ctx, once{cmd}).WaitContext(c.bound(ctx))
 	}
 	failed := c.count(err)
-	if trace := truth.TraceOf(ctx); trace != nil {
+	if trace := checker.TraceOf(ctx); trace != nil {
 		trace.Add(record.Step{At: c.recorder.Now(), Kind: record.WriteCalledRedis, Command: commandAndKey(args), Failed: failed})
 	}
 	if err != nil {

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/cachelab/cachelab/internal/checker"
 	"github.com/cachelab/cachelab/internal/engine"
-	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/strategies"
 	"github.com/cachelab/cachelab/workloads"
@@ -32,7 +32,7 @@ func (l *life) read(ctx context.Context, id int64) engine.Result {
 // readMany gives a request the worst outcome of its rows. It is a hit if they all are.
 func (l *life) readMany(ctx context.Context, ids []int64) engine.Result {
 	t := l.trial
-	reads, requests := make([]truth.Read, len(ids)), make([]strategies.Request, len(ids))
+	reads, requests := make([]checker.Read, len(ids)), make([]strategies.Request, len(ids))
 	for i, id := range ids {
 		reads[i], requests[i] = t.ledger.Begin(id, l.instance.number, t.recorder.Now()), strategies.Request{ID: id}
 	}
@@ -55,7 +55,7 @@ func (l *life) unanswered(ctx context.Context, err error) engine.Result {
 	return engine.Result{Outcome: record.Failed}
 }
 
-func (l *life) judge(ctx context.Context, read truth.Read, answer strategies.Answer) engine.Result {
+func (l *life) judge(ctx context.Context, read checker.Read, answer strategies.Answer) engine.Result {
 	t := l.trial
 	cached := answer.Source == strategies.FromRedis || answer.Source == strategies.FromLocalCache
 	result := engine.Result{
@@ -68,7 +68,7 @@ func (l *life) judge(ctx context.Context, read truth.Read, answer strategies.Ans
 	case t.ledger.Right(read, copyOf(answer.Row)):
 		result.Outcome = record.OK
 	default:
-		result.Outcome, result.Staleness = t.ledger.Judge(read, truth.Answer{
+		result.Outcome, result.Staleness = t.ledger.Judge(read, checker.Answer{
 			Copy: copyOf(answer.Row), At: t.recorder.Now(), Source: sourceNames[answer.Source], Origin: origin(answer.Entry, t.recorder.Zero()),
 		})
 	}
@@ -84,10 +84,10 @@ func (l *life) write(ctx context.Context, arrival workloads.Arrival) record.Outc
 	} else if t.ledger.SurelyExists(arrival.ID) {
 		change.Op = strategies.Update
 	}
-	trace := &truth.Trace{Instance: l.instance.number}
+	trace := &checker.Trace{Instance: l.instance.number}
 	trace.Add(record.Step{At: t.recorder.Now(), Kind: record.WriteBegan})
 
-	stored, err := l.path.Write(truth.WithTrace(ctx, trace), change)
+	stored, err := l.path.Write(checker.WithTrace(ctx, trace), change)
 	t.lastWrite.Store(int64(t.recorder.Now()))
 	switch {
 	case !l.heard(ctx):
@@ -111,8 +111,8 @@ var sourceNames = [...]string{
 	strategies.FromRedis: "redis", strategies.FromLocalCache: "local_cache", strategies.FromFilter: "filter", strategies.FromReader: ownSource,
 }
 
-func copyOf(row strategies.Row) truth.Copy {
-	return truth.Copy{ID: row.ID, Version: row.Version, Absent: row.Absent}
+func copyOf(row strategies.Row) checker.Copy {
+	return checker.Copy{ID: row.ID, Version: row.Version, Absent: row.Absent}
 }
 
 // origin reads how a copy came to be from the times that it carries.

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/internal/checker"
 	labdb "github.com/cachelab/cachelab/internal/servers/db"
-	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -126,7 +126,7 @@ func (s *service) drain(ctx context.Context, closing *record.Closing) error {
 }
 
 // auditCaches cannot read the service's entries.
-func (s *service) auditCaches(_ context.Context, closing *record.Closing, _ map[int64]truth.Copy) error {
+func (s *service) auditCaches(_ context.Context, closing *record.Closing, _ map[int64]checker.Copy) error {
 	closing.Unaudited = true
 	return nil
 }

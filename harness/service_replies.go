@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cachelab/cachelab/internal/truth"
+	"github.com/cachelab/cachelab/internal/checker"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -25,9 +25,9 @@ type reply struct {
 func (r reply) succeeded() bool { return r.status/100 == 2 }
 
 // row is what a reply says of the row. It is false if that cannot be judged.
-func (r reply) row(asked int64) (truth.Copy, bool) {
+func (r reply) row(asked int64) (checker.Copy, bool) {
 	if r.status == http.StatusNotFound {
-		return truth.Copy{ID: asked, Absent: true}, true
+		return checker.Copy{ID: asked, Absent: true}, true
 	}
 	var fields struct{ ID, Version json.RawMessage }
 	_ = json.Unmarshal(r.body, &fields) // any other body has no version
@@ -38,7 +38,7 @@ func (r reply) row(asked int64) (truth.Copy, bool) {
 		id = asked
 	}
 	version, err := whole(cmp.Or(r.version, string(fields.Version)))
-	return truth.Copy{ID: id, Version: version}, err == nil
+	return checker.Copy{ID: id, Version: version}, err == nil
 }
 
 // errorReplies counts them by kind, since a route that is missing would otherwise look like an overload.

@@ -9,8 +9,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/cachelab/cachelab/internal/checker"
 	"github.com/cachelab/cachelab/internal/engine"
-	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/workloads"
 )
@@ -86,7 +86,7 @@ func (s *service) Serve(ctx context.Context, arrival workloads.Arrival) engine.R
 		s.versionless.Store(s.Schema == "")
 		return engine.Result{Outcome: record.OK, Unchecked: true}
 	}
-	outcome, staleness := t.ledger.Judge(read, truth.Answer{Copy: held, At: t.recorder.Now(), Source: ownSource})
+	outcome, staleness := t.ledger.Judge(read, checker.Answer{Copy: held, At: t.recorder.Now(), Source: ownSource})
 	return engine.Result{Outcome: outcome, Staleness: staleness}
 }
 
@@ -98,7 +98,7 @@ func inTime(ctx context.Context) bool {
 // write gives the service the version to store. The table keeps the highest, whatever order they come in.
 func (s *service) write(ctx context.Context, instance int, p *serviceProcess, arrival workloads.Arrival) record.Outcome {
 	t, absent := s.trial, arrival.Op == workloads.Delete
-	trace := &truth.Trace{Instance: instance}
+	trace := &checker.Trace{Instance: instance}
 	trace.Add(record.Step{At: t.recorder.Now(), Kind: record.WriteBegan})
 	row := struct {
 		ID      int64   `json:"id"`
@@ -137,7 +137,7 @@ func (s *service) warmRow(ctx context.Context, id int64, turn int) error {
 		err = fmt.Errorf("answered %s with 404, and that row must exist; check --url", request)
 	case !r.succeeded() && r.status != http.StatusNotFound:
 		err = fmt.Errorf("answered %s with %d %.200q", request, r.status, r.body)
-	case judged && !ownRows && held != truth.Copy{ID: id, Version: 1}:
+	case judged && !ownRows && held != checker.Copy{ID: id, Version: 1}:
 		err = fmt.Errorf("answered %s with id %d and version %d, and the row has id %d and version 1", request, held.ID, held.Version, id)
 	default:
 		return nil

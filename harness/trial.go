@@ -7,12 +7,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cachelab/cachelab/internal/checker"
 	"github.com/cachelab/cachelab/internal/engine"
 	labservers "github.com/cachelab/cachelab/internal/servers"
 	labdb "github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/internal/servers/link"
 	labredis "github.com/cachelab/cachelab/internal/servers/redis"
-	"github.com/cachelab/cachelab/internal/truth"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
@@ -31,7 +31,7 @@ type trial struct {
 	progress            Progress
 
 	recorder  *engine.Recorder
-	ledger    *truth.Ledger
+	ledger    *checker.Ledger
 	redis     *labredis.Topology
 	app       app
 	database  *database // these two are nil for a service
@@ -81,7 +81,7 @@ func (t *trial) run(ctx context.Context) (_ *record.Trial, err error) {
 			t.abort(writer.Err())
 		}
 	}, t.reportBucket)
-	t.ledger = truth.New(t.Database.Rows)
+	t.ledger = checker.NewLedger(t.Database.Rows)
 
 	if t.app, err = t.openApp(ctx); err != nil {
 		return nil, t.blame(ctx, err)

@@ -1,6 +1,4 @@
-// Package truth knows what each row should be, and judges every answer against it.
-// It keeps a bounded history for each id that has been written, and nothing for a read.
-package truth
+package checker
 
 import (
 	"maps"
@@ -20,8 +18,8 @@ type Ledger struct {
 	anomalies []anomaly
 }
 
-// New starts from a table with so many rows.
-func New(rows int64) *Ledger { return &Ledger{rows: rows, written: map[int64]*history{}} }
+// NewLedger starts from a table with so many rows.
+func NewLedger(rows int64) *Ledger { return &Ledger{rows: rows, written: map[int64]*history{}} }
 
 // of returns the history of an id, which is kept only if it is about to be written.
 func (l *Ledger) of(id int64) *history {
