@@ -113,6 +113,27 @@ linters:
           allow:
             - github.com/cachelab/cachelab/internal/engine$
             - github.com/cachelab/cachelab/record$
+        internal/warm:
+          files: ["${base-path}/internal/warm/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/redisclient$
+            - github.com/cachelab/cachelab/internal/servers/db$
+            - github.com/cachelab/cachelab/internal/servers/redis$
+            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
+            - github.com/cachelab/cachelab/workloads$
+        internal/redisclient:
+          files: ["${base-path}/internal/redisclient/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/checker$
+            - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/internal/servers/redis$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
         internal/servers:
           files: ["${base-path}/internal/servers/*.go", "!$test"]
           list-mode: lax

@@ -1,0 +1,50 @@
+package warm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cachelab/cachelab/scenarios"
+)
+
+// checkKeys refuses a trial whose trouble would never come, since the lab could not find the keys to delete or to age.
+func (w *Warmer) checkKeys(ctx context.Context, keys *rowKeys, remedy string) (cautions []string, _ error) {
+	c := w.config
+	ages := c.Cache.Age > 0 || c.Cache.Warm == scenarios.Staggered || c.Cache.TTL < c.Duration+time.Minute
+	rows := keys.rows()
+	cached := rows - len(keys.missing())
+	if cached == 0 && (ages || c.RowKeyFault) {
+		return nil, w.noKeysError(ctx, keys.keyOf(1), remedy)
+	}
+	if cached < rows*9/10 && !c.MaxMemory {
+		cautions = append(cautions, fmt.Sprintf(
+			"After warming, the lab found the keys of only %d of %d rows of %s in its Redis. Faults and ageing may not reach the rest.",
+			cached, rows, c.Strategy))
+	}
+	return cautions, nil
+}
+
+func (w *Warmer) noKeysError(ctx context.Context, wanted, remedy string) error {
+	found := "Redis holds no key at all"
+	err := w.redis.EachKey(ctx, w.redis.Prefix+"*", func(key string) {
+		found = fmt.Sprintf("Redis holds keys such as %.80q", key)
+	})
+	cause := fmt.Sprintf("this scenario deletes or ages the rows' keys, and after warming there is none like %q. %s; %s",
+		wanted, found, remedy)
+	return errors.Join(err, &scenarios.Error{Source: w.config.Source, Cause: cause})
+}
+
+// checkExpiry notices an app that escapes the scenario's expiry by a TTL of its own.
+func (w *Warmer) checkExpiry(expiring int) (cautions []string) {
+	c := w.config
+	left := c.Cache.TTL - c.Cache.Age
+	due := c.Cache.Warm == scenarios.Together && left > 0 && left < c.Duration
+	if !due || expiring > 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf(
+		"No key of %s expired within the run, as the scenario's do at %v. Unless it means to keep them longer, have it use the TTL that it is given.",
+		c.Strategy, left)}
+}

@@ -1,0 +1,98 @@
+// Package warm fills the cache before a trial, and so chooses the trial's 0s, from which the
+// expiries count. It stores the entries itself, or asks an app that has its own encoding for each row.
+package warm
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/cachelab/cachelab/internal/redisclient"
+	"github.com/cachelab/cachelab/internal/servers/db"
+	"github.com/cachelab/cachelab/internal/servers/redis"
+	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/workloads"
+)
+
+// Config is what a plan settles about warming.
+type Config struct {
+	Strategy string // its name
+	Source   string // what a refusal blames
+	Cache    scenarios.Cache
+	Database scenarios.Database
+	App      scenarios.App
+	Traffic  workloads.Traffic
+	Duration time.Duration
+
+	MaxMemory   bool // Redis has a memory limit from the start
+	MemoryFault bool // a fault will give it one
+	RowKeyFault bool // a fault will look for the rows' keys
+}
+
+// Warmer warms the cache of one trial.
+type Warmer struct {
+	config   Config
+	seed     int64
+	redis    *redis.Topology
+	database db.Contents
+}
+
+// New makes a warmer for the given servers.
+func New(config Config, seed int64, cache *redis.Topology, database db.Contents) *Warmer {
+	return &Warmer{config: config, seed: seed, redis: cache, database: database}
+}
+
+// Result is a warm cache.
+type Result struct {
+	Zero     time.Time // the trial's 0s, a little ahead
+	Cautions []string
+}
+
+// margin is how far ahead a trial's 0s is put, when all is ready.
+const margin = 50 * time.Millisecond
+
+// timePerKey is a generous guess at how long it takes to store or to age a small key.
+const timePerKey = 20 * time.Microsecond
+
+func (w *Warmer) patientClient() goredis.UniversalClient {
+	patient := w.config.App
+	patient.RedisTimeout = time.Minute
+	patient.RedisConnections = 1
+	return redisclient.Connect(w.redis.Endpoint(), patient)
+}
+
+// persist gives the entries to the replicas and to the disk, as a cache that had long been running would have.
+func (w *Warmer) persist(ctx context.Context) error {
+	if err := w.redis.AwaitReplicas(ctx); err != nil {
+		return err
+	}
+	return w.redis.Snapshot(ctx)
+}
+
+// ageOf says how long before 0s a row was last loaded, if it ever was.
+type ageOf func(id int64, lifetime time.Duration) (age time.Duration, loaded bool)
+
+// randomStream keeps these draws apart from those of the layers, which use the instance's number.
+const randomStream = 1 << 32
+
+func (w *Warmer) ages(keepExpired bool) ageOf {
+	if w.config.Cache.Warm == scenarios.Together {
+		return func(int64, time.Duration) (time.Duration, bool) { return w.config.Cache.Age, true }
+	}
+	// In the steady state a key read at rate r is fresh for T, then waits 1/r for its next reader.
+	rateOf := w.config.Traffic.OpeningRates()
+	random := rand.New(rand.NewPCG(uint64(w.seed), randomStream))
+	return func(id int64, lifetime time.Duration) (time.Duration, bool) {
+		chance, point, wait := random.Float64(), random.Float64(), random.ExpFloat64()
+		rate := rateOf(id)
+		reads := rate * lifetime.Seconds()
+		if chance < reads/(1+reads) {
+			return time.Duration(point * float64(lifetime)), true
+		}
+		const year = 365 * 24 * 3600 // keeps a key that is hardly ever read within a Duration
+		expiredFor := time.Duration(min(wait/rate, year) * float64(time.Second))
+		return lifetime + expiredFor, keepExpired && rate > 0
+	}
+}
