@@ -113,6 +113,15 @@ linters:
           allow:
             - github.com/cachelab/cachelab/internal/engine$
             - github.com/cachelab/cachelab/record$
+        internal/nemesis:
+          files: ["${base-path}/internal/nemesis/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/actions$
+            - github.com/cachelab/cachelab/faults$
+            - github.com/cachelab/cachelab/internal/servers/redis$
+            - github.com/cachelab/cachelab/record$
         internal/warm:
           files: ["${base-path}/internal/warm/*.go", "!$test"]
           list-mode: lax

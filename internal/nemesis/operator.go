@@ -1,0 +1,37 @@
+package nemesis
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/cachelab/cachelab/actions"
+	"github.com/cachelab/cachelab/record"
+)
+
+// Operate takes each action at its time. Finish cuts short those still going, and says what came of all.
+func (n *Nemesis) Operate(all []actions.Action, on actions.Controls) (finish func() []record.Action) {
+	ctx, stop := context.WithCancel(n.run)
+	taken := make([]record.Action, len(all))
+	var operators sync.WaitGroup
+	for i, action := range all {
+		operators.Go(func() {
+			// Every action is due before the end, so only an interrupt ends this wait.
+			select {
+			case <-time.After(action.At - n.clock.Now()):
+			case <-ctx.Done():
+			}
+			at := min(n.clock.Now(), n.duration)
+			evidence := action.Step.Take(ctx, on)
+			taken[i] = record.Action{Type: action.Kind().Name, Label: action.Step.Label(), At: at, Evidence: evidence}
+		})
+	}
+	return func() []record.Action {
+		stop()
+		operators.Wait()
+		slices.SortStableFunc(taken, func(a, b record.Action) int { return cmp.Compare(a.At, b.At) })
+		return taken
+	}
+}
