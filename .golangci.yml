@@ -98,6 +98,24 @@ linters:
             - github.com/cachelab/cachelab/internal/hanzi$
             - github.com/cachelab/cachelab/internal/human$
             - github.com/cachelab/cachelab/record$
+        internal/plan:
+          files: ["${base-path}/internal/plan/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/actions$
+            - github.com/cachelab/cachelab/faults$
+            - github.com/cachelab/cachelab/internal/app/fleet$
+            - github.com/cachelab/cachelab/internal/app/service$
+            - github.com/cachelab/cachelab/internal/redisclient$
+            - github.com/cachelab/cachelab/internal/servers$
+            - github.com/cachelab/cachelab/internal/servers/db$
+            - github.com/cachelab/cachelab/internal/servers/redis$
+            - github.com/cachelab/cachelab/internal/theory$
+            - github.com/cachelab/cachelab/internal/warm$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
         internal/engine:
           files: ["${base-path}/internal/engine/*.go", "!$test"]
           list-mode: lax
@@ -106,6 +124,50 @@ linters:
             - github.com/cachelab/cachelab/internal/timing$
             - github.com/cachelab/cachelab/record$
             - github.com/cachelab/cachelab/workloads$
+        internal/app:
+          files: ["${base-path}/internal/app/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/actions$
+            - github.com/cachelab/cachelab/faults$
+            - github.com/cachelab/cachelab/internal/checker$
+            - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/internal/warm$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/strategies$
+            - github.com/cachelab/cachelab/workloads$
+        internal/app/fleet:
+          files: ["${base-path}/internal/app/fleet/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/actions$
+            - github.com/cachelab/cachelab/faults$
+            - github.com/cachelab/cachelab/internal/app$
+            - github.com/cachelab/cachelab/internal/checker$
+            - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/internal/redisclient$
+            - github.com/cachelab/cachelab/internal/servers/db$
+            - github.com/cachelab/cachelab/internal/servers/redis$
+            - github.com/cachelab/cachelab/internal/warm$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
+        internal/app/service:
+          files: ["${base-path}/internal/app/service/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/app$
+            - github.com/cachelab/cachelab/internal/checker$
+            - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/internal/servers/db$
+            - github.com/cachelab/cachelab/internal/servers/host$
+            - github.com/cachelab/cachelab/internal/warm$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
         internal/checker:
           files: ["${base-path}/internal/checker/*.go", "!$test"]
           list-mode: lax

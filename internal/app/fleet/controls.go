@@ -1,0 +1,48 @@
+package fleet
+
+import (
+	"context"
+
+	"github.com/cachelab/cachelab/actions"
+	"github.com/cachelab/cachelab/internal/app"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// Controls implements app.App.
+func (f *Fleet) Controls() app.Controls {
+	return app.Controls{
+		Actions: actions.Controls{
+			Keys:       f.config.Rows,
+			Path:       f.somePath,
+			SwitchOn:   func(layer strategies.Layer) { f.flip(layer, true) },
+			ResizePool: f.resizePool,
+		},
+		Switch: f.flip,
+		Pool:   f.database.pool.Busy,
+	}
+}
+
+func (f *Fleet) somePath() *strategies.Path {
+	up := f.running()
+	if len(up) == 0 {
+		return nil
+	}
+	return up[0].path
+}
+
+// flip does nothing to a layer that was not deployed behind a switch.
+func (f *Fleet) flip(layer strategies.Layer, on bool) {
+	if flag, deployed := f.switches[nameOf(layer)]; deployed {
+		flag.Store(on)
+	}
+}
+
+func (f *Fleet) resizePool(ctx context.Context, connections int) error {
+	if err := f.database.pool.Resize(ctx, connections); err != nil {
+		return err
+	}
+	resized := f.config.Database
+	resized.Connections = connections
+	f.recorder.Capacity(resized.Capacity())
+	return nil
+}

@@ -1,0 +1,122 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/cachelab/cachelab/internal/app"
+	"github.com/cachelab/cachelab/internal/checker"
+	"github.com/cachelab/cachelab/internal/engine"
+	"github.com/cachelab/cachelab/internal/servers/db"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// database is the fleet's one pool of connections. It counts every statement.
+type database struct {
+	pool     *db.Pool
+	counter  db.Counter
+	table    db.Table
+	recorder *engine.Recorder
+	ledger   *checker.Ledger
+	loading  keyLoads
+	writing  keyLocks
+
+	queries  sync.WaitGroup
+	querying context.Context // of the queries in flight, which outlive their callers
+	abandon  context.CancelFunc
+}
+
+func openDatabase(ctx context.Context, config Config, server Database, env app.Env) (*database, error) {
+	pool, err := db.OpenPool(ctx, server, config.Pool)
+	if err != nil {
+		return nil, fmt.Errorf("connecting to PostgreSQL: %w", err)
+	}
+	d := &database{pool: pool, counter: server, table: config.Table, recorder: env.Recorder, ledger: env.Ledger}
+	d.loading.report = env.Recorder.KeyLoads
+	d.querying, d.abandon = context.WithCancel(context.Background())
+	if err := d.resetCount(ctx); err != nil {
+		d.close()
+		return nil, err
+	}
+	return d, nil
+}
+
+// resetCount has the server forget the reads of the set-up.
+func (d *database) resetCount(ctx context.Context) error {
+	d.queries.Wait()
+	return d.counter.ResetReads(ctx)
+}
+
+// query runs a statement on a connection of the pool, and then calls ended, also if
+// it got none. A caller that gives up leaves its query running, with its connection:
+// cancelling would relieve the database, and destroy the connection, as few real services do.
+func (d *database) query(ctx context.Context, run func(db.Conn) error, ended func()) error {
+	waiting, cancel := strategies.Queueing(ctx)
+	conn, err := d.pool.Acquire(waiting)
+	cancel()
+	if err != nil {
+		ended()
+		return err
+	}
+	done := make(chan error, 1)
+	d.queries.Go(func() {
+		err := run(conn)
+		d.pool.Release(conn)
+		ended()
+		done <- err
+	})
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (d *database) load(ctx context.Context, id int64) (strategies.Row, error) {
+	d.recorder.Load(ctx, record.Loads{Demand: 1})
+	var row db.Row
+	read := func(conn db.Conn) (err error) {
+		row, err = conn.Read(d.querying, id)
+		if err == nil {
+			d.recorder.Load(ctx, record.Loads{Completed: 1})
+		} else {
+			d.recorder.Load(ctx, record.Loads{Lost: 1})
+		}
+		return err
+	}
+	if err := d.query(ctx, read, d.loading.begin(id)); err != nil {
+		return strategies.Row{}, err
+	}
+	return strategies.Row(row), nil
+}
+
+// eachID is not counted as a read, and takes only the time of the scan itself.
+func (d *database) eachID(ctx context.Context, visit func(id int64)) error {
+	conn, err := d.pool.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	defer d.pool.Release(conn)
+	return conn.EachID(ctx, visit)
+}
+
+// drain waits for the queries in flight, and notes the server's own count of the trial's reads.
+func (d *database) drain(ctx context.Context, closing *record.Closing) error {
+	defer context.AfterFunc(ctx, d.abandon)()
+	d.queries.Wait()
+	count, err := d.counter.Reads(ctx)
+	if err != nil || count.Lost {
+		return err
+	}
+	closing.ServerQueries, closing.Unseen = &count.Reads, count.Unseen
+	return nil
+}
+
+func (d *database) close() {
+	d.abandon()
+	d.queries.Wait()
+	d.pool.Close()
+}

@@ -1,0 +1,207 @@
+// Package fleet is the lab's own app: instances that each run a strategy's layers,
+// with their own clients of Redis and one pool of database connections among them.
+package fleet
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/cachelab/cachelab/internal/app"
+	"github.com/cachelab/cachelab/internal/engine"
+	"github.com/cachelab/cachelab/internal/redisclient"
+	"github.com/cachelab/cachelab/internal/servers/db"
+	"github.com/cachelab/cachelab/internal/servers/redis"
+	"github.com/cachelab/cachelab/internal/warm"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// Config is what a plan settles about the fleet.
+type Config struct {
+	App      scenarios.App
+	Database scenarios.Database
+	Table    db.Table
+	Pool     db.PoolConfig
+	Rows     int64          // that the traffic can ask for
+	Env      strategies.Env // without its clients
+
+	Layers   []strategies.Layer
+	Switched []strategies.Layer // deployed behind switches, which start off
+	// OwnEncoding says that a user's read path writes the entries, so that only it can warm the cache.
+	OwnEncoding bool
+}
+
+// Servers are those that the fleet uses.
+type Servers struct {
+	Redis    Redis
+	Database Database
+}
+
+// Redis is the ways to the cache.
+type Redis struct {
+	Main            redis.Endpoint
+	Replicas, Spare *redis.Endpoint // nil unless a layer needs them
+	Locks           []redis.Endpoint
+	Prefix          string
+	// EachValue reads keys around the links, for the audit.
+	EachValue func(ctx context.Context, keys []string, visit func(i int, value string)) error
+}
+
+// Database is what the fleet needs of that server.
+type Database interface {
+	db.Connector
+	db.Counter
+	db.ChangeLog
+}
+
+// Fleet implements app.App.
+type Fleet struct {
+	config   Config
+	redis    Redis
+	recorder *engine.Recorder
+	database *database
+	switches map[string]*atomic.Bool // by a layer's name; an instance that restarts finds them as they were
+	retiring *retiring
+
+	instances []*Instance
+	layout    *strategies.Path // as instance 0 began, for how rows are kept
+}
+
+// Open starts the instances with their pools full, as after a long time in service.
+func Open(ctx context.Context, config Config, servers Servers, env app.Env) (*Fleet, error) {
+	database, err := openDatabase(ctx, config, servers.Database, env)
+	if err != nil {
+		return nil, err
+	}
+	f := &Fleet{
+		config: config, redis: servers.Redis, database: database, recorder: env.Recorder,
+		switches: map[string]*atomic.Bool{}, retiring: &retiring{},
+	}
+	layers := slices.Clone(config.Layers)
+	for _, layer := range config.Switched {
+		on := new(atomic.Bool)
+		f.switches[nameOf(layer)] = on
+		layers = append(layers, strategies.Switched{Layer: layer, On: on})
+	}
+	code := &program{
+		settings: config.App, env: config.Env, layers: layers,
+		redis: servers.Redis, database: database, changes: servers.Database, recorder: env.Recorder,
+	}
+	code.env.Seed, code.env.Prefix = env.Seed, servers.Redis.Prefix
+
+	for number := range config.App.Instances {
+		instance := &Instance{number: number, program: code, retiring: f.retiring}
+		first, err := code.start(ctx, launch{instance: number, network: &instance.network})
+		if err != nil {
+			f.Close()
+			return nil, err
+		}
+		instance.process.Store(first)
+		f.instances = append(f.instances, instance)
+	}
+	f.layout = f.instances[0].process.Load().path
+	return f, nil
+}
+
+func nameOf(layer strategies.Layer) string {
+	kind, _ := strategies.KindOf(layer)
+	return kind.Name
+}
+
+// Instances implements app.App.
+func (f *Fleet) Instances() (all []app.Instance) {
+	for _, instance := range f.instances {
+		all = append(all, instance)
+	}
+	return all
+}
+
+func (f *Fleet) running() (up []*process) {
+	for _, instance := range f.instances {
+		if p := instance.process.Load(); p != nil {
+			up = append(up, p)
+		}
+	}
+	return up
+}
+
+// Warm implements app.App.
+func (f *Fleet) Warm(ctx context.Context, warmer *warm.Warmer) (warm.Result, error) {
+	if !f.config.OwnEncoding {
+		return warmer.Store(ctx, f.layout, f.fillPools)
+	}
+	up := f.running()
+	return warmer.Ask(ctx, warm.Asker{
+		Read: func(ctx context.Context, id int64, turn int) error {
+			_, err := up[turn%len(up)].path.Read(ctx, strategies.Request{ID: id})
+			return err
+		},
+		Done:      f.database.resetCount,
+		KeysOf:    f.KeysOf,
+		KeyRemedy: "keep each row under Path.Key",
+	})
+}
+
+func (f *Fleet) fillPools(ctx context.Context) error {
+	for _, p := range f.running() {
+		if err := redisclient.FillPools(ctx, p.clients.main.Bare, f.config.App); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// StartBackground implements app.App.
+func (f *Fleet) StartBackground() {
+	for _, p := range f.running() {
+		p.path.Start()
+	}
+}
+
+// Sample records how long calls have waited for a connection to Redis.
+func (f *Fleet) Sample() {
+	var waited time.Duration
+	for _, p := range f.running() {
+		waited += p.clients.poolWait()
+	}
+	f.recorder.PoolWait(waited)
+}
+
+// Disconnect implements app.App.
+func (f *Fleet) Disconnect() {
+	for _, p := range f.running() {
+		p.clients.close()
+	}
+	f.retiring.disconnect()
+}
+
+// StopBackground implements app.App.
+func (f *Fleet) StopBackground() {
+	for _, p := range f.running() {
+		p.path.Close()
+	}
+}
+
+// Drain shuts the instances down in good order, so that only a crash loses a buffered write.
+func (f *Fleet) Drain(ctx context.Context, closing *record.Closing) (err error) {
+	f.database.pool.Reset() // a fault may have broken connections that nothing has used since
+	f.retiring.wait()
+	for _, p := range f.running() {
+		err = errors.Join(err, p.path.Shutdown(ctx))
+	}
+	if err != nil {
+		return err
+	}
+	return f.database.drain(ctx, closing)
+}
+
+// Close implements app.App.
+func (f *Fleet) Close() {
+	f.Disconnect()
+	f.StopBackground()
+	f.database.close()
+}

@@ -1,0 +1,55 @@
+package service
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// observations are the signs, in a service's responses, that it is not wired up as the lab expects.
+type observations struct {
+	found       atomic.Bool // it has answered a read with a row
+	missed      atomic.Bool // it has answered the read of an existing id with 404
+	versionless atomic.Bool
+
+	mu sync.Mutex
+	// errors are counted by kind, since a route that is missing would otherwise look like an overload.
+	errors map[string]int
+}
+
+var errStatus = errors.New("the service answered with an error")
+
+// failure notes a status that is no answer, and gives the request's error.
+func (o *observations) failure(method string, status int) error {
+	if status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
+		return strategies.ErrShed
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.errors == nil {
+		o.errors = map[string]int{}
+	}
+	o.errors[fmt.Sprint(method, " ", status)]++
+	return errStatus
+}
+
+func (o *observations) cautions() (all []string) {
+	var kinds []string
+	for _, kind := range slices.Sorted(maps.Keys(o.errors)) {
+		kinds = append(kinds, fmt.Sprint(kind, " × ", o.errors[kind]))
+	}
+	if len(kinds) > 0 {
+		all = append(all, "Of the service's failures, these were errors and not timeouts: "+strings.Join(kinds, ", ")+".")
+	}
+	if o.versionless.Load() {
+		all = append(all, "To have its answers checked, the service must send the row's version, as a top-level JSON field version or the header X-Row-Version.")
+	}
+	return all
+}

@@ -1,0 +1,100 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/internal/app/fleet"
+	"github.com/cachelab/cachelab/internal/app/service"
+	"github.com/cachelab/cachelab/internal/servers"
+	"github.com/cachelab/cachelab/internal/servers/redis"
+	"github.com/cachelab/cachelab/internal/warm"
+	"github.com/cachelab/cachelab/scenarios"
+)
+
+// check refuses what the strategy's app cannot do, or have done to it.
+func (p *Plan) check(supplied Supplied) error {
+	err := cmp.Or(p.checkSupplied(supplied), p.checkFaults(), p.checkWarming())
+	if err != nil {
+		return p.Refusal(err.Error())
+	}
+	return nil
+}
+
+func (p *Plan) checkSupplied(supplied Supplied) error {
+	if p.App == Service {
+		return p.Service.Check()
+	}
+	code, own := supplied.Code[p.Name]
+	if !own {
+		return nil
+	}
+	if err := code.Beside(p.strategy.Use); err != nil {
+		return err
+	}
+	if code.Replaces() && len(p.Actions) > 0 {
+		return errors.New("its code replaces the whole read path, so it takes no action")
+	}
+	return nil
+}
+
+func (p *Plan) checkWarming() error {
+	asked := p.App == Service || p.Fleet.OwnEncoding
+	if asked && p.Scenario.Cache.Warm != scenarios.Cold && p.Scenario.Workload().Reach() > warm.MaxAsked {
+		return fmt.Errorf("it is warmed by a request for each row, so the traffic may ask for %d rows at most; "+
+			"use --scale, or cache.warm: cold", warm.MaxAsked)
+	}
+	return nil
+}
+
+func (p *Plan) checkFaults() error {
+	for _, fault := range p.Scenario.Faults {
+		if err := p.checkAbility(fault); err != nil {
+			return err
+		}
+		if needsOf(p.Scenario, fault).LabTable && p.Service.OwnSchema() {
+			return fmt.Errorf("the %s fault acts on the lab's table, which a service with --schema does not read; "+
+				"use latency or pause on the database", fault.Kind().Name)
+		}
+	}
+	return nil
+}
+
+// checkAbility refuses a fault whose target lacks an ability that it uses.
+func (p *Plan) checkAbility(fault faults.Fault) error {
+	kind := fault.Kind()
+	if kind.Suits != nil && !kind.Suits(p.typeOf(fault.Target)) {
+		return fmt.Errorf("the %s fault needs an ability that its target, %s, lacks", kind.Name, fault.Target)
+	}
+	return nil
+}
+
+// typeOf is a nil value of the type that a fault will be given for the target.
+func (p *Plan) typeOf(target string) faults.Server {
+	switch {
+	case target == faults.Database:
+		return servers.DatabaseType()
+	case target != faults.App && target != faults.Instance:
+		return (*redis.Node)(nil)
+	case p.App == Service:
+		return (*service.Instance)(nil)
+	}
+	return (*fleet.Instance)(nil)
+}
+
+// CheckUnscheduled refuses a fault that cannot strike in live play: one on the database, which
+// outlives the play, and one for which the servers would have had to be readied.
+func (p *Plan) CheckUnscheduled(fault faults.Fault) error {
+	needs, err := fault.Plan(p.Scenario.Layout(fault))
+	if err != nil {
+		return err
+	}
+	needs.RowKeys = false // the fleet always knows them
+	_, prepares := fault.Action.(faults.Preparer)
+	if prepares || needs != (faults.Needs{}) || fault.Target == faults.Database {
+		return fmt.Errorf("%s on %s can be played only from a scenario", fault.Kind().Name, fault.Target)
+	}
+	return p.checkAbility(fault)
+}

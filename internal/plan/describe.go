@@ -1,0 +1,128 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cachelab/cachelab/internal/theory"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// Describe writes down what a reader of the run needs to know of the scenario.
+// It leaves the time, the machine and the servers' versions to its caller.
+func (r *Run) Describe() *record.Run {
+	s := r.Scenario
+	run := &record.Run{
+		Format: record.Format, Scenario: s.Name, Title: s.Title, Story: s.Story,
+		Duration: s.Duration, Seed: s.Seed, Repeats: s.Repeats, Overrides: s.Changes(),
+		SLO: record.SLO(r.Plans[0].Scenario.SLO), Expect: s.Expect, Skipped: s.Skipped(),
+	}
+	if s.ScaleText() != "" {
+		run.Scale = &record.Scale{Text: s.ScaleText(), Factor: s.Scale}
+	}
+	for _, stream := range s.Traffic {
+		run.Streams = append(run.Streams, stream.Name)
+	}
+	for _, w := range s.Windows {
+		stop := min(cmp.Or(w.Stop, s.Duration), s.Duration)
+		run.Windows = append(run.Windows, record.Window{Name: w.Name, Start: w.Start, Stop: stop})
+	}
+	for _, p := range r.Plans {
+		run.Strategies = append(run.Strategies, p.describe(r.borrowed))
+		for _, setting := range p.Scenario.Scaled() {
+			if !slices.Contains(run.Scale.Settings, setting) {
+				run.Scale.Settings = append(run.Scale.Settings, setting)
+			}
+		}
+	}
+	return run
+}
+
+// What the lab cannot see of a whole read path, of a service, and of a service's own tables.
+var (
+	hiddenByReader = []string{
+		"hit_ratio", "expired_hits", "redis_errors", "redis_redirects", "redis_pool_wait_ms", "client_recovery_s",
+	}
+	hiddenByService = append([]string{"db_demand", "db_peak_qps", "db_peak_load", "key_loads_peak"}, hiddenByReader...)
+	hiddenBySchema  = append([]string{"lost_writes"}, hiddenByService...)
+)
+
+func (p *Plan) describe(borrowed bool) record.Strategy {
+	s := p.Scenario
+	described := record.Strategy{
+		Name: p.Name, Control: p.strategy.Control, Own: p.strategy.Own,
+		Capacity: s.Database.Capacity(), Timeout: s.App.Timeout, QueryTime: s.Database.QueryTime, Expiry: s.Expiry(),
+		Settings: p.settings(borrowed), Predictions: theory.Predict(s, p.strategy),
+	}
+	p.describeLayers(&described)
+	p.describeActions(&described)
+	p.describeChanges(&described)
+	switch {
+	case p.Service.OwnSchema():
+		described.Unknowable = hiddenBySchema
+		described.Capacity, described.QueryTime = 0, 0
+		described.Control = true
+	case p.App == Service:
+		described.Unknowable = hiddenByService
+	case p.Fleet.OwnEncoding:
+		described.Unknowable = hiddenByReader
+	}
+	if borrowed {
+		described.Unknowable = append(slices.Clone(described.Unknowable), "redis_slow_commands")
+	}
+	return described
+}
+
+// describeLayers lists the built-in ones as they nest, and then a user's own, whose price is not known.
+func (p *Plan) describeLayers(described *record.Strategy) {
+	add := func(name string, layer strategies.Layer) {
+		described.Layers = append(described.Layers, record.Layer{Type: name, Text: scenarios.DescribeLayer(layer)})
+	}
+	for _, kind := range strategies.Kinds() {
+		for _, layer := range p.strategy.Use {
+			if used, _ := strategies.KindOf(layer); used.Name == kind.Name {
+				add(kind.Name, layer)
+				described.Prices = append(described.Prices, kind.Price)
+			}
+		}
+	}
+	for _, layer := range p.strategy.Use {
+		if kind, builtIn := strategies.KindOf(layer); !builtIn {
+			add(kind.Name, layer)
+		}
+	}
+}
+
+func (p *Plan) describeActions(described *record.Strategy) {
+	for _, action := range p.Actions {
+		described.Actions = append(described.Actions, scenarios.DescribeAction(action))
+		price := action.Kind().Price
+		if price != "" && !slices.Contains(described.Prices, price) {
+			described.Prices = append(described.Prices, price)
+		}
+	}
+}
+
+// describeChanges lists the strategy's set, and counts it among its prices.
+func (p *Plan) describeChanges(described *record.Strategy) {
+	var reliances []string
+	for _, change := range p.strategy.Set {
+		described.Changes = append(described.Changes, change.String())
+		switch {
+		case change.Path == "redis.topology" && p.Scenario.Redis.Topology != scenarios.Standalone:
+			processes := p.Redis.Shards*(1+p.Redis.Replicas) + p.Redis.Sentinels
+			described.Prices = append(described.Prices, fmt.Sprintf("%d Redis processes to run", processes))
+		case change.Path == "faults":
+			reliances = append(reliances, "its own list of faults") // too long to quote
+		default:
+			reliances = append(reliances, change.String())
+		}
+	}
+	if len(reliances) > 0 {
+		described.Prices = append(described.Prices, "relying on "+strings.Join(reliances, " with "))
+	}
+}

@@ -1,0 +1,131 @@
+// Package plan turns a scenario, and the code that its caller supplies, into one Plan for each
+// strategy. All that can be refused without a server is refused here. It starts nothing, and
+// names no layer and no fault: each declares what it needs.
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cachelab/cachelab/actions"
+	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/internal/app/fleet"
+	"github.com/cachelab/cachelab/internal/app/service"
+	"github.com/cachelab/cachelab/internal/servers/db"
+	"github.com/cachelab/cachelab/internal/servers/redis"
+	"github.com/cachelab/cachelab/internal/warm"
+	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// AppKind is what serves the traffic.
+type AppKind int
+
+// The kinds of app.
+const (
+	Fleet   AppKind = iota // the lab's own instances
+	Service                // a user's processes
+)
+
+// Plan is all that one strategy's trials are made from. It is built once, shared by
+// the trials, and never changed.
+type Plan struct {
+	Name     string              // the strategy's
+	Scenario *scenarios.Scenario // as the strategy meets it, with its set and the scale applied
+	Actions  []actions.Action
+
+	Redis        redis.Spec
+	ReadReplicas bool
+	Table        db.Table
+	Use          db.Use
+	Connections  int // the most that the app will open to the database
+	Warming      warm.Config
+
+	App     AppKind
+	Fleet   fleet.Config   // if that is the app
+	Service service.Config // likewise
+
+	strategy scenarios.Strategy
+}
+
+// draft is what a plan is built from.
+type draft struct {
+	variant  *scenarios.Scenario
+	strategy scenarios.Strategy
+	supplied Supplied
+	switched []strategies.Layer // deployed behind switches
+	// cuttable says that some strategy of the run has a node cut from its peers.
+	cuttable bool
+}
+
+func (d draft) build() *Plan {
+	s := d.variant
+	traffic := s.Workload()
+	p := &Plan{
+		Name: d.strategy.Name, Scenario: s, Actions: d.strategy.Actions, strategy: d.strategy,
+		Redis:        d.redisSpec(),
+		ReadReplicas: slices.ContainsFunc(d.strategy.Use, is[strategies.ReplicaUser]),
+		Table: db.Table{
+			Rows: s.Database.Rows, ValueSize: s.Database.ValueSize, CompressesTo: s.Database.CompressesTo,
+		},
+		Use: db.Use{
+			QueryTime: s.Database.QueryTime, WriteTime: s.Database.WriteTime,
+			Cores: s.Database.Cores, Writes: traffic.Writes(),
+		},
+		Connections: d.strategy.MostConnections(s.Database),
+	}
+	needs := needsOfFaults(s)
+	p.Warming = warm.Config{
+		Strategy: p.Name, Source: p.source(),
+		Cache: s.Cache, Database: s.Database, App: s.App, Traffic: traffic, Duration: s.Duration,
+		MaxMemory:   cmp.Or(s.Redis.Config["maxmemory"], "0") != "0",
+		MemoryFault: needs.MemoryLimit,
+		RowKeyFault: needs.RowKeys,
+	}
+	if d.strategy.Name == scenarios.Service {
+		p.App = Service
+		p.Service = d.serviceConfig(p.Table)
+		p.Redis.Service = true
+	} else {
+		p.Fleet = d.fleetConfig(p.Table, p.Connections)
+	}
+	return p
+}
+
+func (d draft) fleetConfig(table db.Table, mostConnections int) fleet.Config {
+	s := d.variant
+	config := fleet.Config{
+		App: s.App, Database: s.Database, Table: table, Rows: s.Workload().Reach(), Env: s.Env(),
+		Pool:     db.PoolConfig{Size: s.Database.Connections, Most: mostConnections, Writes: s.Workload().Writes()},
+		Layers:   slices.Clone(d.strategy.Use),
+		Switched: d.switched,
+	}
+	if code, own := d.supplied.Code[d.strategy.Name]; own {
+		config.Layers = append(config.Layers, code)
+		config.OwnEncoding = code.Replaces()
+	}
+	return config
+}
+
+func (d draft) serviceConfig(table db.Table) service.Config {
+	s := d.variant
+	beyondRedis := func(f faults.Fault) bool { return f.Target != faults.Redis && f.Target != faults.Master }
+	config := service.Config{
+		App: s.App, TTL: s.Cache.TTL, Table: table, Connections: s.Database.Connections, Rows: s.Workload().Reach(),
+		MayLoseConnections: slices.ContainsFunc(s.Faults, beyondRedis),
+	}
+	if d.supplied.Service != nil {
+		config.Program = *d.supplied.Service
+	}
+	return config
+}
+
+// Refusal blames the strategy's part of the scenario.
+func (p *Plan) Refusal(cause string) error { return &scenarios.Error{Source: p.source(), Cause: cause} }
+
+func (p *Plan) source() string { return p.Scenario.Name + ", strategy " + p.Name }
+
+func is[Declaration any](layer strategies.Layer) bool {
+	_, declares := layer.(Declaration)
+	return declares
+}

@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/cachelab/cachelab/internal/app/service"
+	"github.com/cachelab/cachelab/internal/servers"
+	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/strategies"
+)
+
+// Supplied is what a caller brings to a scenario.
+type Supplied struct {
+	Service *service.Program
+	Code    map[string]strategies.Custom // by the name of its strategy
+}
+
+// Run is the plans of a scenario's strategies, in their order.
+type Run struct {
+	Scenario *scenarios.Scenario // with the caller's strategies added
+	Plans    []*Plan
+
+	supplied Supplied
+	borrowed bool // the servers are a user's own
+}
+
+// New plans a scenario with what its caller has supplied. An error is a *scenarios.Error.
+func New(s *scenarios.Scenario, supplied Supplied) (*Run, error) {
+	own := slices.Sorted(maps.Keys(supplied.Code))
+	if slices.Contains(own, scenarios.Service) {
+		cause := "the name service is kept for an HTTP service; give your code another"
+		return nil, &scenarios.Error{Source: s.Name, Cause: cause}
+	}
+	if supplied.Service != nil {
+		own = append(own, scenarios.Service)
+	}
+	s, variants, err := s.Resolve(own...)
+	if err != nil {
+		return nil, err
+	}
+	run := newRun(s, variants, supplied)
+	for _, p := range run.Plans {
+		if err := p.check(supplied); err != nil {
+			return nil, err
+		}
+	}
+	return run, nil
+}
+
+// Outline plans every strategy without the caller's code. That is enough to tell which runtime can play them.
+func Outline(s *scenarios.Scenario) (*Run, error) {
+	variants, err := variantsOf(s)
+	if err != nil {
+		return nil, err
+	}
+	return newRun(s, variants, Supplied{}), nil
+}
+
+// On plans the run again for a user's own servers, whose shape replaces the one that the scenario asks for.
+func (r *Run) On(shape servers.Shape) (*Run, error) {
+	variants, err := variantsOf(r.Scenario.On(TopologyOf(shape), shape.Shards, shape.Replicas))
+	if err != nil {
+		return nil, err
+	}
+	placed := newRun(r.Scenario, variants, r.supplied)
+	placed.borrowed = true
+	return placed, nil
+}
+
+// TopologyOf gives a shape the name that a scenario would.
+func TopologyOf(shape servers.Shape) string {
+	switch {
+	case shape.Cluster:
+		return scenarios.Cluster
+	case shape.Sentinels:
+		return scenarios.Sentinel
+	}
+	return scenarios.Standalone
+}
+
+func variantsOf(s *scenarios.Scenario) (variants []*scenarios.Scenario, _ error) {
+	for i := range s.Strategies {
+		variant, err := s.For(i)
+		if err != nil {
+			return nil, err
+		}
+		variants = append(variants, variant)
+	}
+	return variants, nil
+}
+
+func newRun(s *scenarios.Scenario, variants []*scenarios.Scenario, supplied Supplied) *Run {
+	run := &Run{Scenario: s, supplied: supplied}
+	cuttable := slices.ContainsFunc(variants, func(v *scenarios.Scenario) bool { return needsOfFaults(v).PeerCut })
+	for i, variant := range variants {
+		strategy := variant.Strategies[i]
+		d := draft{variant: variant, strategy: strategy, supplied: supplied, switched: strategy.Later(), cuttable: cuttable}
+		run.Plans = append(run.Plans, d.build())
+	}
+	return run
+}
+
+// Live plans a scenario's first strategy to be steered by hand, on the lab's own servers or,
+// given their shape, on a user's. Each layer is behind a switch, and nothing is scheduled.
+func Live(s *scenarios.Scenario, borrowed *servers.Shape) (*Run, error) {
+	placed := s
+	if borrowed != nil {
+		placed = s.On(TopologyOf(*borrowed), borrowed.Shards, borrowed.Replicas)
+	}
+	variant, err := placed.For(0)
+	if err != nil {
+		return nil, err
+	}
+	variant.Faults, variant.CacheWriter = nil, nil
+	first := variant.Strategies[0]
+	if first.Name == scenarios.Service {
+		return nil, &scenarios.Error{Source: s.Name, Cause: "only the lab's own app can be played live, and not a service"}
+	}
+	for _, layer := range first.Use {
+		if err := strategies.Switchable(layer); err != nil {
+			return nil, &scenarios.Error{Source: s.Name, Cause: err.Error()}
+		}
+	}
+	d := draft{variant: variant, strategy: scenarios.Strategy{Name: first.Name}, switched: first.Use}
+	return &Run{Scenario: s, Plans: []*Plan{d.build()}}, nil
+}
