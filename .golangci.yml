@@ -28,18 +28,15 @@ linters:
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
           allow:
-            - github.com/cachelab/cachelab/actions$
             - github.com/cachelab/cachelab/faults$
-            - github.com/cachelab/cachelab/internal/checker$
+            - github.com/cachelab/cachelab/internal/app/service$
             - github.com/cachelab/cachelab/internal/docker$
-            - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/internal/plan$
             - github.com/cachelab/cachelab/internal/servers$
             - github.com/cachelab/cachelab/internal/servers/db$
-            - github.com/cachelab/cachelab/internal/servers/host$
-            - github.com/cachelab/cachelab/internal/servers/link$
             - github.com/cachelab/cachelab/internal/servers/redis$
             - github.com/cachelab/cachelab/internal/suggest$
-            - github.com/cachelab/cachelab/internal/theory$
+            - github.com/cachelab/cachelab/internal/trial$
             - github.com/cachelab/cachelab/record$
             - github.com/cachelab/cachelab/scenarios$
             - github.com/cachelab/cachelab/strategies$
@@ -116,6 +113,29 @@ linters:
             - github.com/cachelab/cachelab/record$
             - github.com/cachelab/cachelab/scenarios$
             - github.com/cachelab/cachelab/strategies$
+        internal/trial:
+          files: ["${base-path}/internal/trial/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/faults$
+            - github.com/cachelab/cachelab/internal/app$
+            - github.com/cachelab/cachelab/internal/app/fleet$
+            - github.com/cachelab/cachelab/internal/app/service$
+            - github.com/cachelab/cachelab/internal/checker$
+            - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/internal/nemesis$
+            - github.com/cachelab/cachelab/internal/plan$
+            - github.com/cachelab/cachelab/internal/redisclient$
+            - github.com/cachelab/cachelab/internal/servers$
+            - github.com/cachelab/cachelab/internal/servers/db$
+            - github.com/cachelab/cachelab/internal/servers/link$
+            - github.com/cachelab/cachelab/internal/servers/redis$
+            - github.com/cachelab/cachelab/internal/warm$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
+            - github.com/cachelab/cachelab/workloads$
         internal/engine:
           files: ["${base-path}/internal/engine/*.go", "!$test"]
           list-mode: lax

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	labredis "github.com/cachelab/cachelab/internal/servers/redis"
+	"github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -79,7 +79,8 @@ func Bench(ctx context.Context, client string, tell func(BenchProbe)) (_ *BenchR
 				return false, err
 			}
 			r.Probes = append(r.Probes, probe)
-			if tell(probe); probe.Held || !valid {
+			tell(probe)
+			if probe.Held || !valid {
 				return probe.Held, nil
 			}
 		}
@@ -91,13 +92,17 @@ func Bench(ctx context.Context, client string, tell func(BenchProbe)) (_ *BenchR
 
 // measurePeer leaves its Redis with the lab, whose trials then all use it.
 func (r *BenchResult) measurePeer(ctx context.Context, lab *Lab) (err error) {
-	if lab.redis, err = lab.servers.StartRedis(ctx, labredis.Spec{Shards: 1}); err != nil {
+	lab.redis, err = lab.servers.StartRedis(ctx, redis.Spec{Shards: 1})
+	if err != nil {
 		return err
 	}
-	if r.Peer, err = lab.redis.Benchmark(ctx, labredis.Load{Clients: 64, Pipeline: 1, Requests: 150_000, Keys: benchKeys, ValueSize: benchValueSize}); err != nil {
+	load := redis.Load{Clients: 64, Pipeline: 1, Requests: 150_000, Keys: benchKeys, ValueSize: benchValueSize}
+	r.Peer, err = lab.redis.Benchmark(ctx, load)
+	if err != nil {
 		return err
 	}
-	r.PeerPipelined, err = lab.redis.Benchmark(ctx, labredis.Load{Clients: 16, Pipeline: 16, Requests: 1_500_000, Keys: benchKeys, ValueSize: benchValueSize})
+	load.Clients, load.Pipeline, load.Requests = 16, 16, 1_500_000
+	r.PeerPipelined, err = lab.redis.Benchmark(ctx, load)
 	return err
 }
 

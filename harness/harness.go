@@ -1,16 +1,18 @@
 // Package harness runs a scenario on real servers: one trial for each strategy
-// and repeat, each recorded into the run's folder. It names no layer and no fault.
+// and repeat, each recorded into the run's folder.
+//
+// Call [Run] with [Options]. For several runs in a row, [OpenLab] keeps the database between
+// them. [Service] puts an HTTP service of your own on trial. [Live], [Bench] and [ChooseRuntime]
+// are what the workbench and the command line are built on, and few other programs need them.
 package harness
 
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
-	"slices"
 	"time"
 
-	labdb "github.com/cachelab/cachelab/internal/servers/db"
+	"github.com/cachelab/cachelab/internal/app/service"
+	"github.com/cachelab/cachelab/internal/plan"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
@@ -45,18 +47,28 @@ type Progress struct {
 	Ended  *record.Trial  // the trial that has just ended, if any
 }
 
-// attempts is how often a trial is played before its flaws are reported.
-const attempts = 2
+// Service is a user's own HTTP service. docs/your-service.md says what it is given and asked.
+type Service struct {
+	// Command starts one copy, by way of sh.
+	Command string
+	// URL is the path of a row, and Key its key in Redis, each with {id} in it. An empty Key means item:{id}.
+	URL, Key string
+	// Schema is SQL that makes a database of its own. With none, it reads the lab's table.
+	Schema string
+	// Wait is how long a copy may take to listen. Zero means 30 s.
+	Wait time.Duration
+}
 
 // Run plays the scenario. After an error, or when the context ends, it still
 // returns the run if any trial had finished. A scenario that cannot be run as
 // written gives a *scenarios.Error, and a bad folder the error of record.Claim.
 func Run(ctx context.Context, s *scenarios.Scenario, options Options) (*record.Run, error) {
-	s, err := options.supply(s)
+	planned, err := options.plan(s)
 	if err != nil {
 		return nil, err
 	}
-	if options.Runtime, _, err = ChooseRuntime(ctx, s, options.Runtime); err != nil {
+	options.Runtime, _, err = chooseRuntime(ctx, planned, options.Runtime)
+	if err != nil {
 		return nil, err
 	}
 	release, err := record.Claim(options.Dir)
@@ -68,97 +80,10 @@ func Run(ctx context.Context, s *scenarios.Scenario, options Options) (*record.R
 		release()
 		return nil, err
 	}
-	run, err := lab.runClaimed(ctx, s, options, release)
+	run, err := lab.runClaimed(ctx, planned, options, release)
 	return run, errors.Join(err, lab.Close())
 }
 
-// runClaimed releases the folder if it records no trial.
-func (l *Lab) runClaimed(ctx context.Context, s *scenarios.Scenario, options Options, release func()) (run *record.Run, err error) {
-	defer func() {
-		if run == nil || len(run.Trials) == 0 {
-			for _, stream := range s.Traffic {
-				if stream.Keys.Trace != nil {
-					_ = os.Remove(filepath.Join(options.Dir, stream.Keys.File))
-				}
-			}
-			release()
-			run = nil
-		}
-	}()
-	if options.Progress == nil {
-		options.Progress = func(Progress) {}
-	}
-	variants, err := variantsOf(l.placed(s))
-	if err != nil {
-		return nil, err
-	}
-	if run, err = describe(ctx, s, variants, l.servers, options); err != nil {
-		return nil, err
-	}
-	run.Environment.Runtime = string(l.runtime)
-	if err := errors.Join(run.Save(options.Dir, s.YAML()), saveTraces(options.Dir, s)); err != nil {
-		return nil, err
-	}
-	return run, l.playAll(ctx, run, variants, options)
-}
-
-// saveTraces lets the folder's scenario repeat the run wherever the folder goes.
-func saveTraces(dir string, s *scenarios.Scenario) (err error) {
-	for _, stream := range s.Traffic {
-		if keys := stream.Keys; keys.Trace != nil {
-			err = errors.Join(err, os.WriteFile(filepath.Join(dir, keys.File), keys.Trace.Bytes(), 0o644))
-		}
-	}
-	return err
-}
-
-func variantsOf(s *scenarios.Scenario) (variants []*scenarios.Scenario, err error) {
-	variants = make([]*scenarios.Scenario, len(s.Strategies))
-	for i := range variants {
-		if variants[i], err = s.For(i); err != nil {
-			return nil, err
-		}
-	}
-	return variants, nil
-}
-
-func (l *Lab) playAll(ctx context.Context, run *record.Run, variants []*scenarios.Scenario, options Options) (err error) {
-	connections := map[string]int{} // by image
-	for i, variant := range variants {
-		connections[variant.Database.Image] = max(connections[variant.Database.Image], variant.Strategies[i].MostConnections(variant.Database))
-	}
-	// A gate changes how a dead container looks to its peers, so all strategies have them or none.
-	cuttable := slices.ContainsFunc(variants, func(s *scenarios.Scenario) bool { return redisSpec(s, scenarios.Strategy{}).Cuttable })
-	databases := map[string]labdb.Server{}
-	for image, most := range connections {
-		if databases[image], err = l.database(ctx, image, most); err != nil {
-			return err
-		}
-	}
-
-	// Repeats are the outer loop, so that a slow spell of the machine does not fall on one strategy.
-	progress := Progress{Trials: run.Repeats * len(variants)}
-	for repeat := range run.Repeats {
-		for i, variant := range variants {
-			progress.Trial++
-			for attempt := range attempts {
-				progress.Opening = record.Opening{
-					Strategy: variant.Strategies[i].Name, Repeat: repeat, Attempt: attempt,
-					Seed: run.Seed + int64(repeat), Cores: run.Environment.Cores,
-				}
-				t := trial{
-					Scenario: variant, strategy: variant.Strategies[i], cuttable: cuttable,
-					lab: l.servers, redis: l.redis, postgres: databases[variant.Database.Image], options: options, progress: progress,
-				}
-				played, err := t.run(ctx)
-				if err != nil {
-					return err
-				}
-				if run.Trials = append(run.Trials, played); len(played.Flaws()) == 0 {
-					break
-				}
-			}
-		}
-	}
-	return nil
+func (o Options) plan(s *scenarios.Scenario) (*plan.Run, error) {
+	return plan.New(s, plan.Supplied{Service: (*service.Program)(o.Service), Code: o.Own})
 }

@@ -3,9 +3,9 @@ package harness
 import (
 	"context"
 
-	labservers "github.com/cachelab/cachelab/internal/servers"
-	labdb "github.com/cachelab/cachelab/internal/servers/db"
-	labredis "github.com/cachelab/cachelab/internal/servers/redis"
+	"github.com/cachelab/cachelab/internal/servers"
+	"github.com/cachelab/cachelab/internal/servers/db"
+	"github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -13,58 +13,63 @@ import (
 // Lab keeps its PostgreSQL from one run to the next. Redis is new for each
 // trial all the same. It plays one run at a time.
 type Lab struct {
-	runtime   Runtime
-	servers   *labservers.Lab
+	runtime   Runtime // never Auto
+	servers   *servers.Lab
 	databases map[string]keptDatabase // by image
-	redis     *labredis.Topology      // for every trial, under Bench
+	redis     *redis.Topology         // for every trial, under Bench
 }
 
 type keptDatabase struct {
-	labdb.Server
+	db.Server
 	connections int // that it accepts
 }
 
-// OpenLab opens the options' Runtime, which ChooseRuntime has chosen. It also uses their URLs and Notice.
+// OpenLab opens the options' Runtime, and also uses their URLs and Notice. A lab keeps that runtime,
+// and refuses a scenario that needs another. With no scenario to go by, Auto is Local if Redis and
+// PostgreSQL are installed, and otherwise Docker; ChooseRuntime chooses one for a scenario.
 func OpenLab(ctx context.Context, options Options) (*Lab, error) {
 	if options.Notice == nil {
 		options.Notice = func(string) {}
 	}
-	servers, err := options.open(ctx)
+	runtime, opened, err := openRuntime(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	return &Lab{runtime: options.Runtime, servers: servers, databases: map[string]keptDatabase{}}, nil
+	return &Lab{runtime: runtime, servers: opened, databases: map[string]keptDatabase{}}, nil
 }
 
 // Run is the package's Run on this lab. It ignores the options that OpenLab uses.
 func (l *Lab) Run(ctx context.Context, s *scenarios.Scenario, options Options) (*record.Run, error) {
-	s, err := options.supply(s)
+	planned, err := options.plan(s)
 	if err != nil {
 		return nil, err
 	}
-	if _, _, err := ChooseRuntime(ctx, s, l.runtime); err != nil {
+	if _, _, err := chooseRuntime(ctx, planned, l.runtime); err != nil {
 		return nil, err
 	}
 	release, err := record.Claim(options.Dir)
 	if err != nil {
 		return nil, err
 	}
-	return l.runClaimed(ctx, s, options, release)
+	return l.runClaimed(ctx, planned, options, release)
 }
 
 // database starts PostgreSQL, unless one is running that accepts so many connections.
-func (l *Lab) database(ctx context.Context, image string, connections int) (labdb.Server, error) {
-	if kept, ok := l.databases[image]; ok && kept.connections >= connections {
+func (l *Lab) database(ctx context.Context, image string, connections int) (db.Server, error) {
+	kept, running := l.databases[image]
+	if running && kept.connections >= connections {
 		return kept.Server, nil
-	} else if ok {
+	}
+	if running {
 		kept.Close()
 		delete(l.databases, image)
 	}
-	postgres, err := l.servers.StartDatabase(ctx, image, connections)
-	if err == nil {
-		l.databases[image] = keptDatabase{postgres, connections}
+	started, err := l.servers.StartDatabase(ctx, image, connections)
+	if err != nil {
+		return nil, err
 	}
-	return postgres, err
+	l.databases[image] = keptDatabase{started, connections}
+	return started, nil
 }
 
 // Close removes the servers.

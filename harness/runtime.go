@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/cachelab/cachelab/internal/docker"
-	labservers "github.com/cachelab/cachelab/internal/servers"
+	"github.com/cachelab/cachelab/internal/plan"
+	"github.com/cachelab/cachelab/internal/servers"
 	"github.com/cachelab/cachelab/internal/suggest"
 	"github.com/cachelab/cachelab/scenarios"
 )
@@ -28,75 +28,112 @@ const (
 // Runtimes lists them.
 func Runtimes() []Runtime { return []Runtime{Auto, Local, Docker, External} }
 
+// known takes an empty runtime for Auto, and refuses an unknown one in the name of the source.
+func known(wanted Runtime, source string) (Runtime, error) {
+	wanted = cmp.Or(wanted, Auto)
+	if slices.Contains(Runtimes(), wanted) {
+		return wanted, nil
+	}
+	var names []string
+	for _, runtime := range Runtimes() {
+		names = append(names, string(runtime))
+	}
+	return "", &scenarios.Error{Source: source, Cause: suggest.Unknown("runtime", string(wanted), names).Error()}
+}
+
 // ChooseRuntime settles where a scenario will run, and starts nothing. Why is a
 // phrase that explains a choice made for Auto. A runtime that cannot do what the
 // scenario asks gives a *scenarios.Error; any other error is one that is missing.
 func ChooseRuntime(ctx context.Context, s *scenarios.Scenario, wanted Runtime) (chosen Runtime, why string, err error) {
-	if wanted = cmp.Or(wanted, Auto); !slices.Contains(Runtimes(), wanted) {
-		return "", "", &scenarios.Error{Source: s.Name, Cause: suggest.Unknown("runtime", string(wanted), []string{string(Auto), string(Local), string(Docker), string(External)}).Error()}
-	}
-	variants, err := variantsOf(s)
+	outline, err := plan.Outline(s)
 	if err != nil {
 		return "", "", err
 	}
-	if wanted == External {
-		return External, "", refuseOnExternal(variants)
-	}
-	onlyDocker := needsDocker(variants)
-	if wanted == Local && onlyDocker != "" {
-		return "", "", &scenarios.Error{Source: s.Name, Cause: "the local runtime cannot " + onlyDocker + "; use --runtime docker"}
-	}
+	return chooseRuntime(ctx, outline, wanted)
+}
 
-	var noLocal error
-	switch {
-	case wanted == Docker:
-	case onlyDocker != "":
-		why = "the local runtime cannot " + onlyDocker
-		noLocal = errors.New(why)
-	default:
-		if noLocal = labservers.FindPrograms().Err(); noLocal == nil || wanted == Local {
-			return Local, "Redis and PostgreSQL are installed", noLocal
-		}
-		why = "Redis or PostgreSQL is not installed"
+func chooseRuntime(ctx context.Context, planned *plan.Run, wanted Runtime) (chosen Runtime, why string, err error) {
+	wanted, err = known(wanted, planned.Scenario.Name)
+	if err != nil {
+		return "", "", err
 	}
-	for i, variant := range variants {
-		if variant.Strategies[i].Name == scenarios.Service && variant.Redis.Topology != scenarios.Standalone {
-			return "", "", &scenarios.Error{Source: s.Name, Cause: strings.TrimSuffix(
-				"a service on Sentinel or Cluster needs the local runtime, as in Docker it would go around the links; "+why, "; ")}
+	const installed = "Redis and PostgreSQL are installed"
+	switch wanted {
+	case External:
+		return External, "", planned.CheckExternal()
+	case Docker:
+		return chooseDocker(ctx, planned, "", nil)
+	case Local:
+		if err := planned.CheckLocal(); err != nil {
+			return "", "", err
 		}
+		return Local, installed, servers.FindPrograms().Err()
+	}
+	if cannot := planned.BeyondLocal(); cannot != "" {
+		why = "the local runtime cannot " + cannot
+		return chooseDocker(ctx, planned, why, errors.New(why))
+	}
+	if missing := servers.FindPrograms().Err(); missing != nil {
+		return chooseDocker(ctx, planned, "Redis or PostgreSQL is not installed", missing)
+	}
+	return Local, installed, nil
+}
+
+// chooseDocker also gives the error that ruled out Local, if no engine answers.
+func chooseDocker(ctx context.Context, planned *plan.Run, why string, notLocal error) (Runtime, string, error) {
+	if err := planned.CheckDocker(why); err != nil {
+		return "", "", err
 	}
 	engine, err := docker.Connect(ctx)
 	if err != nil {
-		return "", "", errors.Join(noLocal, err)
+		return "", "", errors.Join(notLocal, err)
 	}
 	return Docker, why, engine.Close()
 }
 
-// needsDocker names the first thing that local processes cannot do.
-func needsDocker(variants []*scenarios.Scenario) string {
-	for _, s := range variants {
-		if image := cmp.Or(s.Redis.Image, s.Database.Image); image != "" {
-			return "run the image " + image
-		}
-		for _, fault := range s.Faults {
-			layout := s.Layout(fault)
-			switch needs, _ := fault.Plan(layout); {
-			case needs.CPULimit:
-				return fmt.Sprintf("limit a server's CPU, as the %s fault at %v does", fault.Kind().Name, fault.At)
-			case needs.PeerCut && layout.Cluster:
-				return fmt.Sprintf("cut a Cluster node from its peers, as the %s fault at %v does", fault.Kind().Name, fault.At)
-			}
+// openRuntime also says which it opened, for Auto.
+func openRuntime(ctx context.Context, options Options) (Runtime, *servers.Lab, error) {
+	runtime, err := known(options.Runtime, "the lab")
+	if err != nil {
+		return "", nil, err
+	}
+	var notLocal error
+	if runtime == Auto {
+		runtime = Local
+		notLocal = servers.FindPrograms().Err()
+		if notLocal != nil {
+			runtime = Docker
 		}
 	}
-	return ""
+	var lab *servers.Lab
+	switch runtime {
+	case Docker:
+		lab, err = servers.OpenDocker(ctx, options.Notice)
+	case External:
+		lab, err = openExternal(ctx, options)
+	default:
+		lab, err = servers.OpenLocal()
+	}
+	if err != nil && notLocal != nil {
+		err = errors.Join(notLocal, err)
+	}
+	return runtime, lab, err
 }
 
-func (o Options) open(ctx context.Context) (*labservers.Lab, error) {
-	switch o.Runtime {
-	case Docker:
-		return labservers.OpenDocker(ctx, o.Notice)
-	case External:
-		return o.openExternal(ctx)
+func openExternal(ctx context.Context, options Options) (*servers.Lab, error) {
+	const source = "the external runtime"
+	if options.Redis == "" || options.Database == "" {
+		return nil, &scenarios.Error{Source: source, Cause: "it needs both --redis URL and --database URL"}
 	}
-	return labservers.OpenLocal()
+	lab, err := servers.OpenExternal(ctx, options.Redis, options.Database)
+	if errors.Is(err, servers.ErrBadURL) {
+		return nil, &scenarios.Error{Source: source, Cause: err.Error()}
+	}
+	if err != nil {
+		return nil, err
+	}
+	shape, _ := lab.Borrowed()
+	options.Notice(fmt.Sprintf("On your servers (%s), the lab uses the keys %s* and the schema %s, and removes them when it ends.",
+		plan.TopologyOf(shape), shape.Prefix, shape.Schema))
+	return lab, nil
 }

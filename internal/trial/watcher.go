@@ -1,4 +1,4 @@
-package harness
+package trial
 
 import (
 	"context"
@@ -8,7 +8,7 @@ import (
 
 	"github.com/cachelab/cachelab/internal/engine"
 	"github.com/cachelab/cachelab/internal/servers/link"
-	labredis "github.com/cachelab/cachelab/internal/servers/redis"
+	"github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -20,7 +20,7 @@ type watcher struct {
 	events   []record.Event
 }
 
-func watch(recorder *engine.Recorder, servers *labredis.Topology, echo *link.Echo, app app) *watcher {
+func watch(recorder *engine.Recorder, servers *redis.Topology, echo *link.Echo, sampleApp func()) *watcher {
 	w := &watcher{}
 	w.watching, w.cancel = context.WithCancel(context.Background())
 
@@ -35,7 +35,7 @@ func watch(recorder *engine.Recorder, servers *labredis.Topology, echo *link.Ech
 		total := cpuTime()
 		recorder.CPU(total - used)
 		used = total
-		app.sample()
+		sampleApp()
 		recorder.Flush()
 	})
 
@@ -58,7 +58,7 @@ func watch(recorder *engine.Recorder, servers *labredis.Topology, echo *link.Ech
 	return w
 }
 
-func samplesOf(survey labredis.Survey, names []string, now time.Duration) (samples []*record.NodeSample, slow []record.SlowCommand) {
+func samplesOf(survey redis.Survey, names []string, now time.Duration) (samples []*record.NodeSample, slow []record.SlowCommand) {
 	samples = make([]*record.NodeSample, len(names))
 	for i, view := range survey.Nodes {
 		if view == nil {
@@ -75,7 +75,7 @@ func samplesOf(survey labredis.Survey, names []string, now time.Duration) (sampl
 	return samples, slow
 }
 
-func roleOf(view *labredis.NodeView) string {
+func roleOf(view *redis.NodeView) string {
 	switch {
 	case view.Unlinked: // also while it loads a full resync
 		return record.Unlinked

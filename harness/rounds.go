@@ -1,0 +1,135 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/cachelab/cachelab/internal/plan"
+	"github.com/cachelab/cachelab/internal/servers/db"
+	"github.com/cachelab/cachelab/internal/trial"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/workloads"
+)
+
+// attempts is how often a trial is played before its flaws are reported.
+const attempts = 2
+
+// runClaimed releases the folder if it records no trial.
+func (l *Lab) runClaimed(ctx context.Context, planned *plan.Run, options Options, release func()) (*record.Run, error) {
+	if options.Progress == nil {
+		options.Progress = func(Progress) {}
+	}
+	run, err := l.record(ctx, planned, options)
+	if run != nil && len(run.Trials) > 0 {
+		return run, err
+	}
+	for path := range traceFiles(options.Dir, planned.Scenario) {
+		_ = os.Remove(path)
+	}
+	release()
+	return nil, err
+}
+
+// record writes the run's description to its folder, and then its trials.
+func (l *Lab) record(ctx context.Context, planned *plan.Run, options Options) (_ *record.Run, err error) {
+	if shape, borrowed := l.servers.Borrowed(); borrowed {
+		planned, err = planned.On(shape)
+		if err != nil {
+			return nil, err
+		}
+	}
+	run, err := l.describe(ctx, planned)
+	if err != nil {
+		return nil, err
+	}
+	err = run.Save(options.Dir, planned.Scenario.YAML())
+	for path, trace := range traceFiles(options.Dir, planned.Scenario) {
+		err = errors.Join(err, os.WriteFile(path, trace.Bytes(), 0o644))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return run, l.playRounds(ctx, run, planned.Plans, options)
+}
+
+// traceFiles let the folder's scenario repeat the run wherever the folder goes.
+func traceFiles(dir string, s *scenarios.Scenario) map[string]*workloads.Trace {
+	files := map[string]*workloads.Trace{}
+	for _, stream := range s.Traffic {
+		if stream.Keys.Trace != nil {
+			files[filepath.Join(dir, stream.Keys.File)] = stream.Keys.Trace
+		}
+	}
+	return files
+}
+
+// playRounds plays every strategy once in each round, so that a slow spell of the machine does not fall on one.
+func (l *Lab) playRounds(ctx context.Context, run *record.Run, plans []*plan.Plan, options Options) error {
+	databases, err := l.databasesFor(ctx, plans)
+	if err != nil {
+		return err
+	}
+	progress := Progress{Trials: run.Repeats * len(plans)}
+	for repeat := range run.Repeats {
+		for _, p := range plans {
+			on := trial.Servers{Lab: l.servers, Database: databases[p.Scenario.Database.Image], Redis: l.redis}
+			progress.Trial++
+			for attempt := range attempts {
+				progress.Opening = record.Opening{
+					Strategy: p.Name, Repeat: repeat, Attempt: attempt,
+					Seed: run.Seed + int64(repeat), Cores: run.Environment.Cores,
+				}
+				played, err := playTrial(ctx, p, on, options, progress)
+				if err != nil {
+					return err
+				}
+				run.Trials = append(run.Trials, played)
+				if len(played.Flaws()) == 0 {
+					break
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// databasesFor has one running for each image, with room for the largest pool.
+func (l *Lab) databasesFor(ctx context.Context, plans []*plan.Plan) (map[string]db.Server, error) {
+	connections := map[string]int{}
+	for _, p := range plans {
+		image := p.Scenario.Database.Image
+		connections[image] = max(connections[image], p.Connections)
+	}
+	databases := map[string]db.Server{}
+	for image, most := range connections {
+		server, err := l.database(ctx, image, most)
+		if err != nil {
+			return nil, err
+		}
+		databases[image] = server
+	}
+	return databases, nil
+}
+
+// playTrial tells of the trial's start, of each bucket and of its end.
+func playTrial(
+	ctx context.Context, p *plan.Plan, on trial.Servers, options Options, progress Progress,
+) (_ *record.Trial, err error) {
+	options.Progress(progress)
+	observe := func(opening record.Opening, bucket record.Bucket) {
+		progress.Opening = opening
+		progress.Played = min(progress.Played+record.BucketWidth, p.Scenario.Duration)
+		withBucket := progress
+		withBucket.Bucket = &bucket
+		options.Progress(withBucket)
+	}
+	progress.Ended, err = trial.Run(ctx, p, on, trial.Output{Dir: options.Dir, Opening: progress.Opening, Observe: observe})
+	if err != nil {
+		return nil, err
+	}
+	options.Progress(progress)
+	return progress.Ended, nil
+}
