@@ -15,4 +15,5 @@ for lesson in ${*:-$(bin/cachelab list | cut -d ' ' -f 1)}; do
 done
 rm -r "$runs" # only now, since the report of a miss is worth reading
 go run ./internal/gallery
+go test ./record -run Golden -update
 echo "The reports above are gone. To draw one again: bin/cachelab report results/reference/NAME"

@@ -85,7 +85,9 @@ func (nameOnly) Name() string { return "server" }
 // emptier needs a server that has keys.
 type emptier struct{}
 
-func (emptier) Inject(context.Context, faults.Stage) (faults.Effect, error) { return faults.Effect{}, nil }
+func (emptier) Inject(context.Context, faults.Stage) (faults.Effect, error) {
+	return faults.Effect{}, nil
+}
 
 func (emptier) Kind() faults.Kind {
 	return faults.Kind{Suits: func(server faults.Server) bool {
