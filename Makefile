@@ -16,6 +16,8 @@ NEED_CC     := command -v cc >/dev/null || bash scripts/install.sh gcc libc6-dev
 NEED_DOCKER := docker version >/dev/null 2>&1 || { echo "SKIPPED: no Docker engine answers."; exit 0; }
 # The property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
+# The race detector would otherwise wait a second at the end of each package.
+export GORACE ?= atexit_sleep_ms=0
 
 .DEFAULT_GOAL := help
 .PHONY: help demo scenario build setup images verify soak bench lint clean serve recordings workshop-kit dist
