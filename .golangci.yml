@@ -249,6 +249,10 @@ linters:
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/servers/override$
+        internal/servers/override:
+          files: ["${base-path}/internal/servers/override/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
         internal/servers/redis:
           files: ["${base-path}/internal/servers/redis/*.go", "!$test"]
           list-mode: lax
@@ -383,10 +387,6 @@ linters:
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
         examples/go-service:
           files: ["${base-path}/examples/go-service/*.go", "!$test"]
-          list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
-        internal/servers/override:
-          files: ["${base-path}/internal/servers/override/*.go", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
         # End of the table's rules.

@@ -1,7 +1,8 @@
 // Package actions holds what an operator can do in the middle of an incident, one to a file.
 //
 // The names meant for use are [Action], which a scenario lists, and its steps:
-// [Backfill], [Enable] and [Pool]. The rest are how the lab reads and takes them.
+// [Backfill], [Enable] and [Pool]. A [Step] of your own is given [Controls], and may be a
+// [Resizer] or a [Switcher]. The rest are how the lab reads them.
 package actions
 
 import (
@@ -29,6 +30,17 @@ type Step interface {
 	Label() string
 	// Take returns when it is done, or the trial is, and says what came of it.
 	Take(ctx context.Context, on Controls) (evidence string)
+}
+
+// Resizer is a step that calls Controls.ResizePool. The lab opens the connections beforehand.
+type Resizer interface {
+	// PoolSize is the largest that it asks for.
+	PoolSize() int
+}
+
+// Switcher is a step that calls Controls.SwitchOn. The lab deploys the layer beforehand, switched off.
+type Switcher interface {
+	SwitchedLayer() strategies.Layer
 }
 
 // Controls are what the lab hands an action.

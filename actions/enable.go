@@ -20,6 +20,9 @@ func (e *Enable) Check() error {
 	return strategies.Switchable(e.Layer)
 }
 
+// SwitchedLayer implements Switcher.
+func (e *Enable) SwitchedLayer() strategies.Layer { return e.Layer }
+
 // Label implements Step.
 func (e *Enable) Label() string {
 	kind, _ := strategies.KindOf(e.Layer)

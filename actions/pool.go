@@ -19,6 +19,9 @@ func (p *Pool) Check() error {
 	return nil
 }
 
+// PoolSize implements Resizer.
+func (p *Pool) PoolSize() int { return p.Connections }
+
 // Label implements Step.
 func (p *Pool) Label() string { return fmt.Sprint("pool of ", p.Connections) }
 

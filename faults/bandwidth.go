@@ -50,5 +50,6 @@ func (b *Bandwidth) prove(ctx context.Context, server cappable) (string, error) 
 	case float64(carried) > float64(b.Rate)*(span+0.02)+2*packet:
 		return "", fmt.Errorf("sent %d bytes in %.2f s, above the cap", carried, span)
 	}
-	return fmt.Sprintf("sent %s/s through a cap of %s/s", humanize.IBytes(uint64(float64(carried)/span)), humanize.IBytes(uint64(b.Rate))), nil
+	perSecond := uint64(float64(carried) / span)
+	return fmt.Sprintf("sent %s/s through a cap of %s/s", humanize.IBytes(perSecond), humanize.IBytes(uint64(b.Rate))), nil
 }

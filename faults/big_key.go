@@ -40,7 +40,10 @@ func planNeighbour(layout Layout) error {
 
 // Plan implements Planner.
 func (*RemoveBigKey) Plan(layout Layout) (Needs, error) {
-	return Needs{}, cmp.Or(planNeighbour(layout), require(layout.Strikes == 1, "a key can be removed once, so remove_big_key takes no every"))
+	return Needs{}, cmp.Or(
+		planNeighbour(layout),
+		require(layout.Strikes == 1, "a key can be removed once, so remove_big_key takes no every"),
+	)
 }
 
 // Prepare implements Preparer.

@@ -24,13 +24,13 @@ type Kind struct {
 	Targets []string // those it accepts; the first is the default
 	Course  Course
 	New     func() Action // nil for a fault of your own
-	// Suits says whether a server has the abilities that the fault uses. It is asked before any
+	// CanTarget says whether a server has the abilities that the fault uses. It is asked before any
 	// server runs, so it may look only at the value's type. If it is nil, any server will do.
-	Suits func(Server) bool
+	CanTarget func(Server) bool
 }
 
-// Describer is an action of your own that says what kind of fault it is. Any other is named
-// after its type, takes any target, and is Held.
+// Describer is an action of your own that says what kind of fault it is. It must give the Course
+// unless that is Instant. Any other action is named after its type, takes any target, and is Held.
 type Describer interface {
 	Kind() Kind
 }

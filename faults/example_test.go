@@ -16,7 +16,7 @@ type dropHotKey struct{}
 func (dropHotKey) Kind() faults.Kind {
 	return faults.Kind{
 		Name: "drop_hot_key", Targets: []string{faults.Master}, Course: faults.Instant,
-		Suits: func(server faults.Server) bool {
+		CanTarget: func(server faults.Server) bool {
 			_, able := server.(faults.Keyspace)
 			return able
 		},

@@ -61,6 +61,7 @@ func (f Fault) Plan(layout Layout) (Needs, error) {
 type Action interface {
 	// Inject does the damage, and returns as soon as the fault is in place or, if it is
 	// Passing, under way. Even with an error, the effect's Undo reverses whatever was done.
+	// Without an error, call the effect's Prove: only that can cut a Passing fault short.
 	Inject(ctx context.Context, stage Stage) (Effect, error)
 }
 

@@ -14,9 +14,10 @@ type MaxMemory struct {
 
 // Plan implements Planner.
 func (m *MaxMemory) Plan(layout Layout) (Needs, error) {
+	lower := layout.MaxMemory == 0 || m.Limit < layout.MaxMemory
 	return Needs{MemoryLimit: true}, cmp.Or(
 		require(m.Limit > 0, "maxmemory needs a size, such as limit: 8mb"),
-		require(layout.MaxMemory == 0 || m.Limit < layout.MaxMemory, "the limit must be below redis.config.maxmemory, or it takes nothing away"),
+		require(lower, "the limit must be below redis.config.maxmemory, or it takes nothing away"),
 	)
 }
 

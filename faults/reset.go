@@ -17,7 +17,9 @@ type resettable interface {
 
 // Inject implements Action.
 func (*Reset) Inject(ctx context.Context, stage Stage) (Effect, error) {
-	counts, failures := together(ctx, stage, func(server resettable, _ context.Context) (int64, error) { return server.ResetConnections(), nil })
+	counts, failures := together(ctx, stage, func(server resettable, _ context.Context) (int64, error) {
+		return server.ResetConnections(), nil
+	})
 	return Effect{Prove: func(context.Context) (string, error) {
 		var broken int64
 		for _, n := range counts {

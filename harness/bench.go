@@ -107,7 +107,8 @@ func (r *BenchResult) measurePeer(ctx context.Context, lab *Lab) (err error) {
 }
 
 func benchAt(client string, rate float64) (*scenarios.Scenario, error) {
-	return scenarios.Parse("bench", fmt.Appendf(nil, benchScenario, benchKeys, benchValueSize, int64(rate)), scenarios.Override{Path: "app.client", Value: client})
+	text := fmt.Appendf(nil, benchScenario, benchKeys, benchValueSize, int64(rate))
+	return scenarios.Parse("bench", text, scenarios.Override{Path: "app.client", Value: client})
 }
 
 // roundRate keeps two digits.

@@ -19,11 +19,11 @@ type Live struct{ controls *trial.Live }
 // a switch that starts off. The scenario's faults, actions, cache writer and duration are left out.
 // Ready is called once, before the first bucket goes to observe.
 func (l *Lab) Play(ctx context.Context, s *scenarios.Scenario, ready func(*Live), observe func(record.Bucket)) error {
-	var theirShape *servers.Shape
-	if shape, borrowed := l.servers.Borrowed(); borrowed {
-		theirShape = &shape
+	var externalShape *servers.Shape
+	if shape, external := l.servers.ExternalShape(); external {
+		externalShape = &shape
 	}
-	planned, err := plan.Live(s, theirShape)
+	planned, err := plan.Live(s, externalShape)
 	if err != nil {
 		return err
 	}

@@ -35,8 +35,8 @@ func (l *Lab) runClaimed(ctx context.Context, planned *plan.Run, options Options
 
 // record writes the run's description to its folder, and then its trials.
 func (l *Lab) record(ctx context.Context, planned *plan.Run, options Options) (_ *record.Run, err error) {
-	if shape, borrowed := l.servers.Borrowed(); borrowed {
-		planned, err = planned.On(shape)
+	if shape, external := l.servers.ExternalShape(); external {
+		planned, err = planned.OnExternal(shape)
 		if err != nil {
 			return nil, err
 		}

@@ -69,7 +69,7 @@ func chooseRuntime(ctx context.Context, planned *plan.Run, wanted Runtime) (chos
 		}
 		return Local, installed, servers.FindPrograms().Err()
 	}
-	if cannot := planned.BeyondLocal(); cannot != "" {
+	if cannot := planned.WhyNotLocal(); cannot != "" {
 		why = "the local runtime cannot " + cannot
 		return chooseDocker(ctx, planned, why, errors.New(why))
 	}
@@ -132,7 +132,7 @@ func openExternal(ctx context.Context, options Options) (*servers.Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	shape, _ := lab.Borrowed()
+	shape, _ := lab.ExternalShape()
 	options.Notice(fmt.Sprintf("On your servers (%s), the lab uses the keys %s* and the schema %s, and removes them when it ends.",
 		plan.TopologyOf(shape), shape.Prefix, shape.Schema))
 	return lab, nil

@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -96,11 +97,24 @@ func (s *Scenario) checkLayers(root *node, strategy int) error {
 		if err := cmp.Or(checkOwnLayer(layer), strategies.Fits(layer, layers[:i])); err != nil {
 			return at.errorf("%v", err)
 		}
-		if checker, ok := layer.(strategies.Checker); ok {
-			if err := checker.Check(s.Env()); err != nil {
-				return at.errorf("%s: %v", kind.Name, err)
-			}
+		if err := checkNeeds(layer, s.Env()); err != nil {
+			return at.errorf("%s: %v", kind.Name, err)
 		}
+		if err := strategies.Switchable(layer); i >= len(own) && err != nil {
+			return at.errorf("%v", err)
+		}
+	}
+	return nil
+}
+
+func checkNeeds(layer strategies.Layer, env strategies.Env) error {
+	if checker, ok := layer.(strategies.Checker); ok {
+		if err := checker.Check(env); err != nil {
+			return err
+		}
+	}
+	if _, readsReplicas := layer.(strategies.ReplicaUser); readsReplicas && !env.Replicated {
+		return errors.New("it reads from replicas, and this topology has none")
 	}
 	return nil
 }

@@ -45,6 +45,9 @@ func (n *node) carrying(code any, builtIn bool) *node {
 
 func checkOwnLayer(layer strategies.Layer) error {
 	custom, ok := layer.(strategies.Custom)
+	if slotted, chooses := layer.(strategies.Slotted); chooses {
+		custom, ok = strategies.Wrap(slotted.Slot(), layer.Install), true
+	}
 	switch {
 	case !ok:
 		return nil

@@ -32,6 +32,14 @@ type describedFault struct {
 
 func (d *describedFault) Kind() faults.Kind { return d.kind }
 
+type misplacedLayer struct{ ownCode }
+
+func (*misplacedLayer) Slot() strategies.Slot { return 99 }
+
+type replicaLayer struct{ ownCode }
+
+func (*replicaLayer) ReadsReplicas() {}
+
 func withOwnCode(t *testing.T) (*Scenario, *ownCode) {
 	s, err := Parse("mine", []byte(`{scale: 1/2, traffic: [{rate: 100}], strategies: [{name: naive, use: [jitter]}]}`))
 	if err != nil {
@@ -78,6 +86,8 @@ func TestMistakesWithOwnCodeAreRefused(t *testing.T) {
 		"must match":           described(faults.Kind{Name: "@all"}),
 		"cannot target master": described(faults.Kind{Targets: []string{faults.Database}}),
 		"Options.Own":          func(s *Scenario) { s.Strategies[0].Use[1] = reader },
+		"its slot must be":     func(s *Scenario) { s.Strategies[0].Use[1] = &misplacedLayer{} },
+		"topology has none":    func(s *Scenario) { s.Strategies[0].Use[1] = &replicaLayer{} },
 		"its code is empty":    func(s *Scenario) { s.Strategies[0].Use[1] = strategies.Custom{} },
 		"a layer is a name":    func(s *Scenario) { s.Strategies[0].Use[1] = nil },
 		"unknown fault":        func(s *Scenario) { s.Faults[0].Action = nil },

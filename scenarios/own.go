@@ -101,7 +101,9 @@ func (s *Scenario) checkService(root *node, strategy int) error {
 	}
 	for i, fault := range s.Faults {
 		_, restarts := fault.Action.(*faults.RestartApp)
-		if (fault.Target == faults.App || fault.Target == faults.Instance) && !restarts {
+		onApp := fault.Target == faults.App || fault.Target == faults.Instance
+		builtIn := fault.Kind().New != nil // a user's own says for itself what it can target
+		if onApp && builtIn && !restarts {
 			return root.at("faults", i).errorf("the %s fault works only inside the lab's own app; a service can take restart_app", fault.Kind().Name)
 		}
 	}

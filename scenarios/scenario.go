@@ -140,8 +140,8 @@ type Strategy struct {
 // Later lists the layers that its actions switch on.
 func (s Strategy) Later() (layers []strategies.Layer) {
 	for _, action := range s.Actions {
-		if enable, ok := action.Step.(*actions.Enable); ok {
-			layers = append(layers, enable.Layer)
+		if switcher, ok := action.Step.(actions.Switcher); ok {
+			layers = append(layers, switcher.SwitchedLayer())
 		}
 	}
 	return layers
@@ -151,8 +151,8 @@ func (s Strategy) Later() (layers []strategies.Layer) {
 func (s Strategy) MostConnections(d Database) int {
 	most := d.Connections
 	for _, action := range s.Actions {
-		if pool, ok := action.Step.(*actions.Pool); ok {
-			most = max(most, pool.Connections)
+		if resizer, ok := action.Step.(actions.Resizer); ok {
+			most = max(most, resizer.PoolSize())
 		}
 	}
 	return most

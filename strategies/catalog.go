@@ -99,8 +99,11 @@ func KindOf(layer Layer) (Kind, bool) {
 		}
 	}
 	own := Kind{Name: naming.Own(unswitched(layer)), slot: front}
-	if custom, ok := unswitched(layer).(Custom); ok {
-		own.slot = custom.slot
+	switch layer := unswitched(layer).(type) {
+	case Custom:
+		own.slot = layer.slot
+	case Slotted:
+		own.slot = slot(layer.Slot())
 	}
 	return own, false
 }

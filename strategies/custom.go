@@ -17,6 +17,11 @@ const (
 	Writing      = Slot(writing)      // Path.Write is the write path
 )
 
+// Slotted is a Layer of your own that chooses its slot. Any other goes in Front.
+type Slotted interface {
+	Slot() Slot
+}
+
 // Custom is a layer from outside this package. Make one with Wrap or Replace.
 type Custom struct {
 	slot    slot

@@ -65,7 +65,7 @@ func (p *Plan) checkFaults() error {
 // checkAbility refuses a fault whose target lacks an ability that it uses.
 func (p *Plan) checkAbility(fault faults.Fault) error {
 	kind := fault.Kind()
-	if kind.Suits != nil && !kind.Suits(p.typeOf(fault.Target)) {
+	if kind.CanTarget != nil && !kind.CanTarget(p.typeOf(fault.Target)) {
 		return fmt.Errorf("the %s fault needs an ability that its target, %s, lacks", kind.Name, fault.Target)
 	}
 	return nil
@@ -84,16 +84,16 @@ func (p *Plan) typeOf(target string) faults.Server {
 	return (*fleet.Instance)(nil)
 }
 
-// CheckUnscheduled refuses a fault that cannot strike in live play: one on the database, which
+// CheckLiveFault refuses a fault that cannot strike in live play: one on the database, which
 // outlives the play, and one for which the servers would have had to be readied.
-func (p *Plan) CheckUnscheduled(fault faults.Fault) error {
+func (p *Plan) CheckLiveFault(fault faults.Fault) error {
 	needs, err := fault.Plan(p.Scenario.Layout(fault))
 	if err != nil {
 		return err
 	}
-	needs.RowKeys = false // the fleet always knows them
 	_, prepares := fault.Action.(faults.Preparer)
-	if prepares || needs != (faults.Needs{}) || fault.Target == faults.Database {
+	shapesServers := needs.PeerCut || needs.CPULimit || needs.MemoryLimit || needs.Masters != 0
+	if prepares || shapesServers || fault.Target == faults.Database {
 		return fmt.Errorf("%s on %s can be played only from a scenario", fault.Kind().Name, fault.Target)
 	}
 	return p.checkAbility(fault)

@@ -32,7 +32,7 @@ func (r *Run) Describe() *record.Run {
 		run.Windows = append(run.Windows, record.Window{Name: w.Name, Start: w.Start, Stop: stop})
 	}
 	for _, p := range r.Plans {
-		run.Strategies = append(run.Strategies, p.describe(r.borrowed))
+		run.Strategies = append(run.Strategies, p.describe(r.external))
 		for _, setting := range p.Scenario.Scaled() {
 			if !slices.Contains(run.Scale.Settings, setting) {
 				run.Scale.Settings = append(run.Scale.Settings, setting)
@@ -51,12 +51,12 @@ var (
 	hiddenBySchema  = append([]string{"lost_writes"}, hiddenByService...)
 )
 
-func (p *Plan) describe(borrowed bool) record.Strategy {
+func (p *Plan) describe(external bool) record.Strategy {
 	s := p.Scenario
 	described := record.Strategy{
 		Name: p.Name, Control: p.strategy.Control, Own: p.strategy.Own,
 		Capacity: s.Database.Capacity(), Timeout: s.App.Timeout, QueryTime: s.Database.QueryTime, Expiry: s.Expiry(),
-		Settings: p.settings(borrowed), Predictions: theory.Predict(s, p.strategy),
+		Settings: p.settings(external), Predictions: theory.Predict(s, p.strategy),
 	}
 	p.describeLayers(&described)
 	p.describeActions(&described)
@@ -71,7 +71,7 @@ func (p *Plan) describe(borrowed bool) record.Strategy {
 	case p.Fleet.OwnEncoding:
 		described.Unknowable = hiddenByReader
 	}
-	if borrowed {
+	if external {
 		described.Unknowable = append(slices.Clone(described.Unknowable), "redis_slow_commands")
 	}
 	return described

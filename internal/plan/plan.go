@@ -109,10 +109,10 @@ func (d draft) fleetConfig(table db.Table, mostConnections int) fleet.Config {
 
 func (d draft) serviceConfig(table db.Table) service.Config {
 	s := d.variant
-	beyondRedis := func(f faults.Fault) bool { return f.Target != faults.Redis && f.Target != faults.Master }
+	elsewhereThanMasters := func(f faults.Fault) bool { return f.Target != faults.Redis && f.Target != faults.Master }
 	config := service.Config{
 		App: s.App, TTL: s.Cache.TTL, Table: table, Connections: s.Database.Connections, Rows: s.Workload().Reach(),
-		MayLoseConnections: slices.ContainsFunc(s.Faults, beyondRedis),
+		MayLoseConnections: slices.ContainsFunc(s.Faults, elsewhereThanMasters),
 	}
 	if d.supplied.Service != nil {
 		config.Program = *d.supplied.Service

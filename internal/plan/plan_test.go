@@ -57,10 +57,10 @@ func TestEachLessonIsDescribedAsInItsReferenceRun(t *testing.T) {
 }
 
 // A method that is renamed or moved would otherwise show only as a refusal of a user's scenario.
-func TestEveryBuiltInFaultSuitsEachOfItsTargets(t *testing.T) {
+func TestEveryBuiltInFaultCanTargetEachOfItsTargets(t *testing.T) {
 	p := &Plan{App: Fleet}
 	for _, kind := range faults.Kinds() {
-		if kind.Suits == nil || kind.Suits(nameOnly{}) {
+		if kind.CanTarget == nil || kind.CanTarget(nameOnly{}) {
 			t.Errorf("%s declares no ability", kind.Name)
 		}
 		for _, target := range kind.Targets {
@@ -90,7 +90,7 @@ func (emptier) Inject(context.Context, faults.Stage) (faults.Effect, error) {
 }
 
 func (emptier) Kind() faults.Kind {
-	return faults.Kind{Suits: func(server faults.Server) bool {
+	return faults.Kind{CanTarget: func(server faults.Server) bool {
 		_, able := server.(faults.Keyspace)
 		return able
 	}}
@@ -193,7 +193,7 @@ func TestLivePlayTakesOnlyFaultsThatNeedNothingReadied(t *testing.T) {
 		{Target: faults.Master, Action: &faults.ListKeys{}}:        false,
 		{Target: faults.App, Action: &faults.Kill{}}:               false,
 	} {
-		if err := p.CheckUnscheduled(fault); (err == nil) != taken {
+		if err := p.CheckLiveFault(fault); (err == nil) != taken {
 			t.Errorf("%s on %s: %v", fault.Kind().Name, fault.Target, err)
 		}
 	}

@@ -22,7 +22,7 @@ type Run struct {
 	Plans    []*Plan
 
 	supplied Supplied
-	borrowed bool // the servers are a user's own
+	external bool // the servers are a user's own
 }
 
 // New plans a scenario with what its caller has supplied. An error is a *scenarios.Error.
@@ -57,14 +57,14 @@ func Outline(s *scenarios.Scenario) (*Run, error) {
 	return newRun(s, variants, Supplied{}), nil
 }
 
-// On plans the run again for a user's own servers, whose shape replaces the one that the scenario asks for.
-func (r *Run) On(shape servers.Shape) (*Run, error) {
+// OnExternal plans the run again for a user's own servers, whose shape replaces the one that the scenario asks for.
+func (r *Run) OnExternal(shape servers.Shape) (*Run, error) {
 	variants, err := variantsOf(r.Scenario.On(TopologyOf(shape), shape.Shards, shape.Replicas))
 	if err != nil {
 		return nil, err
 	}
 	placed := newRun(r.Scenario, variants, r.supplied)
-	placed.borrowed = true
+	placed.external = true
 	return placed, nil
 }
 
@@ -103,10 +103,10 @@ func newRun(s *scenarios.Scenario, variants []*scenarios.Scenario, supplied Supp
 
 // Live plans a scenario's first strategy to be steered by hand, on the lab's own servers or,
 // given their shape, on a user's. Each layer is behind a switch, and nothing is scheduled.
-func Live(s *scenarios.Scenario, borrowed *servers.Shape) (*Run, error) {
+func Live(s *scenarios.Scenario, external *servers.Shape) (*Run, error) {
 	placed := s
-	if borrowed != nil {
-		placed = s.On(TopologyOf(*borrowed), borrowed.Shards, borrowed.Replicas)
+	if external != nil {
+		placed = s.On(TopologyOf(*external), external.Shards, external.Replicas)
 	}
 	variant, err := placed.For(0)
 	if err != nil {

@@ -8,8 +8,8 @@ import (
 	"github.com/cachelab/cachelab/strategies"
 )
 
-// BeyondLocal names the first thing in the run that local processes cannot do, if there is any.
-func (r *Run) BeyondLocal() string {
+// WhyNotLocal names the first thing in the run that local processes cannot do, if there is any.
+func (r *Run) WhyNotLocal() string {
 	for _, p := range r.Plans {
 		s := p.Scenario
 		if image := cmp.Or(s.Redis.Image, s.Database.Image); image != "" {
@@ -31,7 +31,7 @@ func (r *Run) BeyondLocal() string {
 
 // CheckLocal refuses what local processes cannot do.
 func (r *Run) CheckLocal() error {
-	if cannot := r.BeyondLocal(); cannot != "" {
+	if cannot := r.WhyNotLocal(); cannot != "" {
 		cause := "the local runtime cannot " + cannot + "; use --runtime docker"
 		return &scenarios.Error{Source: r.Scenario.Name, Cause: cause}
 	}

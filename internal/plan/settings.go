@@ -19,9 +19,9 @@ func (s *settings) add(name, format string, args ...any) {
 }
 
 // settings says in words what a strategy ran on. It has no host and no command, since reports get passed around.
-func (p *Plan) settings(borrowed bool) []record.Setting {
+func (p *Plan) settings(external bool) []record.Setting {
 	var all settings
-	if borrowed {
+	if external {
 		all.add("Redis", "your own: %s, masters %d, replicas %d each, with its own settings. Its memory, keys and commands include those of its other clients",
 			p.Scenario.Redis.Topology, p.Redis.Shards, p.Redis.Replicas)
 	} else {

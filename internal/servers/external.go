@@ -69,8 +69,8 @@ func OpenExternal(ctx context.Context, redisURL, databaseURL string) (*Lab, erro
 	return lab, nil
 }
 
-// Borrowed is the shape of the servers, if they are not the lab's own.
-func (l *Lab) Borrowed() (Shape, bool) {
+// ExternalShape is the shape of the servers, if they are not the lab's own.
+func (l *Lab) ExternalShape() (Shape, bool) {
 	if l.external == nil {
 		return Shape{}, false
 	}

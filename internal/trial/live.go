@@ -92,7 +92,7 @@ func (l *Live) Switch(name string, on bool) error {
 
 // Strike injects a fault now: on the named node of Redis or, with no name, on its own target.
 func (l *Live) Strike(fault faults.Fault, node string, done func(record.Fault)) error {
-	if err := l.plan.CheckUnscheduled(fault); err != nil {
+	if err := l.plan.CheckLiveFault(fault); err != nil {
 		return err
 	}
 	stage := l.targets.Stage(fault)

@@ -119,7 +119,8 @@ func (t *trial) warm(ctx context.Context) (cautions []string, _ error) {
 	if err := t.nemesis.Prepare(t.plan.Scenario.Faults); err != nil {
 		return nil, t.blameScenario(err)
 	}
-	warmed, err := t.app.Warm(ctx, warm.New(t.plan.Warming, t.seed, t.redis, t.database))
+	on := warm.Servers{Redis: t.redis, Prefix: t.redis.Prefix, Database: t.database}
+	warmed, err := t.app.Warm(ctx, warm.New(t.plan.Warming, t.seed, on))
 	if err != nil {
 		return nil, t.blameScenario(err)
 	}

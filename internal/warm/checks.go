@@ -28,7 +28,7 @@ func (w *Warmer) checkKeys(ctx context.Context, keys *rowKeys, remedy string) (c
 
 func (w *Warmer) noKeysError(ctx context.Context, wanted, remedy string) error {
 	found := "Redis holds no key at all"
-	err := w.redis.EachKey(ctx, w.redis.Prefix+"*", func(key string) {
+	err := w.redis.EachKey(ctx, w.prefix+"*", func(key string) {
 		found = fmt.Sprintf("Redis holds keys such as %.80q", key)
 	})
 	cause := fmt.Sprintf("this scenario deletes or ages the rows' keys, and after warming there is none like %q. %s; %s",

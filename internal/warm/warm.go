@@ -31,17 +31,33 @@ type Config struct {
 	RowKeyFault bool // a fault will look for the rows' keys
 }
 
+// Redis is what warming needs of the topology.
+type Redis interface {
+	Endpoint() redis.Endpoint
+	AwaitReplicas(ctx context.Context) error
+	Snapshot(ctx context.Context) error
+	EachKey(ctx context.Context, pattern string, visit func(key string)) error
+}
+
+// Servers are those that a warmer uses.
+type Servers struct {
+	Redis    Redis
+	Prefix   string // of the lab's keys
+	Database db.Contents
+}
+
 // Warmer warms the cache of one trial.
 type Warmer struct {
 	config   Config
 	seed     int64
-	redis    *redis.Topology
+	redis    Redis
+	prefix   string
 	database db.Contents
 }
 
 // New makes a warmer for the given servers.
-func New(config Config, seed int64, cache *redis.Topology, database db.Contents) *Warmer {
-	return &Warmer{config: config, seed: seed, redis: cache, database: database}
+func New(config Config, seed int64, on Servers) *Warmer {
+	return &Warmer{config: config, seed: seed, redis: on.Redis, prefix: on.Prefix, database: on.Database}
 }
 
 // Result is a warm cache.

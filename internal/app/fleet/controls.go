@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/cachelab/cachelab/actions"
 	"github.com/cachelab/cachelab/internal/app"
@@ -30,14 +31,20 @@ func (f *Fleet) somePath() *strategies.Path {
 	return up[0].path
 }
 
-// flip does nothing to a layer that was not deployed behind a switch.
+// flip ends the trial if the layer was not deployed behind a switch, as its result would mislead.
 func (f *Fleet) flip(layer strategies.Layer, on bool) {
-	if flag, deployed := f.switches[nameOf(layer)]; deployed {
-		flag.Store(on)
+	flag, deployed := f.switches[nameOf(layer)]
+	if !deployed {
+		f.abort(fmt.Errorf("an action switched on %s, and did not declare it as an actions.Switcher", nameOf(layer)))
+		return
 	}
+	flag.Store(on)
 }
 
 func (f *Fleet) resizePool(ctx context.Context, connections int) error {
+	if most := f.config.Pool.Most; connections < 1 || connections > most {
+		return fmt.Errorf("the pool can have 1 to %d connections; declare a larger size as an actions.Resizer", most)
+	}
 	if err := f.database.pool.Resize(ctx, connections); err != nil {
 		return err
 	}

@@ -63,6 +63,7 @@ type Fleet struct {
 	config   Config
 	redis    Redis
 	recorder *engine.Recorder
+	abort    func(error) // ends the trial
 	database *database
 	switches map[string]*atomic.Bool // by a layer's name; an instance that restarts finds them as they were
 	retiring *retiring
@@ -78,7 +79,7 @@ func Open(ctx context.Context, config Config, servers Servers, env app.Env) (*Fl
 		return nil, err
 	}
 	f := &Fleet{
-		config: config, redis: servers.Redis, database: database, recorder: env.Recorder,
+		config: config, redis: servers.Redis, database: database, recorder: env.Recorder, abort: env.Abort,
 		switches: map[string]*atomic.Bool{}, retiring: &retiring{},
 	}
 	layers := slices.Clone(config.Layers)

@@ -2,6 +2,7 @@ package fleet_test
 
 import (
 	"context"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -36,6 +37,7 @@ type rig struct {
 	scenario *scenarios.Scenario
 	// meanwhile, if set, runs beside the traffic.
 	meanwhile func(*fleet.Fleet)
+	abort     func(error)
 }
 
 func newRig(t *testing.T, overrides ...scenarios.Override) *rig {
@@ -43,7 +45,7 @@ func newRig(t *testing.T, overrides ...scenarios.Override) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &rig{T: t, scenario: s}
+	return &rig{T: t, scenario: s, abort: func(err error) { t.Error(err) }}
 }
 
 func (r *rig) must(err error) {
@@ -70,7 +72,7 @@ func (r *rig) play() (record.Metrics, record.Closing) {
 		Redis:    fleet.Redis{Main: redis.Endpoint{Addrs: []string{"memory:0"}, Dial: cache.dial}, EachValue: cache.eachValue},
 		Database: database,
 	}
-	f, err := fleet.Open(ctx, p.Fleet, servers, app.Env{Recorder: recorder, Ledger: ledger})
+	f, err := fleet.Open(ctx, p.Fleet, servers, app.Env{Recorder: recorder, Ledger: ledger, Abort: r.abort})
 	r.must(err)
 	defer f.Close()
 
@@ -95,6 +97,8 @@ func TestTheEngineTheFleetAndTheCheckerWithNoServer(t *testing.T) {
 		singleflightQueriesOnceForEachInstance(t)
 		aWriteThatKeepsItsEntryIsConvicted(t)
 		aCrashFailsOnlyTheRequestsInFlight(t)
+		anOwnLayerTakesTheSlotThatItChooses(t)
+		undeclaredControlsAreRefused(t)
 	})
 }
 
@@ -148,5 +152,42 @@ func aCrashFailsOnlyTheRequestsInFlight(t *testing.T) {
 	inFlight := <-lost
 	if inFlight == 0 || int64(m.Failed) != inFlight || m.OK+m.Failed != m.Requests {
 		t.Errorf("a crash with %d in flight: %v failed, %v of %v right", inFlight, m.Failed, m.OK, m.Requests)
+	}
+}
+
+// loadCounter sits in the guard's slot, which only the misses reach.
+type loadCounter struct{ loads atomic.Int64 }
+
+func (*loadCounter) Slot() strategies.Slot { return strategies.Guard }
+
+func (c *loadCounter) Install(p *strategies.Path) {
+	load := p.Read
+	p.Read = func(ctx context.Context, request strategies.Request) (strategies.Answer, error) {
+		c.loads.Add(1)
+		return load(ctx, request)
+	}
+}
+
+func anOwnLayerTakesTheSlotThatItChooses(t *testing.T) {
+	r, counter := newRig(t), &loadCounter{}
+	r.scenario.Strategies[0].Use = []strategies.Layer{counter, &strategies.Singleflight{Context: "caller"}}
+	r.play()
+	if got := counter.loads.Load(); got != 4 {
+		t.Errorf("below singleflight it saw %d reads", got)
+	}
+}
+
+func undeclaredControlsAreRefused(t *testing.T) {
+	r := newRig(t)
+	refusals := make(chan error, 2)
+	r.abort = func(err error) { refusals <- err }
+	r.meanwhile = func(f *fleet.Fleet) {
+		controls := f.Controls().Actions
+		refusals <- controls.ResizePool(t.Context(), 201)
+		controls.SwitchOn(&strategies.Bulkhead{})
+	}
+	r.play()
+	if len(refusals) != 2 || <-refusals == nil {
+		t.Error("a pool that cannot grow, or a switch that is not there, passed in silence")
 	}
 }
