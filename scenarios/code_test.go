@@ -46,7 +46,7 @@ func withOwnCode(t *testing.T) (*Scenario, *ownCode) {
 		t.Fatal(err)
 	}
 	code := &ownCode{Limit: 100}
-	s.Faults = []faults.Fault{{Name: "trouble", At: time.Second, Target: faults.Master, Action: code}}
+	s.Faults = []faults.Fault{{Name: "trouble", At: time.Second, Action: code}}
 	s.Strategies[0].Use = append(s.Strategies[0].Use, code)
 	s.Strategies[0].Actions = []actions.Action{{At: time.Second, Step: code}}
 	return s, code
@@ -63,6 +63,9 @@ func TestOwnCodeReachesAVariantUntouched(t *testing.T) {
 	if fault.Action != code || strategy.Use[1] != code || strategy.Actions[0].Step != code {
 		t.Errorf("the variant has %+v and %+v", fault, strategy)
 	}
+	if fault.Target != faults.Master {
+		t.Errorf("its target defaults to %q", fault.Target)
+	}
 	if fault.At != 3*time.Second || code.Limit != 100 {
 		t.Errorf("the fault is due at %v, and its own field is %d", fault.At, code.Limit)
 	}
@@ -71,7 +74,7 @@ func TestOwnCodeReachesAVariantUntouched(t *testing.T) {
 func TestAStoredScenarioIsNotPlayedWithoutItsOwnCode(t *testing.T) {
 	s, _ := withOwnCode(t)
 	_, err := Parse("stored", s.YAML())
-	if err == nil || !strings.Contains(err.Error(), "own_own_code") {
+	if err == nil || !strings.Contains(err.Error(), `"own_own_code" is code in a Go program`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -79,7 +82,9 @@ func TestAStoredScenarioIsNotPlayedWithoutItsOwnCode(t *testing.T) {
 func TestMistakesWithOwnCodeAreRefused(t *testing.T) {
 	reader := strategies.Replace(func(*strategies.Path) strategies.Reader { return nil })
 	described := func(kind faults.Kind) func(*Scenario) {
-		return func(s *Scenario) { s.Faults[0].Action = &describedFault{kind: kind} }
+		return func(s *Scenario) {
+			s.Faults[0].Target, s.Faults[0].Action = faults.Master, &describedFault{kind: kind}
+		}
 	}
 	for wanted, change := range map[string]func(*Scenario){
 		"is a built-in fault":  described(faults.Kind{Name: "kill"}),

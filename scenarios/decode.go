@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/cachelab/cachelab/actions"
 	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/internal/naming"
 	"github.com/cachelab/cachelab/internal/suggest"
 	"github.com/cachelab/cachelab/strategies"
 	"github.com/cachelab/cachelab/workloads"
@@ -247,6 +249,9 @@ func choose[T any](what, name string, from []T, nameOf func(T) string) (chosen T
 	valid := names(from, nameOf)
 	if i := slices.Index(valid, strings.ToLower(name)); i >= 0 {
 		return from[i], nil
+	}
+	if naming.IsOwn(name) && slices.Contains([]string{"layer", "fault", "action"}, what) {
+		return chosen, fmt.Errorf("the %s %.60q is code in a Go program, so only that program can play it", what, name)
 	}
 	return chosen, suggest.Unknown(what, name, valid)
 }

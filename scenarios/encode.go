@@ -68,6 +68,9 @@ func encode(v reflect.Value, tag reflect.StructTag) *node {
 		}
 		return textNode(value.Fixed.String())
 	case faults.Fault:
+		if targets := value.Kind().Targets; value.Target == "" && len(targets) > 0 {
+			value.Target = targets[0]
+		}
 		return encodeFields(faultFields(&value)).carrying(value.Action, value.Kind().New != nil)
 	case actions.Action:
 		return encodeFields(actionFields(&value)).carrying(value.Step, value.Kind().New != nil)

@@ -23,3 +23,6 @@ func Own(value any) string {
 	words := wordStart.ReplaceAllString(name, "${1}_${2}")
 	return strings.TrimSuffix("own_"+strings.ToLower(words), "_")
 }
+
+// IsOwn says whether a name is one that Own gives.
+func IsOwn(name string) bool { return strings.HasPrefix(name, "own_") }

@@ -42,7 +42,7 @@ type Nemesis struct {
 	turns    map[time.Duration]chan struct{}
 	records  []record.Fault
 	cleanups []faults.Undo
-	failures []error // of undos
+	failures []error // that end the run
 }
 
 // New makes a nemesis that works until the context ends or Finish is called.
@@ -126,6 +126,8 @@ func (n *Nemesis) Finish() ([]record.Fault, error) {
 	slices.SortFunc(n.records, func(a, b record.Fault) int { return cmp.Compare(a.At, b.At) })
 	return n.records, errors.Join(n.failures...)
 }
+
+func (n *Nemesis) fail(err error) { n.locked(func() { n.failures = append(n.failures, err) }) }
 
 func (n *Nemesis) locked(change func()) {
 	n.mu.Lock()

@@ -54,7 +54,7 @@ func (h held) Inject(_ context.Context, stage faults.Stage) (faults.Effect, erro
 }
 
 // play schedules the faults in a trial of five seconds.
-func play(t *testing.T, all ...faults.Fault) (log []string, happened []record.Fault) {
+func play(t *testing.T, all ...faults.Fault) (log []string, happened []record.Fault, err error) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{zero: time.Now()}
 		n := New(t.Context(), w, w, 5*time.Second)
@@ -62,14 +62,10 @@ func play(t *testing.T, all ...faults.Fault) (log []string, happened []record.Fa
 			n.Schedule(fault)
 		}
 		time.Sleep(5 * time.Second)
-		var err error
 		happened, err = n.Finish()
-		if err != nil {
-			t.Fatal(err)
-		}
 		log = w.log
 	})
-	return log, happened
+	return log, happened, err
 }
 
 func wantLog(t *testing.T, got []string, wanted ...string) {
@@ -80,7 +76,7 @@ func wantLog(t *testing.T, got []string, wanted ...string) {
 }
 
 func TestFaultsThatAreDueTogetherStrikeInTheirOrder(t *testing.T) {
-	log, _ := play(t,
+	log, _, _ := play(t,
 		faults.Fault{At: time.Second, Action: held{name: "slow", takes: 100 * time.Millisecond}},
 		faults.Fault{At: time.Second, Action: held{name: "quick"}},
 	)
@@ -88,7 +84,7 @@ func TestFaultsThatAreDueTogetherStrikeInTheirOrder(t *testing.T) {
 }
 
 func TestEachStrikeIsUndoneAndRecorded(t *testing.T) {
-	log, happened := play(t, faults.Fault{At: time.Second, For: time.Second, Every: 2 * time.Second, Action: held{name: "a"}})
+	log, happened, _ := play(t, faults.Fault{At: time.Second, For: time.Second, Every: 2 * time.Second, Action: held{name: "a"}})
 	wantLog(t, log, "1s inject a", "2s undo a", "3s inject a", "4s undo a")
 	second := happened[1]
 	if second.Strike != 1 || second.Planned != 3*time.Second || second.Undone != 4*time.Second || second.Proof != "seen" {
@@ -97,7 +93,7 @@ func TestEachStrikeIsUndoneAndRecorded(t *testing.T) {
 }
 
 func TestOnlyTheDatabaseIsRestoredAfterTheTrial(t *testing.T) {
-	log, happened := play(t,
+	log, happened, _ := play(t,
 		faults.Fault{At: time.Second, Target: faults.Master, Action: held{name: "redis"}},
 		faults.Fault{At: 2 * time.Second, For: time.Minute, Target: faults.Database, Action: held{name: "database"}},
 	)
@@ -107,10 +103,10 @@ func TestOnlyTheDatabaseIsRestoredAfterTheTrial(t *testing.T) {
 	}
 }
 
-func TestAFaultWithNoProofHasFailedAndIsStillUndone(t *testing.T) {
-	log, happened := play(t, faults.Fault{At: time.Second, For: time.Second, Action: held{name: "a", noProof: true}})
+func TestAFaultWithNoProofEndsTheRunAndIsStillUndone(t *testing.T) {
+	log, _, err := play(t, faults.Fault{At: time.Second, For: time.Second, Action: held{name: "a", noProof: true}})
 	wantLog(t, log, "1s inject a", "2s undo a")
-	if happened[0].Failure == "" {
-		t.Errorf("it passed as %+v", happened[0])
+	if err == nil {
+		t.Error("it passed")
 	}
 }

@@ -3,6 +3,7 @@ package nemesis
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/cachelab/cachelab/faults"
@@ -66,7 +67,10 @@ func inject(ctx context.Context, fault faults.Fault, stage faults.Stage) (faults
 func (n *Nemesis) prove(ctx context.Context, fault faults.Fault, effect faults.Effect, undoAt time.Duration) (string, error) {
 	switch {
 	case effect.Prove == nil:
-		return "", errors.New("it gave no way to prove it")
+		// No other time or target would help, so this ends the run.
+		err := fmt.Errorf("the %s fault returned an Effect with no Prove", fault.Kind().Name)
+		n.fail(err)
+		return "", err
 	case fault.Kind().Course == faults.Passing:
 		return effect.Prove(n.playing)
 	case fault.For == 0:
@@ -83,7 +87,7 @@ func (n *Nemesis) undoAt(at time.Duration, undo faults.Undo) bool {
 		return false
 	}
 	if err := undo(n.run); err != nil {
-		n.locked(func() { n.failures = append(n.failures, err) })
+		n.fail(err)
 	}
 	return true
 }
