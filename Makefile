@@ -2,20 +2,23 @@ CACHELAB := bin/cachelab
 LINTER   := bin/golangci-lint-v2.15.0
 
 # docs/testing.md describes the tiers.
-RUNTIER     := go run ./internal/labtest/runtier
-TIER        := CGO_ENABLED=0 $(RUNTIER)
+TIER        := go run ./internal/labtest/runtier
 MEASURING   := -count=1 -p 1 -timeout 40m
 DOCKER_HALF := ^TestConforms/^docker$$
 QUICK       := -short -count=1 -vet=off -skip '$(DOCKER_HALF)'
-# These mostly compute or draw, which the race detector makes ten times slower.
-UNRACED     := -e /cmd/ -e /internal/gallery -e /internal/language -e /internal/report -e /internal/search \
-               -e /internal/architecture -e /internal/theory -e /plots -e /record -e /scenarios
-CI_TARGETS  := lint test test-race test-browser test-services test-conformance test-docker-smoke test-headlines
+# These only draw, which the race detector makes ten times slower.
+DRAWING     := -e /internal/gallery -e /internal/report
+# make test leaves the race detector off for these, which mostly compute. make test-race turns it on.
+UNRACED     := $(DRAWING) -e /cachetest -e /cmd/ -e /compose -e /internal/architecture -e /internal/language \
+               -e /internal/search -e /internal/theory -e /internal/web -e /plots -e /record -e /scenarios
+CI_TARGETS  := lint test test-browser test-services test-conformance test-docker-smoke test-headlines
 HEADLINES   := penetration breakdown avalanche failover
 NEED_CC     := command -v cc >/dev/null || bash scripts/install.sh gcc libc6-dev
 NEED_DOCKER := docker version >/dev/null 2>&1 || { echo "SKIPPED: no Docker engine answers."; exit 0; }
 # The property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
+# With one setting, the build, the linters and the tests share their compiled packages.
+export CGO_ENABLED := 0
 # The race detector would otherwise wait a second at the end of each package.
 export GORACE ?= atexit_sleep_ms=0
 
@@ -40,7 +43,7 @@ serve: setup ## Serve the workbench: make serve ARGS='--lang zh'
 	@$(CACHELAB) serve $(ARGS)
 
 build: ## Build bin/cachelab
-	CGO_ENABLED=0 go build -o $(CACHELAB) ./cmd/cachelab
+	go build -o $(CACHELAB) ./cmd/cachelab
 
 setup: build ## Install Redis and PostgreSQL if they are missing
 	@bash scripts/install.sh $$($(CACHELAB) doctor --packages)
@@ -52,7 +55,7 @@ images: build ## Build the Docker images, with or without an image registry
 # The layers' tests take longest, so they start first.
 test: setup ## Run the quick tests and a few whole runs, on real local servers, in about 2 minutes
 	@$(NEED_CC)
-	CGO_ENABLED=0 go test $(QUICK) $$(go list ./... | grep $(UNRACED))
+	go test $(QUICK) $$(go list ./... | grep $(UNRACED))
 	CGO_ENABLED=1 go test $(QUICK) -race $$(go list ./strategies ./... | grep -v $(UNRACED))
 	$(TIER) Smoke
 
@@ -60,11 +63,13 @@ test-all: test-ci test-rest ## Run the linters and every tier, each once
 
 test-ci: $(CI_TARGETS) ## Run what CI runs
 
-test-rest: test-long test-docker test-lessons test-workshop ## Run the tiers that CI leaves out
+test-rest: test-race test-long test-docker test-lessons test-workshop ## Run the tiers that CI leaves out
 
 test-race: setup ## Take every layer, fault and topology past the race detector
 	@$(NEED_CC)
-	CGO_ENABLED=1 $(RUNTIER) Race -race
+	CGO_ENABLED=1 $(TIER) Race -race
+	CGO_ENABLED=1 go test $(QUICK) -race $$(go list ./... | grep $(UNRACED) | grep -v $(DRAWING))
+	CGO_ENABLED=1 go test $(MEASURING) -race -run '^TestConforms' -skip '$(DOCKER_HALF)' ./cmd/...
 
 test-browser: setup ## Try the workbench in Chromium
 	@bash scripts/browser.sh
@@ -73,7 +78,7 @@ test-browser: setup ## Try the workbench in Chromium
 test-services: setup ## Try a user's own service, code and servers
 	@bash scripts/python.sh >/dev/null
 	$(TIER) Services
-	CGO_ENABLED=0 go test -C examples/library $(MEASURING) .
+	go test -C examples/library $(MEASURING) .
 
 test-conformance: setup ## Check each fault on local servers, and the lab against theory
 	$(TIER) Conformance
@@ -97,7 +102,7 @@ test-workshop: setup ## Run the commands of the workshop's handout, and the meta
 	$(TIER) Workshop
 
 test-harness: setup ## Run the harness's tests of every tier on local servers, in about 9 minutes
-	CGO_ENABLED=0 go test $(MEASURING) -skip '$(DOCKER_HALF)' ./harness/...
+	go test $(MEASURING) -skip '$(DOCKER_HALF)' ./harness/...
 
 verify: setup ## Run every lesson and check its expect lines, in about 30 minutes
 	@$(CACHELAB) run $$($(CACHELAB) list | cut -d ' ' -f 1) $(ARGS)
@@ -110,7 +115,7 @@ fuzz: ## Fuzz each parser for 30 s, or for FUZZTIME
 	@bash scripts/fuzz.sh
 
 bench: setup ## Measure the lab's own speed and memory, and the start-up of each topology
-	CGO_ENABLED=0 go test -run '^$$' -bench . -benchtime 1x -p 1 -timeout 40m ./cmd/... ./internal/servers/...
+	go test -run '^$$' -bench . -benchtime 1x -p 1 -timeout 40m ./cmd/... ./internal/servers/...
 
 recordings: setup ## Record the workshop's lessons again, for the workbench to play back
 	@bash scripts/recordings.sh
@@ -131,7 +136,7 @@ lint: $(LINTER) ## Run go vet, golangci-lint and the check of exported names
 	cd examples/library && go vet . && ../../$(LINTER) run
 
 $(LINTER):
-	GOBIN="$(CURDIR)/bin" CGO_ENABLED=0 go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
+	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
 	mv bin/golangci-lint $@
 
 clean: build ## Remove bin/, and servers left by a run that was killed; results stay
