@@ -35,6 +35,9 @@ type Run struct {
 	Expect      []string      `json:"expect"`
 	Skipped     []string      `json:"skipped"` // expect lines that name a deselected strategy
 	Environment Environment   `json:"environment"`
+	// Reads is empty unless the scenario is in production's numbers: it has keyspaces, reads, a
+	// hit_ratio or a capacity, or its scale shrinks the fleet.
+	Reads []Read `json:"reads,omitempty"`
 	// Budget is the time that was allowed for playing rounds until the verdict was sure.
 	// It is zero if the number of repeats was set beforehand, or if the run was cut short.
 	Budget time.Duration `json:"budget_ns,omitempty"`
@@ -50,6 +53,9 @@ type Scale struct {
 	Text     string   `json:"text"`
 	Factor   float64  `json:"factor"`
 	Settings []Scaled `json:"settings"`
+	Auto     bool     `json:"auto,omitempty"` // the lab chose it
+	// Untested says, a sentence each, what this scale could not test or has changed.
+	Untested []string `json:"untested,omitempty"`
 }
 
 // Scaled is a setting that was shrunk.
@@ -95,6 +101,11 @@ type Strategy struct {
 	// Expiry is when the TTL of keys that were warmed together runs out, or zero if not within the run.
 	Expiry   time.Duration `json:"expiry_ns"`
 	Settings []Setting     `json:"settings"` // of its servers and clients, so that none helps unseen
+
+	// Keyspaces is empty unless the run has Reads. Capacity is then in queries of the steady mix,
+	// writes among them, each of which holds a connection for MeanQueryTime. QueryTime is the shortest.
+	Keyspaces     []Keyspace    `json:"keyspaces,omitempty"`
+	MeanQueryTime time.Duration `json:"mean_query_time_ns,omitempty"`
 
 	Predictions []Prediction `json:"predictions,omitempty"`
 	// System is nil in a record that lacks it.

@@ -80,6 +80,11 @@ type Bucket struct {
 	SlowLog     []SlowCommand `json:"slow_log,omitempty"` // the slowest few
 	CacheWrites *CacheWrites  `json:"cache_writes,omitempty"`
 	Workers     *Workers      `json:"workers,omitempty"` // nil for a service
+
+	// Keyspaces follows the strategy's, and is nil if it has none or nothing happened in them.
+	Keyspaces []KeyspaceTally `json:"keyspaces,omitempty"`
+	// WriteWork is the connection time that DBWrites asked of the server that takes the loads, in a run with keyspaces.
+	WriteWork time.Duration `json:"write_work_ns,omitempty"`
 }
 
 // Histogram is a closed HDR histogram: pairs of microseconds and count, in order.
@@ -129,6 +134,8 @@ type Tally struct {
 	// One lost race gives a hot key dozens of stale answers, and is one episode.
 	StaleEpisodes int64 `json:"stale_episodes,omitempty"`
 	WrongEpisodes int64 `json:"wrong_episodes,omitempty"`
+	// Lookups are counted only in a run with keyspaces.
+	Lookups
 }
 
 // Loads counts reads of the database.
@@ -138,6 +145,8 @@ type Loads struct {
 	Lost      int64 `json:"lost"`      // were sent, and ended in an error
 	// Abandoned are those of the completed whose request's caller had given up by then.
 	Abandoned int64 `json:"abandoned,omitempty"`
+	// Work is the connection time that Demand asked for, at the usual query times, in a run with keyspaces.
+	Work time.Duration `json:"work_ns,omitempty"`
 }
 
 // Add adds other to the counts.
@@ -146,6 +155,7 @@ func (l *Loads) Add(other Loads) {
 	l.Completed += other.Completed
 	l.Lost += other.Lost
 	l.Abandoned += other.Abandoned
+	l.Work += other.Work
 }
 
 // Fault is a fault as it really happened.

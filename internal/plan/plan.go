@@ -72,10 +72,10 @@ func (d draft) build() *Plan {
 		Redis:        d.redisSpec(),
 		ReadReplicas: slices.ContainsFunc(d.strategy.Use, is[strategies.ReplicaUser]),
 		Table: db.Table{
-			Rows: s.Database.Rows, ValueSize: s.Database.ValueSize, CompressesTo: s.Database.CompressesTo,
+			{Count: s.Database.Rows, ValueSize: s.Database.ValueSize, CompressesTo: s.Database.CompressesTo},
 		},
 		Use: db.Use{
-			QueryTime: s.Database.QueryTime, WriteTime: s.Database.WriteTime,
+			QueryTimes: []time.Duration{s.Database.QueryTime}, WriteTime: s.Database.WriteTime,
 			Cores: s.Database.Cores, Writes: traffic.Writes(),
 		},
 		Connections: s.App.Pools() * d.pool().Most,

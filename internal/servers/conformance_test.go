@@ -106,7 +106,7 @@ func TestConformsInPostgresSurvivingPauseAndCrash(t *testing.T) {
 	eachLab(t, func(t *testing.T, lab *Lab) {
 		ctx := t.Context()
 		server := startDatabase(t, lab)
-		must(t, errors.Join(server.Reset(ctx, db.Table{Rows: 7, ValueSize: 50}, db.Use{}), server.Pause(ctx)))
+		must(t, errors.Join(server.Reset(ctx, db.Table{{Count: 7, ValueSize: 50}}, db.Use{QueryTimes: []time.Duration{0}}), server.Pause(ctx)))
 		brief, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
 		defer cancel()
 		if err := server.Ping(brief); !errors.Is(err, context.DeadlineExceeded) {

@@ -16,10 +16,10 @@ func TestConformsInHoldingAReplicaBehind(t *testing.T) {
 	labtest.In(t, labtest.Conformance)
 	labtest.EachRuntime(t, func(t *testing.T, runtime string) {
 		ctx, primary := t.Context(), startDatabase(t, openOn(t, runtime))
-		table := db.Table{Rows: 7, ValueSize: 50}
+		table := db.Table{{Count: 7, ValueSize: 50}}
 		const lag = 300 * time.Millisecond
 
-		must(t, primary.Reset(ctx, table, db.Use{Writes: true}))
+		must(t, primary.Reset(ctx, table, db.Use{QueryTimes: []time.Duration{0}, Writes: true}))
 		replica, err := primary.StartReplica(ctx, lag)
 		must(t, err)
 		func() {
@@ -31,7 +31,7 @@ func TestConformsInHoldingAReplicaBehind(t *testing.T) {
 		}()
 
 		// The next trial's replica begins with the table put back, however long its lag is.
-		use := db.Use{QueryTime: 50 * time.Millisecond, Cores: 2}
+		use := db.Use{QueryTimes: []time.Duration{50 * time.Millisecond}, Cores: 2}
 		must(t, primary.Reset(ctx, table, use))
 		replica, err = primary.StartReplica(ctx, time.Minute)
 		must(t, err)
@@ -80,7 +80,7 @@ func checkCostAndCount(t *testing.T, replica db.Replica, use db.Use) {
 		conns[i] = connect(t, replica)
 		defer conns[i].Close()
 	}
-	_, err := replica.SlowQueries(ctx, use.QueryTime)
+	_, err := replica.SlowQueries(ctx, use.QueryTime(0))
 	must(t, errors.Join(err, replica.ResetReads(ctx)))
 
 	began := time.Now()
@@ -95,7 +95,7 @@ func checkCostAndCount(t *testing.T, replica db.Replica, use db.Use) {
 		})
 	}
 	must(t, reads.Wait())
-	if took, least := time.Since(began), 3*2*use.QueryTime; took < least {
+	if took, least := time.Since(began), 3*2*use.QueryTime(0); took < least {
 		t.Errorf("the reads took %v, and the cores allow no less than %v", took, least)
 	}
 	count, err := replica.Reads(ctx)

@@ -40,7 +40,7 @@ func (p *process) Read(ctx context.Context, id int64) (checker.Reply, error) {
 		p.seen.found.Store(true)
 	case r.status != http.StatusNotFound:
 		return checker.Reply{}, p.seen.failure(http.MethodGet, r.status)
-	case id >= 1 && id <= p.table.Rows:
+	case id >= 1 && id <= p.table[0].Count:
 		p.seen.missed.Store(true)
 	}
 	if p.program.OwnSchema() {

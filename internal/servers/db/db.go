@@ -3,6 +3,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -19,6 +20,7 @@ type Server interface {
 	Close()
 
 	Connector
+	Slowed
 	Contents
 	Counter
 	ChangeLog
@@ -42,6 +44,7 @@ type Replica interface {
 	Close()
 
 	Connector
+	Slowed
 	Counter
 	// SlowQueries adds to the time for which each read holds its connection, with no lag.
 	SlowQueries(ctx context.Context, extra time.Duration) (override.Undo, error)
@@ -61,6 +64,8 @@ type Conn interface {
 	Prepare(ctx context.Context, writes bool) error
 	// Read takes the query time. A missing row is Absent, and no error.
 	Read(ctx context.Context, id int64) (Row, error)
+	// ReadMany is one query for ids of one keyspace, which may repeat. It gives a row for each, in their order.
+	ReadMany(ctx context.Context, ids []int64) ([]Row, error)
 	// Write stores or deletes the rows in one statement, and returns how many of them existed.
 	Write(ctx context.Context, rows []Row) (existed int64, err error)
 	// EachID is not counted as a read, and takes only the time of the scan itself.
@@ -75,12 +80,18 @@ type Connector interface {
 	Connect(ctx context.Context) (Conn, error)
 }
 
+// Slowed is a database whose reads a fault may have slowed.
+type Slowed interface {
+	// Slowdown is the time that SlowQueries adds to each read now. It does not ask the server, and never waits.
+	Slowdown() time.Duration
+}
+
 // Contents is the lab's own access to the table. It bypasses the link, and is not counted.
 type Contents interface {
 	// Reset readies the database for a trial: the table as it first was, the cost of
 	// each statement, and no connection or change log left from the trial before.
 	Reset(ctx context.Context, table Table, use Use) error
-	// EachRow visits the rows from the given id down to 1.
+	// EachRow visits the rows from the given id down to the first of its keyspace.
 	EachRow(ctx context.Context, from int64, visit func(id, version int64, value string) error) error
 	// EachVersion visits the given ids with their versions, 0 for one that was never stored.
 	EachVersion(ctx context.Context, ids []int64, visit func(id, version int64, absent bool)) error
@@ -130,4 +141,17 @@ type Meter interface {
 	// except for what a crash has erased.
 	Sample(ctx context.Context) (Activity, error)
 	Close()
+}
+
+// InOrder gives a row for each id from those that a query found. The others are absent.
+func InOrder(ids []int64, found []Row) []Row {
+	byID := make(map[int64]Row, len(found))
+	for _, row := range found {
+		byID[row.ID] = row
+	}
+	rows := make([]Row, len(ids))
+	for i, id := range ids {
+		rows[i] = cmp.Or(byID[id], Row{ID: id, Absent: true})
+	}
+	return rows
 }

@@ -6,33 +6,53 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/cachelab/cachelab/internal/rowid"
 )
 
-// Table is the contents of the database.
-type Table struct {
-	Rows, ValueSize int64
-	CompressesTo    float64 // zero for filler
+// Table is the contents of the database, for each keyspace in turn. Package rowid makes the ids.
+type Table []Rows
+
+// Rows are those of one keyspace. One that lives only in Redis has a Count of zero.
+type Rows struct {
+	Count, ValueSize int64
+	CompressesTo     float64 // zero for filler
 }
 
 // RandomDigits is how many begin each value. A hexadecimal digit holds half a byte, and the rest repeats.
-func (t Table) RandomDigits() int64 {
-	return min(t.ValueSize, int64(2*t.CompressesTo*float64(t.ValueSize)))
+func (r Rows) RandomDigits() int64 {
+	return min(r.ValueSize, int64(2*r.CompressesTo*float64(r.ValueSize)))
 }
 
-// Value is a later version of a row, of the same size and as compressible.
+// Value is a version of a row, of the same size as its first and as compressible.
 func (t Table) Value(id, version int64) string {
+	rows := t[rowid.Keyspace(id)]
 	word := fmt.Sprintf("%d.%d ", id, version)
-	if t.CompressesTo == 0 {
-		return strings.Repeat(word, int(t.ValueSize)/len(word)+1)[:t.ValueSize]
+	if rows.CompressesTo == 0 {
+		return strings.Repeat(word, int(rows.ValueSize)/len(word)+1)[:rows.ValueSize]
 	}
-	random := sha3.SumSHAKE128([]byte(word), int(t.RandomDigits()/2))
+	random := sha3.SumSHAKE128([]byte(word), int(rows.RandomDigits()/2))
 	digits := hex.EncodeToString(random)
-	return digits + strings.Repeat("0", int(t.ValueSize)-len(digits))
+	return digits + strings.Repeat("0", int(rows.ValueSize)-len(digits))
 }
 
 // Use is what a trial does with the table.
 type Use struct {
-	QueryTime, WriteTime time.Duration
-	Cores                int // statements at once; zero for no limit
-	Writes               bool
+	QueryTimes []time.Duration // of a read, for each keyspace; of a batch too, whatever its size
+	WriteTime  time.Duration
+	Cores      int // statements at once; zero for no limit
+	Writes     bool
+}
+
+// QueryTime is how long the read of an id takes.
+func (u Use) QueryTime(id int64) time.Duration { return u.QueryTimes[rowid.Keyspace(id)] }
+
+// SlowerBy adds to the time of every read.
+func (u Use) SlowerBy(extra time.Duration) Use {
+	times := make([]time.Duration, len(u.QueryTimes))
+	for i, usual := range u.QueryTimes {
+		times[i] = max(0, usual+extra)
+	}
+	u.QueryTimes = times
+	return u
 }

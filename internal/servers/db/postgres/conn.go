@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"net"
 	"time"
 
@@ -15,6 +14,8 @@ import (
 const (
 	// readQuery takes an id. A null prepares it at no cost.
 	readQuery = "SELECT id, version, value FROM read_item($1)"
+	// readManyQuery takes an array of ids, and likewise.
+	readManyQuery = "SELECT id, version, value FROM read_items($1)"
 	// writeQuery takes arrays of ids, versions and values, in which a null deletes,
 	// and returns how many of the rows existed. Nulls prepare it at no cost.
 	writeQuery = "SELECT write_items($1, $2, $3)"
@@ -65,6 +66,9 @@ func (s *Server) dialLink(ctx context.Context, _, _ string) (net.Conn, error) { 
 
 func (c *appConn) Prepare(ctx context.Context, writes bool) error {
 	_, err := c.conn.Exec(ctx, readQuery, nil)
+	if err == nil {
+		_, err = c.conn.Exec(ctx, readManyQuery, nil)
+	}
 	if err == nil && writes {
 		_, err = c.conn.Exec(ctx, writeQuery, nil, nil, nil)
 	}
@@ -72,21 +76,32 @@ func (c *appConn) Prepare(ctx context.Context, writes bool) error {
 }
 
 func (c *appConn) Read(ctx context.Context, id int64) (db.Row, error) {
-	return c.read(ctx, id, readQuery, id)
+	return only(c.read(ctx, []int64{id}, readQuery, id))
 }
 
-func (c *appConn) read(ctx context.Context, id int64, query string, args ...any) (db.Row, error) {
+func (c *appConn) ReadMany(ctx context.Context, ids []int64) ([]db.Row, error) {
+	return c.read(ctx, ids, readManyQuery, ids)
+}
+
+func (c *appConn) read(ctx context.Context, ids []int64, query string, args ...any) ([]db.Row, error) {
 	c.tally.BeginRead()
 	defer c.tally.EndRead()
-	var row db.Row
-	err := c.conn.QueryRow(ctx, query, args...).Scan(&row.ID, &row.Version, &row.Value)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return db.Row{ID: id, Absent: true}, nil
+	rows, _ := c.conn.Query(ctx, query, args...) // CollectRows returns the error
+	found, err := pgx.CollectRows(rows, func(from pgx.CollectableRow) (row db.Row, err error) {
+		err = from.Scan(&row.ID, &row.Version, &row.Value)
+		return row, err
+	})
+	if err != nil {
+		return nil, err
 	}
+	return db.InOrder(ids, found), nil
+}
+
+func only(rows []db.Row, err error) (db.Row, error) {
 	if err != nil {
 		return db.Row{}, err
 	}
-	return row, nil
+	return rows[0], nil
 }
 
 func (c *appConn) Write(ctx context.Context, rows []db.Row) (existed int64, err error) {

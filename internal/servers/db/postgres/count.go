@@ -19,7 +19,7 @@ func (s *Server) Reads(ctx context.Context) (db.ReadCount, error) {
 
 // readsSinceStart is PostgreSQL's own count of completed reads. A crash sets it back to zero.
 func (s *Server) readsSinceStart(ctx context.Context) (count int64, err error) {
-	query := `SELECT coalesce(sum(calls), 0)::bigint FROM pg_stat_statements WHERE query LIKE 'SELECT%FROM read_item(%'`
+	query := `SELECT coalesce(sum(calls), 0)::bigint FROM pg_stat_statements WHERE query LIKE 'SELECT%FROM read_item%(%'`
 	if s.external != nil {
 		query = `SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM reads`
 	}

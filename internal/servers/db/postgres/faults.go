@@ -18,17 +18,21 @@ func (s *Server) SlowQueries(ctx context.Context, extra time.Duration) (override
 }
 
 func (s *Server) applySlowdowns(ctx context.Context, extras []float64) error {
-	slowed := s.use
+	var slowdown time.Duration
 	for _, extra := range extras {
-		slowed.QueryTime += time.Duration(extra)
+		slowdown += time.Duration(extra)
 	}
+	s.slowdown.Store(int64(slowdown))
 	return s.IfRunning(ctx, func(ctx context.Context) error {
 		return s.admin(ctx, func(conn *pgx.Conn) error {
-			_, err := conn.Exec(ctx, s.readFunction(slowed))
+			_, err := conn.Exec(ctx, s.readFunctions(s.use.SlowerBy(slowdown)))
 			return err
 		})
 	})
 }
+
+// Slowdown implements db.Slowed.
+func (s *Server) Slowdown() time.Duration { return time.Duration(s.slowdown.Load()) }
 
 // TimeRead times one read that is not counted, and gives what it takes with no fault.
 func (s *Server) TimeRead(ctx context.Context) (took, usual time.Duration, err error) {
@@ -43,7 +47,7 @@ func (s *Server) timeRead(ctx context.Context, query string, args ...any) (took,
 	defer conn.Close(context.WithoutCancel(ctx))
 	began := time.Now()
 	_, err = conn.Exec(ctx, query, args...)
-	return time.Since(began), s.use.QueryTime, err
+	return time.Since(began), s.use.QueryTime(0), err
 }
 
 // tableLock is one session that holds the table for all the faults that want it held.

@@ -3,6 +3,7 @@ package postgres
 import (
 	"fmt"
 
+	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/internal/servers/db"
 )
 
@@ -17,24 +18,39 @@ func takeCore(use db.Use) string {
 	return fmt.Sprintf(lock, use.Cores)
 }
 
-// readFunction holds its connection for the query time, and an absent id costs the
-// same. It sees the row as it was when it began, as a slow query's snapshot would.
+// readFunctions are read_item and, for a batch, read_items.
+func (s *Server) readFunctions(use db.Use) string {
+	return s.readFunction(use, "read_item(wanted bigint)", "id = wanted", "wanted") + ";" +
+		s.readFunction(use, "read_items(wanted bigint[])", "id = ANY (wanted)", "wanted[1]")
+}
+
+// readFunction holds its connection for the query time of its first id's keyspace, and an absent id
+// costs the same. It sees the rows as they were when it began, as a slow query's snapshot would.
 // A null runs every statement too, or a session's first real read would be a burst of planning.
 // A service may call it, and may not read the table, since that would cost it nothing.
-func (s *Server) readFunction(use db.Use) string {
+func (s *Server) readFunction(use db.Use, signature, condition, firstID string) string {
 	var count string
 	if s.external != nil { // which may lack pg_stat_statements, and whose statistics are not the lab's to reset
-		count = "IF wanted <> 0 THEN PERFORM nextval('reads'); END IF;"
+		count = "IF " + firstID + " <> 0 THEN PERFORM nextval('reads'); END IF;"
 	}
 	return fmt.Sprintf(`
-		CREATE OR REPLACE FUNCTION read_item(wanted bigint) RETURNS SETOF items
+		CREATE OR REPLACE FUNCTION %s RETURNS SETOF items
 		LANGUAGE plpgsql SECURITY DEFINER AS $$
 		BEGIN
 			%s
-			RETURN QUERY SELECT * FROM items WHERE id = wanted AND value IS NOT NULL;
-			PERFORM pg_sleep(CASE WHEN wanted IS NULL THEN 0 ELSE %f END);
+			RETURN QUERY SELECT * FROM items WHERE %s AND value IS NOT NULL;
+			PERFORM pg_sleep(%s);
 			%s
-		END $$`, takeCore(use), use.QueryTime.Seconds(), count)
+		END $$`, signature, takeCore(use), condition, secondsFor(use, firstID), count)
+}
+
+// secondsFor is an expression for the query time of an id.
+func secondsFor(use db.Use, id string) string {
+	cases := fmt.Sprintf("CASE WHEN %s IS NULL THEN 0", id)
+	for keyspace := len(use.QueryTimes) - 1; keyspace > 0; keyspace-- {
+		cases += fmt.Sprintf(" WHEN %s >= %d THEN %f", id, rowid.Of(keyspace, 0), use.QueryTimes[keyspace].Seconds())
+	}
+	return fmt.Sprintf("%s ELSE %f END", cases, use.QueryTimes[0].Seconds())
 }
 
 // writeFunction commits at the end of the write time. A deleted row keeps its

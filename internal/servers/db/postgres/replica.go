@@ -18,7 +18,6 @@ import (
 type Replica struct {
 	*Server
 	turns atomic.Int64 // reads that have been dealt to the cores
-	extra atomic.Int64 // the time that faults add to each read
 }
 
 // StartReplica implements db.Replicable.

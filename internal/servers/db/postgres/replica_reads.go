@@ -12,15 +12,15 @@ import (
 // A standby cannot draw a turn from a sequence, and a new query time would reach it only after the lag.
 // A null core takes no lock.
 const replicaReadFunction = `
-	CREATE OR REPLACE FUNCTION read_item(wanted bigint, core bigint, seconds float8) RETURNS SETOF items
+	CREATE OR REPLACE FUNCTION read_items(wanted bigint[], core bigint, seconds float8) RETURNS SETOF items
 	LANGUAGE plpgsql AS $$
 	BEGIN
 		PERFORM pg_advisory_xact_lock(core);
-		RETURN QUERY SELECT * FROM items WHERE id = wanted AND value IS NOT NULL;
+		RETURN QUERY SELECT * FROM items WHERE id = ANY (wanted) AND value IS NOT NULL;
 		PERFORM pg_sleep(seconds);
 	END $$`
 
-const replicaReadQuery = "SELECT id, version, value FROM read_item($1, $2, $3)"
+const replicaReadQuery = "SELECT id, version, value FROM read_items($1, $2, $3)"
 
 // replicaConn implements db.Conn. The server refuses its writes.
 type replicaConn struct {
@@ -43,7 +43,11 @@ func (c *replicaConn) Prepare(ctx context.Context, _ bool) error {
 }
 
 func (c *replicaConn) Read(ctx context.Context, id int64) (db.Row, error) {
-	return c.read(ctx, id, replicaReadQuery, id, c.replica.nextCore(), c.replica.queryTime().Seconds())
+	return only(c.ReadMany(ctx, []int64{id}))
+}
+
+func (c *replicaConn) ReadMany(ctx context.Context, ids []int64) ([]db.Row, error) {
+	return c.read(ctx, ids, replicaReadQuery, ids, c.replica.nextCore(), c.replica.queryTime(ids[0]).Seconds())
 }
 
 // nextCore deals the reads to the cores in turn, as takeCore does. It is nil if there is no limit.
@@ -54,18 +58,18 @@ func (r *Replica) nextCore() *int64 {
 	return new(r.turns.Add(1) % int64(r.use.Cores))
 }
 
-func (r *Replica) queryTime() time.Duration { return r.use.QueryTime + time.Duration(r.extra.Load()) }
+func (r *Replica) queryTime(id int64) time.Duration { return r.use.QueryTime(id) + r.Slowdown() }
 
 // SlowQueries adds to the time for which each read holds its connection.
 func (r *Replica) SlowQueries(_ context.Context, extra time.Duration) (override.Undo, error) {
-	r.extra.Add(int64(extra))
+	r.slowdown.Add(int64(extra))
 	return func(context.Context) error {
-		r.extra.Add(-int64(extra))
+		r.slowdown.Add(-int64(extra))
 		return nil
 	}, nil
 }
 
 // TimeRead times one read that is not counted, and gives what it takes with no fault.
 func (r *Replica) TimeRead(ctx context.Context) (took, usual time.Duration, err error) {
-	return r.timeRead(ctx, `SELECT read_item(0, $1, $2)`, r.nextCore(), r.queryTime().Seconds())
+	return r.timeRead(ctx, `SELECT read_items('{0}', $1, $2)`, r.nextCore(), r.queryTime(0).Seconds())
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 
@@ -34,6 +35,7 @@ type Server struct {
 	table     db.Table // as loaded
 	use       db.Use   // by the latest trial
 	slowdowns override.Set
+	slowdown  atomic.Int64 // their sum, as a time.Duration
 	lock      tableLock
 
 	adminMu   sync.Mutex

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/internal/servers/db"
 )
 
@@ -15,12 +17,12 @@ func (s *Server) Reset(ctx context.Context, table db.Table, use db.Use) error {
 	s.tally.Enable(false) // until the lab's own app connects
 
 	statements := s.endSessions()
-	if table != s.table {
+	if !slices.Equal(table, s.table) {
 		statements = append(statements, s.createTable(table)...)
 	} else if s.use.Writes {
 		statements = append(statements, undoWrites(table)...)
 	}
-	statements = append(statements, s.readFunction(use), writeFunction(use), writeOneFunction)
+	statements = append(statements, s.readFunctions(use), writeFunction(use), writeOneFunction)
 	statements = append(statements, s.unlessExternal(`CHECKPOINT`)...) // or a crash would replay the load, or lose it
 	if err := s.execute(ctx, statements...); err != nil {
 		return err
@@ -58,9 +60,13 @@ func (s *Server) createTable(table db.Table) []string {
 		// A logged table would reach the subscribers of a publication FOR ALL TABLES, and stop them.
 		kind = "UNLOGGED TABLE"
 	}
-	create := fmt.Sprintf(`CREATE %s items AS
-		SELECT id, 1::bigint AS version, %s AS value FROM generate_series(1, %d::bigint) AS id`,
-		kind, firstValue(table), table.Rows)
+	var keyspaces []string
+	for i, rows := range table {
+		keyspaces = append(keyspaces, fmt.Sprintf(
+			`SELECT id, 1::bigint AS version, %s AS value FROM generate_series(%d::bigint, %d::bigint) AS id`,
+			firstValue(rows), rowid.Of(i, 1), rowid.Of(i, rows.Count)))
+	}
+	create := fmt.Sprintf(`CREATE %s items AS %s`, kind, strings.Join(keyspaces, " UNION ALL "))
 	return slices.Concat(
 		s.unlessExternal(
 			`CREATE EXTENSION IF NOT EXISTS pg_stat_statements`,
@@ -78,22 +84,25 @@ func (s *Server) createTable(table db.Table) []string {
 	)
 }
 
-func undoWrites(table db.Table) []string {
-	return []string{
-		fmt.Sprint(`DELETE FROM items WHERE id > `, table.Rows),
-		`UPDATE items SET version = 1, value = ` + firstValue(table) + ` WHERE version > 1`,
-		`VACUUM items`,
+func undoWrites(table db.Table) (statements []string) {
+	for i, rows := range table {
+		first, last, next := rowid.Of(i, 1), rowid.Of(i, rows.Count), rowid.Of(i+1, 0)
+		statements = append(statements,
+			fmt.Sprintf(`DELETE FROM items WHERE id > %d AND id < %d`, last, next),
+			fmt.Sprintf(`UPDATE items SET version = 1, value = %s WHERE version > 1 AND id BETWEEN %d AND %d`,
+				firstValue(rows), first, last))
 	}
+	return append(statements, `VACUUM items`)
 }
 
 // firstValue is an expression for version 1 of the row called id.
-func firstValue(table db.Table) string {
-	if table.CompressesTo == 0 {
-		return fmt.Sprintf(`rpad('', %d, md5(id::text))`, table.ValueSize)
+func firstValue(rows db.Rows) string {
+	if rows.CompressesTo == 0 {
+		return fmt.Sprintf(`rpad('', %d, md5(id::text))`, rows.ValueSize)
 	}
-	digits := table.RandomDigits()
+	digits := rows.RandomDigits()
 	random := fmt.Sprintf(`(SELECT string_agg(md5(id || '.' || i), '') FROM generate_series(0, %d) AS i)`, digits/32)
-	return fmt.Sprintf(`rpad(left(%s, %d), %d, '0')`, random, digits, table.ValueSize)
+	return fmt.Sprintf(`rpad(left(%s, %d), %d, '0')`, random, digits, rows.ValueSize)
 }
 
 // EachVersion implements db.Contents.
@@ -112,12 +121,13 @@ func (s *Server) EachVersion(ctx context.Context, ids []int64, visit func(id, ve
 	})
 }
 
-// EachRow visits the rows from the given id down to 1, uncounted and at no query time.
+// EachRow implements db.Contents.
 func (s *Server) EachRow(ctx context.Context, from int64, visit func(id, version int64, value string) error) error {
 	return s.admin(ctx, func(conn *pgx.Conn) error {
 		var id, version int64
 		var value string
-		rows, _ := conn.Query(ctx, `SELECT id, version, value FROM items WHERE id <= $1 ORDER BY id DESC`, from)
+		const query = `SELECT id, version, value FROM items WHERE id BETWEEN $1 AND $2 ORDER BY id DESC`
+		rows, _ := conn.Query(ctx, query, rowid.Of(rowid.Keyspace(from), 1), from)
 		_, err := pgx.ForEachRow(rows, []any{&id, &version, &value}, func() error { return visit(id, version, value) })
 		return err
 	})
