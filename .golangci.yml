@@ -251,6 +251,7 @@ linters:
           allow:
             - github.com/cachelab/cachelab/internal/docker$
             - github.com/cachelab/cachelab/internal/servers/db$
+            - github.com/cachelab/cachelab/internal/servers/db/mysql$
             - github.com/cachelab/cachelab/internal/servers/db/postgres$
             - github.com/cachelab/cachelab/internal/servers/host$
             - github.com/cachelab/cachelab/internal/servers/redis$
@@ -287,6 +288,7 @@ linters:
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
           allow:
+            - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/internal/servers/override$
         internal/servers/db/postgres:
           files: ["${base-path}/internal/servers/db/postgres/*.go", "!$test"]
@@ -294,6 +296,18 @@ linters:
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/message$
+            - github.com/cachelab/cachelab/internal/rowid$
+            - github.com/cachelab/cachelab/internal/servers/db$
+            - github.com/cachelab/cachelab/internal/servers/host$
+            - github.com/cachelab/cachelab/internal/servers/link$
+            - github.com/cachelab/cachelab/internal/servers/override$
+        internal/servers/db/mysql:
+          files: ["${base-path}/internal/servers/db/mysql/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/message$
+            - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/internal/servers/db$
             - github.com/cachelab/cachelab/internal/servers/host$
             - github.com/cachelab/cachelab/internal/servers/link$
@@ -423,6 +437,10 @@ linters:
           allow:
             - github.com/cachelab/cachelab/internal/lru$
             - github.com/cachelab/cachelab/internal/suggest$
+        internal/rowid:
+          files: ["${base-path}/internal/rowid/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
         internal/naming:
           files: ["${base-path}/internal/naming/*.go", "!$test"]
           list-mode: lax
@@ -463,6 +481,12 @@ linters:
           files: ["$all", "!$test", "!${base-path}/internal/servers/db/postgres/*.go", "!${base-path}/examples/**"]
           list-mode: lax
           deny: [{pkg: github.com/jackc/, desc: only internal/servers/db/postgres talks to PostgreSQL}]
+        mysql-driver:
+          files: ["$all", "!$test", "!${base-path}/internal/servers/db/mysql/*.go", "!${base-path}/examples/**"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/go-sql-driver/, desc: only internal/servers/db/mysql talks to MySQL}
+            - {pkg: github.com/go-mysql-org/, desc: only internal/servers/db/mysql talks to MySQL}
   exclusions:
     rules:
       # Files that were written are closed by name, and the error is checked.

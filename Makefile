@@ -46,8 +46,9 @@ serve: setup ## Serve the workbench: make serve ARGS='--lang zh'
 build: ## Build bin/cachelab
 	go build -o $(CACHELAB) ./cmd/cachelab
 
-setup: build ## Install Redis and PostgreSQL if they are missing
+setup: build ## Install Redis and PostgreSQL if they are missing; with ENGINE=mysql, MariaDB too
 	@bash scripts/install.sh $$($(CACHELAB) doctor --packages)
+	@$(if $(ENGINE),packages=$$($(CACHELAB) doctor --packages --engine '$(ENGINE)') && bash scripts/install.sh $$packages)
 
 images: build ## Build the Docker images, with or without an image registry
 	@bash scripts/images.sh

@@ -38,19 +38,24 @@ func (l *Lab) describe(ctx context.Context, planned *plan.Run) (*record.Run, err
 	run.Environment = environment()
 	run.Environment.Runtime, run.Environment.Docker = string(l.runtime), l.servers.Engine
 
-	var redisVersions, databaseVersions []string
+	var redisVersions []string
+	databaseVersions := map[string][]string{} // by product
 	for i, p := range planned.Plans {
 		redisImage, databaseImage := p.Scenario.Redis.Image, p.Scenario.Database.Image
 		redis, err := l.servers.RedisProgram(ctx, redisImage)
 		if err != nil {
 			return nil, err
 		}
-		database, err := l.servers.DatabaseProgram(ctx, databaseImage)
+		which, err := l.databaseOf(p)
+		if err != nil {
+			return nil, err
+		}
+		database, err := l.servers.DatabaseProgram(ctx, which)
 		if err != nil {
 			return nil, err
 		}
 		redisVersions = append(redisVersions, redis.Version)
-		databaseVersions = append(databaseVersions, database.Version)
+		databaseVersions[database.Name] = append(databaseVersions[database.Name], database.Version)
 		if redisImage != "" || databaseImage != "" {
 			images := message.New("setting.images", "redis", redis.Version, "redisImage", imageCalled(redisImage),
 				"database", database.Version, "databaseImage", imageCalled(databaseImage))
@@ -60,7 +65,11 @@ func (l *Lab) describe(ctx context.Context, planned *plan.Run) (*record.Run, err
 		}
 	}
 	run.Environment.Redis = run.Messages.Add(distinct(redisVersions))
-	run.Environment.PostgreSQL = run.Messages.Add(distinct(databaseVersions))
+	env := &run.Environment
+	fields := map[string]*string{"PostgreSQL": &env.PostgreSQL, "MySQL": &env.MySQL, "MariaDB": &env.MariaDB}
+	for product, versions := range databaseVersions {
+		*fields[product] = run.Messages.Add(distinct(versions))
+	}
 	return run, nil
 }
 

@@ -42,7 +42,7 @@ func newStanding(t *testing.T, spec labredis.Spec) standing {
 	t.Cleanup(func() { _ = lab.Close() })
 	cache := must(lab.StartRedis(ctx, spec))(t)
 	t.Cleanup(cache.Close)
-	database := must(lab.StartDatabase(ctx, "", 20))(t)
+	database := must(lab.StartDatabase(ctx, labservers.Database{}, 20))(t)
 	t.Cleanup(database.Close)
 
 	linked := database.(interface {

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 
+	"github.com/cachelab/cachelab/internal/plan"
 	"github.com/cachelab/cachelab/internal/servers"
 	"github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/internal/servers/redis"
@@ -10,13 +11,13 @@ import (
 	"github.com/cachelab/cachelab/scenarios"
 )
 
-// Lab keeps its PostgreSQL from one run to the next. Redis is new for each
+// Lab keeps its databases from one run to the next. Redis is new for each
 // trial all the same. It plays one run at a time.
 type Lab struct {
 	runtime   Runtime // never Auto
 	servers   *servers.Lab
-	databases map[string]keptDatabase // by image
-	redis     *redis.Topology         // for every trial, under Bench
+	databases map[servers.Database]keptDatabase
+	redis     *redis.Topology // for every trial, under Bench
 }
 
 type keptDatabase struct {
@@ -26,7 +27,7 @@ type keptDatabase struct {
 
 // OpenLab opens the options' Runtime, and also uses their URLs and Notice. A lab keeps that runtime,
 // and refuses a scenario that needs another. With no scenario to go by, Auto is Local if Redis and
-// PostgreSQL are installed, and otherwise Docker; ChooseRuntime chooses one for a scenario.
+// a database are installed, and otherwise Docker; ChooseRuntime chooses one for a scenario.
 func OpenLab(ctx context.Context, options Options) (*Lab, error) {
 	if options.Notice == nil {
 		options.Notice = func(string) {}
@@ -35,7 +36,7 @@ func OpenLab(ctx context.Context, options Options) (*Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Lab{runtime: runtime, servers: opened, databases: map[string]keptDatabase{}}, nil
+	return &Lab{runtime: runtime, servers: opened, databases: map[servers.Database]keptDatabase{}}, nil
 }
 
 // Run is the package's Run on this lab. It ignores the options that OpenLab uses.
@@ -54,21 +55,31 @@ func (l *Lab) Run(ctx context.Context, s *scenarios.Scenario, options Options) (
 	return l.runClaimed(ctx, planned, options, release)
 }
 
-// database starts PostgreSQL, unless one is running that accepts so many connections.
-func (l *Lab) database(ctx context.Context, image string, connections int) (db.Server, error) {
-	kept, running := l.databases[image]
+// databaseOf says which database a plan is played on.
+func (l *Lab) databaseOf(p *plan.Plan) (servers.Database, error) {
+	wanted := p.Scenario.Database
+	chosen, err := l.servers.ChooseDatabase(servers.Database{Engine: wanted.Engine, Image: wanted.Image})
+	if err != nil {
+		return chosen, p.Refusal(err.Error())
+	}
+	return chosen, nil
+}
+
+// database starts one, unless one is running that accepts so many connections.
+func (l *Lab) database(ctx context.Context, which servers.Database, connections int) (db.Server, error) {
+	kept, running := l.databases[which]
 	if running && kept.connections >= connections {
 		return kept.Server, nil
 	}
 	if running {
 		kept.Close()
-		delete(l.databases, image)
+		delete(l.databases, which)
 	}
-	started, err := l.servers.StartDatabase(ctx, image, connections)
+	started, err := l.servers.StartDatabase(ctx, which, connections)
 	if err != nil {
 		return nil, err
 	}
-	l.databases[image] = keptDatabase{started, connections}
+	l.databases[which] = keptDatabase{started, connections}
 	return started, nil
 }
 

@@ -31,11 +31,11 @@ func (l *Lab) Play(ctx context.Context, s *scenarios.Scenario, ready func(*Live)
 		return err
 	}
 	p := planned.Plans[0]
-	database, err := l.database(ctx, p.Scenario.Database.Image, p.Connections)
+	databases, err := l.databasesFor(ctx, planned.Plans)
 	if err != nil {
 		return err
 	}
-	on := trial.Servers{Lab: l.servers, Database: database}
+	on := trial.Servers{Lab: l.servers, Database: databases[0]}
 	return trial.Play(ctx, p, on, func(controls *trial.Live) { ready(&Live{controls}) }, observe)
 }
 

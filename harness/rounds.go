@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/internal/plan"
+	"github.com/cachelab/cachelab/internal/servers"
 	"github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/internal/trial"
 	"github.com/cachelab/cachelab/record"
@@ -72,7 +73,7 @@ type rounds struct {
 	lab       *Lab
 	run       *record.Run
 	planned   *plan.Run
-	databases map[string]db.Server // by image
+	databases []db.Server // for each plan
 	options   Options
 }
 
@@ -99,7 +100,7 @@ func (r rounds) play(ctx context.Context, repeat int) error {
 	plans := r.planned.Plans
 	progress := Progress{Trials: max(r.run.Repeats, repeat+1) * len(plans)}
 	for i, p := range plans {
-		on := trial.Servers{Lab: r.lab.servers, Database: r.databases[p.Scenario.Database.Image], Redis: r.lab.redis}
+		on := trial.Servers{Lab: r.lab.servers, Database: r.databases[i], Redis: r.lab.redis}
 		progress.Trial = repeat*len(plans) + i + 1
 		for attempt := range attempts {
 			progress.Opening = record.Opening{
@@ -119,20 +120,22 @@ func (r rounds) play(ctx context.Context, repeat int) error {
 	return nil
 }
 
-// databasesFor has one running for each image, with room for the largest pool.
-func (l *Lab) databasesFor(ctx context.Context, plans []*plan.Plan) (map[string]db.Server, error) {
-	connections := map[string]int{}
-	for _, p := range plans {
-		image := p.Scenario.Database.Image
-		connections[image] = max(connections[image], p.Connections)
+// databasesFor gives each plan its database. Plans with one engine and image share one, with room for the largest pool.
+func (l *Lab) databasesFor(ctx context.Context, plans []*plan.Plan) (databases []db.Server, err error) {
+	chosen := make([]servers.Database, len(plans))
+	connections := map[servers.Database]int{}
+	for i, p := range plans {
+		if chosen[i], err = l.databaseOf(p); err != nil {
+			return nil, err
+		}
+		connections[chosen[i]] = max(connections[chosen[i]], p.Connections)
 	}
-	databases := map[string]db.Server{}
-	for image, most := range connections {
-		server, err := l.database(ctx, image, most)
+	for _, which := range chosen {
+		server, err := l.database(ctx, which, connections[which])
 		if err != nil {
 			return nil, err
 		}
-		databases[image] = server
+		databases = append(databases, server)
 	}
 	return databases, nil
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cachelab/cachelab/internal/docker"
 	"github.com/cachelab/cachelab/internal/plan"
@@ -57,7 +58,8 @@ func chooseRuntime(ctx context.Context, planned *plan.Run, wanted Runtime) (chos
 	if err != nil {
 		return "", "", err
 	}
-	const installed = "Redis and PostgreSQL are installed"
+	engines := enginesOf(planned)
+	installed := programNames(engines, "and") + " are installed"
 	switch wanted {
 	case External:
 		return External, "", planned.CheckExternal()
@@ -67,16 +69,37 @@ func chooseRuntime(ctx context.Context, planned *plan.Run, wanted Runtime) (chos
 		if err := planned.CheckLocal(); err != nil {
 			return "", "", err
 		}
-		return Local, installed, servers.FindPrograms().Err()
+		return Local, installed, servers.CheckLocal(engines...)
 	}
 	if cannot := planned.WhyNotLocal(); cannot != "" {
 		why = "the local runtime cannot " + cannot
 		return chooseDocker(ctx, planned, why, errors.New(why))
 	}
-	if missing := servers.FindPrograms().Err(); missing != nil {
-		return chooseDocker(ctx, planned, "Redis or PostgreSQL is not installed", missing)
+	if missing := servers.CheckLocal(engines...); missing != nil {
+		return chooseDocker(ctx, planned, programNames(engines, "or")+" is not installed", missing)
 	}
 	return Local, installed, nil
+}
+
+// enginesOf lists the engines that a run's databases have, each once.
+func enginesOf(planned *plan.Run) (engines []string) {
+	for _, p := range planned.Plans {
+		engine := cmp.Or(p.Scenario.Database.Engine, servers.Postgres)
+		if !slices.Contains(engines, engine) {
+			engines = append(engines, engine)
+		}
+	}
+	return engines
+}
+
+// programNames gives a phrase such as "Redis and MariaDB".
+func programNames(engines []string, conjunction string) string {
+	names := []string{"Redis"}
+	for _, engine := range engines {
+		names = append(names, servers.LocalDatabase(engine).Name)
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
 }
 
 // chooseDocker also gives the error that ruled out Local, if no engine answers.

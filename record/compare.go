@@ -184,6 +184,7 @@ func (c *Comparison) sentence() Message {
 func (e Environment) differences(other Environment) []Difference {
 	return slices.DeleteFunc([]Difference{
 		{"cachelab", e.Cachelab, other.Cachelab}, {"Redis", e.Redis, other.Redis}, {"PostgreSQL", e.PostgreSQL, other.PostgreSQL},
+		{"MySQL", e.MySQL, other.MySQL}, {"MariaDB", e.MariaDB, other.MariaDB},
 		{"runtime", e.Runtime, other.Runtime}, {"OS", e.OS, other.OS}, {"CPU", e.CPU, other.CPU}, {"cores", fmt.Sprint(e.Cores), fmt.Sprint(other.Cores)},
 	}, func(d Difference) bool { return d.A == d.B })
 }

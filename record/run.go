@@ -150,7 +150,9 @@ type Environment struct {
 	Cachelab   string `json:"cachelab"`
 	Go         string `json:"go"`
 	Redis      string `json:"redis"`
-	PostgreSQL string `json:"postgresql"`
+	PostgreSQL string `json:"postgresql"` // empty if no strategy used it
+	MySQL      string `json:"mysql,omitempty"`
+	MariaDB    string `json:"mariadb,omitempty"`
 	Runtime    string `json:"runtime"`
 	Docker     string `json:"docker,omitempty"` // the engine's version
 	OS         string `json:"os"`

@@ -81,6 +81,9 @@ type Redis struct {
 
 // Database is the table, and what a read or a write of it costs.
 type Database struct {
+	// Engine is unset for postgres or, on a user's own server, for what that is. MariaDB also serves mysql.
+	Engine string `yaml:"engine,omitempty" oneof:"postgres mysql"`
+
 	Rows      int64 `yaml:"rows" range:"1..10000000000" scale:"yes"`
 	MaxID     int64 `yaml:"max_id" range:"1..1000000000000000"`
 	ValueSize int64 `yaml:"value_size" unit:"bytes" range:"1..1mb"`
@@ -89,7 +92,7 @@ type Database struct {
 	QueryTime    time.Duration `yaml:"query_time" range:"0s..1m"`
 	WriteTime    time.Duration `yaml:"write_time" range:"0s..1m"`
 	Connections  int           `yaml:"connections" range:"1..1000000" scale:"exact"`
-	// Cores is how many statements PostgreSQL works on at once. Zero: as many as it is sent.
+	// Cores is how many statements the database works on at once. Zero: as many as it is sent.
 	Cores int    `yaml:"cores,omitempty" range:"1..1000000" scale:"exact"`
 	Image string `yaml:"image,omitempty"` // for Docker; unset, the lab's own
 	// ReplicaLag sends the loads to a replica that is held so far behind. Zero: there is no replica.

@@ -4,21 +4,28 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cachelab/cachelab/harness"
 	"github.com/cachelab/cachelab/internal/servers"
+	"github.com/cachelab/cachelab/internal/servers/host"
 )
 
 func doctorCommand() *cobra.Command {
 	var onlyMissing, workshop bool
+	var engine string
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Say what this machine lacks, and how to install it", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if engine != servers.Postgres && engine != servers.MySQL {
+				return fmt.Errorf("--engine is postgres or mysql, not %q", engine)
+			}
 			programs := servers.FindPrograms()
+			needed := []host.Program{programs.Redis, servers.LocalDatabase(engine)}
 			if onlyMissing {
-				for _, p := range programs.All() {
+				for _, p := range needed {
 					if p.Problem != "" {
 						fmt.Println(p.Package)
 					}
@@ -26,17 +33,21 @@ func doctorCommand() *cobra.Command {
 				return nil
 			}
 			for _, p := range programs.All() {
-				if p.Problem == "" {
+				switch {
+				case p.Problem == "":
 					fmt.Printf("ok       %s %s at %s\n", p.Name, p.Version, p.Path)
-				} else {
+				case slices.Contains(needed, p):
 					fmt.Printf("missing  %s %s. Run: %s\n", p.Name, p.Problem, p.InstallCommand())
+				default:
+					fmt.Printf("absent   %s %s, which only its own database.engine needs. To get it, run: %s\n",
+						p.Name, p.Problem, p.InstallCommand())
 				}
 			}
 			hasDocker := examineDocker(cmd.Context())
 			for _, leftover := range servers.Leftovers(cmd.Context()) {
 				fmt.Printf("stale    %s was left by a run that was killed. Run: cachelab clean\n", leftover.Dir)
 			}
-			if programs.Err() != nil && !hasDocker {
+			if servers.CheckLocal(engine) != nil && !hasDocker {
 				return failure{code: exitServer}
 			} else if workshop {
 				return checkForWorkshop(cmd.Context())
@@ -45,6 +56,7 @@ func doctorCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&workshop, "workshop", false, "also run a short trial, and print ready or the --scale to use")
+	cmd.Flags().StringVar(&engine, "engine", servers.Postgres, "the database that you need: postgres or mysql")
 	cmd.Flags().BoolVar(&onlyMissing, "packages", false, "print only the names of the packages to install")
 	return cmd
 }

@@ -93,7 +93,7 @@ func (p *Plan) checkAbility(fault faults.Fault) error {
 func (p *Plan) typeOf(target string) faults.Server {
 	switch {
 	case target == faults.Database:
-		return servers.DatabaseType()
+		return servers.DatabaseType(p.Scenario.Database.Engine)
 	case target != faults.App && target != faults.Instance:
 		return (*redis.Node)(nil)
 	case p.App == Service:

@@ -108,7 +108,7 @@ func TestADescriptionHasAMessageForEachTextAndNoOther(t *testing.T) {
 
 // A method that is renamed or moved would otherwise show only as a refusal of a user's scenario.
 func TestEveryBuiltInFaultCanTargetEachOfItsTargets(t *testing.T) {
-	p := &Plan{App: Fleet}
+	p := &Plan{Scenario: new(scenarios.Scenario), App: Fleet}
 	for _, kind := range faults.Kinds() {
 		if kind.CanTarget == nil || kind.CanTarget(nameOnly{}) {
 			t.Errorf("%s declares no ability", kind.Name)

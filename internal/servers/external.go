@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cachelab/cachelab/internal/servers/db/postgres"
+	"github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/internal/servers/host"
 	"github.com/cachelab/cachelab/internal/servers/redis"
 )
@@ -16,10 +16,12 @@ import (
 // external is servers that already run. The lab starts and stops nothing, and leaves
 // only keys under its prefix and one schema, until it closes.
 type external struct {
-	redis    *redis.External
-	database *postgres.External
-	versions map[host.Kind]string
-	shape    Shape
+	redis           *redis.External
+	redisVersion    string
+	database        db.External
+	engine          string
+	databaseProgram host.Program
+	shape           Shape
 }
 
 // Shape is the topology of a Redis that already runs.
@@ -38,7 +40,7 @@ func OpenExternal(ctx context.Context, redisURL, databaseURL string) (*Lab, erro
 	prefix := "cachelab:" + id + ":"
 	schema := "cachelab_" + id
 	cache, redisErr := redis.ParseURL(redisURL, prefix)
-	database, databaseErr := postgres.ParseURL(databaseURL, schema)
+	database, engine, databaseErr := parseDatabaseURL(databaseURL, schema)
 	if err := errors.Join(redisErr, databaseErr); err != nil {
 		return nil, err
 	}
@@ -53,7 +55,7 @@ func OpenExternal(ctx context.Context, redisURL, databaseURL string) (*Lab, erro
 	if err != nil {
 		return nil, err
 	}
-	lab.external = &external{redis: cache, database: database, shape: Shape{
+	lab.external = &external{redis: cache, redisVersion: redisVersion, database: database, engine: engine, shape: Shape{
 		Cluster:   topology.IsCluster(),
 		Sentinels: topology.Sentinels > 0,
 		Shards:    topology.Shards,
@@ -61,11 +63,11 @@ func OpenExternal(ctx context.Context, redisURL, databaseURL string) (*Lab, erro
 		Prefix:    prefix,
 		Schema:    schema,
 	}}
-	databaseVersion, err := database.CreateSchema(ctx)
+	product, version, err := database.CreateSchema(ctx)
 	if err != nil {
 		return nil, errors.Join(err, lab.Close())
 	}
-	lab.external.versions = map[host.Kind]string{host.Redis: redisVersion, host.Postgres: databaseVersion}
+	lab.external.databaseProgram = host.Program{Name: product, Version: version}
 	return lab, nil
 }
 
@@ -83,7 +85,7 @@ func (e *external) close() error {
 	defer cancel()
 	var schemaErr, keysErr error
 	if err := e.database.DropSchema(ctx); err != nil {
-		schemaErr = fmt.Errorf("the schema %s is left in PostgreSQL: %w", e.shape.Schema, err)
+		schemaErr = fmt.Errorf("the schema %s is left in the database: %w", e.shape.Schema, err)
 	}
 	if err := e.redis.RemoveKeys(ctx); err != nil {
 		keysErr = fmt.Errorf("keys that begin with %s may be left in Redis: %w", e.shape.Prefix, err)

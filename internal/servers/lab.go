@@ -49,10 +49,10 @@ type programKey struct {
 	image string
 }
 
-// FindPrograms looks for the programs that OpenLocal needs.
+// FindPrograms looks for the programs that OpenLocal can use.
 func FindPrograms() host.Programs { return host.FindPrograms() }
 
-// OpenLocal opens a lab whose servers are child processes.
+// OpenLocal opens a lab whose servers are child processes. It needs Redis and a database of either engine.
 func OpenLocal() (*Lab, error) {
 	programs := FindPrograms()
 	if err := programs.Err(); err != nil {
@@ -100,7 +100,7 @@ func newLab(engine string) (*Lab, error) {
 	err = errors.Join(
 		lab.lock.Lock(),
 		os.WriteFile(filepath.Join(dir, markerFile), []byte(engine), 0o600),
-		// Others may pass through but not list it: under root, PostgreSQL runs as another user.
+		// Others may pass through but not list it: under root, the database runs as another user.
 		os.Chmod(dir, 0o711),
 	)
 	if err != nil {

@@ -86,7 +86,7 @@ func directClient(t *testing.T, r *redis.Topology, node *redis.Node) *goredis.Cl
 }
 
 func startDatabase(t *testing.T, lab *Lab) *postgres.Server {
-	server, err := lab.StartDatabase(t.Context(), "", 5)
+	server, err := lab.StartDatabase(t.Context(), Database{}, 5)
 	must(t, err)
 	t.Cleanup(server.Close)
 	return server.(*postgres.Server)

@@ -3,26 +3,19 @@ package servers
 import (
 	"context"
 
-	"github.com/cachelab/cachelab/internal/servers/db"
-	"github.com/cachelab/cachelab/internal/servers/db/postgres"
 	"github.com/cachelab/cachelab/internal/servers/host"
 	"github.com/cachelab/cachelab/internal/servers/redis"
 )
 
 // RedisProgram is the Redis of an image or, for none, of the runtime.
 func (l *Lab) RedisProgram(ctx context.Context, image string) (host.Program, error) {
+	if l.external != nil {
+		return host.Program{Version: l.external.redisVersion}, nil
+	}
 	return l.program(ctx, programKey{host.Redis, image})
 }
 
-// DatabaseProgram is the database of an image or, for none, of the runtime.
-func (l *Lab) DatabaseProgram(ctx context.Context, image string) (host.Program, error) {
-	return l.program(ctx, programKey{host.Postgres, image})
-}
-
 func (l *Lab) program(ctx context.Context, key programKey) (host.Program, error) {
-	if l.external != nil {
-		return host.Program{Version: l.external.versions[key.kind]}, nil
-	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if program, known := l.programs[key]; known {
@@ -39,6 +32,7 @@ func (l *Lab) setup(program host.Program) host.Setup {
 	return host.Setup{
 		Runtime:         l.runtime,
 		Program:         program.Path,
+		Product:         program.Name,
 		Password:        l.password,
 		ServicePassword: l.servicePassword,
 	}
@@ -55,31 +49,6 @@ func (l *Lab) StartRedis(ctx context.Context, spec redis.Spec) (*redis.Topology,
 	}
 	return redis.Start(ctx, l.setup(program), spec)
 }
-
-// StartDatabase makes a new database that accepts the given number of app
-// connections. An empty image means the runtime's own.
-func (l *Lab) StartDatabase(ctx context.Context, image string, connections int) (db.Server, error) {
-	server, err := l.startPostgres(ctx, image, connections)
-	if err != nil {
-		return nil, err // and not a nil pointer in an interface
-	}
-	return server, nil
-}
-
-func (l *Lab) startPostgres(ctx context.Context, image string, connections int) (*postgres.Server, error) {
-	if l.external != nil {
-		return l.external.database.Open(ctx, connections)
-	}
-	program, err := l.DatabaseProgram(ctx, image)
-	if err != nil {
-		return nil, err
-	}
-	return postgres.Start(ctx, l.setup(program), image, connections)
-}
-
-// DatabaseType is a nil value of the type that StartDatabase returns, so that
-// its abilities can be checked before a run. Call none of its methods.
-func DatabaseType() db.Server { return (*postgres.Server)(nil) }
 
 // StartService runs a shell command in the lab's working directory, with PORT and the given variables.
 func (l *Lab) StartService(name, command string, env []string) (*host.Service, error) {

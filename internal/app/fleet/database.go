@@ -33,7 +33,7 @@ type database struct {
 func openDatabase(ctx context.Context, config Config, servers Servers, env app.Env) (*database, error) {
 	pools, err := openPools(ctx, config, servers)
 	if err != nil {
-		return nil, fmt.Errorf("connecting to PostgreSQL: %w", err)
+		return nil, fmt.Errorf("connecting to the database: %w", err)
 	}
 	d := &database{
 		pools: pools, poolTimeout: config.App.PoolTimeout, counter: servers.Database,

@@ -77,7 +77,7 @@ func (m *meter) finish(ctx context.Context) (counts, error) {
 	for {
 		running, err := m.sample(ctx)
 		if err != nil {
-			return counts{}, fmt.Errorf("reading PostgreSQL's statistics: %w", err)
+			return counts{}, fmt.Errorf("counting the service's statements: %w", err)
 		}
 		if running == 0 || time.Now().After(deadline) {
 			return m.counts, nil

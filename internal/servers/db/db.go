@@ -130,7 +130,7 @@ type Shared interface {
 }
 
 // ErrSchema marks a service's own SQL that the database refused.
-var ErrSchema = errors.New("PostgreSQL refused the schema")
+var ErrSchema = errors.New("the database refused the schema")
 
 // Activity is what a service has completed since the last sample, and what it is running now.
 type Activity struct{ Reads, Writes, Running int64 }
@@ -141,6 +141,14 @@ type Meter interface {
 	// except for what a crash has erased.
 	Sample(ctx context.Context) (Activity, error)
 	Close()
+}
+
+// Only is the row of a query for one id.
+func Only(rows []Row, err error) (Row, error) {
+	if err != nil {
+		return Row{}, err
+	}
+	return rows[0], nil
 }
 
 // InOrder gives a row for each id from those that a query found. The others are absent.

@@ -38,7 +38,7 @@ const (
 		` && exec "$@"`
 )
 
-var usualPorts = map[Kind]int{Redis: 6379, Postgres: 5432}
+var usualPorts = map[Kind]int{Redis: 6379, Postgres: 5432, MySQL: 3306}
 
 func (d *dockerRuntime) newHost(ctx context.Context, spec Spec) (_ host, err error) {
 	h := &container{runtime: d, kind: spec.Kind, files: map[string][]byte{}}
@@ -65,7 +65,7 @@ func (d *dockerRuntime) newHost(ctx context.Context, spec Spec) (_ host, err err
 		}
 		own.Inside = h.gate.Container
 	}
-	own.Image = cmp.Or(spec.Image, docker.LabImage())
+	own.Image = cmp.Or(spec.Image, ownImage(spec.Kind))
 	own.Command = append([]string{"sh", "-c", startScript, "sh"}, spec.Argv(h.place())...)
 	if h.Container, err = d.engine.Create(ctx, own); err != nil {
 		return nil, err

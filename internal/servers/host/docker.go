@@ -63,14 +63,23 @@ var probes = map[Kind]string{
 	Redis: `p=$(command -v redis-server || command -v valkey-server) && echo "$p" && "$p" --version`,
 	Postgres: `p=$(PATH=$PATH:$(ls -d /usr/lib/postgresql/*/bin 2>/dev/null | tail -n 1) command -v postgres)` +
 		` && readlink -f "$p" && "$p" --version`,
+	MySQL: `p=$(command -v mariadbd || command -v mysqld) && readlink -f "$p" && "$p" --version`,
+}
+
+// ownImage is where a kind of server comes from, if the scenario names no image.
+func ownImage(kind Kind) string {
+	if kind == MySQL {
+		return docker.MySQLImage()
+	}
+	return docker.LabImage()
 }
 
 func (d *dockerRuntime) Find(ctx context.Context, kind Kind, image string) (Program, error) {
 	program := wantedPrograms().All()[kind]
-	if err := d.requireImage(ctx, image); err != nil {
+	if err := d.requireImage(ctx, kind, image); err != nil {
 		return program, err
 	}
-	image = cmp.Or(image, docker.LabImage())
+	image = cmp.Or(image, ownImage(kind))
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	probe := docker.Spec{Image: image, Command: []string{"sh", "-c", probes[kind]}, Labels: d.labels}
@@ -87,7 +96,10 @@ func (d *dockerRuntime) Find(ctx context.Context, kind Kind, image string) (Prog
 }
 
 // requireImage pulls nothing: a scenario that could fetch an image could run anything.
-func (d *dockerRuntime) requireImage(ctx context.Context, image string) error {
+func (d *dockerRuntime) requireImage(ctx context.Context, kind Kind, image string) error {
+	if image == "" && kind == MySQL {
+		return d.engine.EnsureMySQLImage(ctx, d.say)
+	}
 	if image == "" {
 		return d.engine.EnsureLabImage(ctx, d.say)
 	}
@@ -110,7 +122,7 @@ func (d *dockerRuntime) claimAddress(kind Kind) (netip.Addr, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	last := byte(firstNode)
-	if kind == Postgres {
+	if kind != Redis {
 		last = firstDatabase
 	}
 	for ; last <= lastNode; last++ {

@@ -24,6 +24,7 @@ type Runtime interface {
 type Setup struct {
 	Runtime  Runtime
 	Program  string // its path
+	Product  string // its Name
 	Password string // of the lab, and of other servers
 	// ServicePassword is for a user's service, and tells its connections from those of other servers.
 	ServicePassword string
@@ -36,6 +37,7 @@ type Kind int
 const (
 	Redis Kind = iota
 	Postgres
+	MySQL // or MariaDB
 )
 
 // Spec describes a server to be made.

@@ -36,8 +36,11 @@ func TempDir() string {
 
 func (l *localRuntime) Find(_ context.Context, kind Kind, _ string) (_ Program, err error) {
 	program := l.programs.All()[kind]
-	if kind == Postgres {
-		program.Path, err = filepath.EvalSymlinks(program.Path) // initdb lies beside the real one
+	if err := program.Err(); err != nil {
+		return program, err
+	}
+	if kind != Redis {
+		program.Path, err = filepath.EvalSymlinks(program.Path) // a database's tools lie by the real one
 	}
 	return program, err
 }
@@ -64,7 +67,7 @@ func (l *localRuntime) newHost(_ context.Context, spec Spec) (_ host, err error)
 	p.at.Direct = p.ports[0].Address
 	p.at.BusPort = p.ports[1].Port
 
-	if spec.Kind == Postgres {
+	if spec.Kind != Redis {
 		if p.user, err = unprivileged(); err != nil {
 			return nil, err
 		}
@@ -79,7 +82,7 @@ func (l *localRuntime) newHost(_ context.Context, spec Spec) (_ host, err error)
 
 func (*localRuntime) Close() error { return nil }
 
-// unprivileged returns the user to run PostgreSQL as, since it refuses root.
+// unprivileged returns the user to run a database as, since each refuses root.
 func unprivileged() (*syscall.Credential, error) {
 	if os.Geteuid() != 0 {
 		return nil, nil
@@ -91,5 +94,5 @@ func unprivileged() (*syscall.Credential, error) {
 			return &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}, errors.Join(uidErr, gidErr)
 		}
 	}
-	return nil, errors.New("PostgreSQL will not run as root, and there is no user postgres or nobody to run it as")
+	return nil, errors.New("the database will not run as root, and there is no user postgres or nobody to run it as")
 }

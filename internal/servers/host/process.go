@@ -43,7 +43,7 @@ func (p *process) put(name, content string) error {
 func (p *process) prepare(argv ...string) error {
 	out, err := p.command(argv).CombinedOutput()
 	if errors.Is(err, os.ErrPermission) && p.user != nil {
-		return fmt.Errorf("PostgreSQL runs as user %d, who cannot enter %s; "+
+		return fmt.Errorf("the database runs as user %d, who cannot enter %s; "+
 			"set TMPDIR to a folder that all may enter, such as /tmp", p.user.Uid, TempDir())
 	}
 	if err != nil {

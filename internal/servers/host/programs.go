@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,16 +22,18 @@ type Program struct {
 	Version string
 	Problem string // empty if it can be used
 
-	major, oldest int
+	kind   Kind
+	major  int
+	oldest string
 }
 
-// Programs is all that the local runtime needs.
+// Programs is all that the local runtime can use.
 type Programs struct {
-	Redis, Postgres Program
+	Redis, Postgres, MySQL Program
 }
 
 // All lists them.
-func (p Programs) All() []Program { return []Program{p.Redis, p.Postgres} }
+func (p Programs) All() []Program { return []Program{p.Redis, p.Postgres, p.MySQL} }
 
 // Where Debian and Homebrew put servers that they leave off the PATH.
 var (
@@ -42,18 +45,22 @@ var (
 )
 
 func wantedPrograms() Programs {
-	redis := Program{Name: "Redis", Package: "redis-server", oldest: 7}
-	postgres := Program{Name: "PostgreSQL", Package: "postgresql", oldest: 13}
+	redis := Program{Name: "Redis", Package: "redis-server", oldest: "7"}
+	postgres := Program{Name: "PostgreSQL", Package: "postgresql", kind: Postgres, oldest: "13"}
 	if usesBrew() {
 		redis.Package, postgres.Package = "redis", "postgresql@17"
 	}
-	return Programs{redis, postgres}
+	return Programs{redis, postgres, wantedMySQL()}
 }
 
 // FindPrograms looks on the PATH, then in the usual places.
 func FindPrograms() Programs {
 	wanted := wantedPrograms()
-	return Programs{wanted.Redis.find("redis-server", redisHomes), wanted.Postgres.find("postgres", postgresHomes)}
+	return Programs{
+		wanted.Redis.find("redis-server", redisHomes),
+		wanted.Postgres.find("postgres", postgresHomes),
+		findMySQL(),
+	}
 }
 
 func (p Program) find(file string, homes []string) Program {
@@ -90,7 +97,10 @@ var versionNumber = regexp.MustCompile(`(\d+)(\.\d+)*`)
 
 // found judges a program by what its --version printed.
 func (p Program) found(path, printed string) Program {
-	p = Program{Name: p.Name, Package: p.Package, Path: path, oldest: p.oldest}
+	p = Program{Name: p.Name, Package: p.Package, Path: path, kind: p.kind, oldest: p.oldest}
+	if p.kind == MySQL {
+		printed = p.identifyMySQL(printed)
+	}
 	if match := versionNumber.FindStringSubmatch(printed); match != nil {
 		p.Version = match[0]
 		p.major, _ = strconv.Atoi(match[1])
@@ -103,8 +113,8 @@ func (p Program) found(path, printed string) Program {
 		p.Problem = "is not installed"
 	case p.major == 0:
 		p.Problem = "does not run: " + p.Path + " --version failed"
-	case p.major < p.oldest:
-		p.Problem = fmt.Sprintf("is version %s, and the lab needs %d or later", p.Version, p.oldest)
+	case isOlder(versionNumber.FindString(printed), p.oldest):
+		p.Problem = fmt.Sprintf("is version %s, and the lab needs %s or later", p.Version, p.oldest)
 	}
 	return p
 }
@@ -123,15 +133,33 @@ func (p Program) InstallCommand() string {
 	return "sudo apt-get install " + p.Package
 }
 
-// Err says what is missing and how to get it.
-func (p Programs) Err() error {
+// Err says how to get it, if it cannot be used.
+func (p Program) Err() error {
+	if p.Problem == "" {
+		return nil
+	}
+	setup := "make setup"
+	if p.kind == MySQL {
+		setup += " ENGINE=mysql"
+	}
+	return fmt.Errorf("%s %s; run %s, or %s", p.Name, p.Problem, setup, p.InstallCommand())
+}
+
+// Lacks says which of the kinds are missing, and how to get them.
+func (p Programs) Lacks(kinds ...Kind) error {
 	var problems []error
-	for _, program := range p.All() {
-		if program.Problem != "" {
-			problem := fmt.Errorf("%s %s; run make setup, or %s",
-				program.Name, program.Problem, program.InstallCommand())
-			problems = append(problems, problem)
+	for kind, program := range p.All() {
+		if slices.Contains(kinds, Kind(kind)) {
+			problems = append(problems, program.Err())
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// Err says what is missing, unless there is Redis and a database of either engine.
+func (p Programs) Err() error {
+	if p.MySQL.Problem == "" {
+		return p.Lacks(Redis)
+	}
+	return p.Lacks(Redis, Postgres)
 }

@@ -11,9 +11,9 @@ func TestMissingOrOldProgramsAreNamed(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("PATH", t.TempDir())
 	find := func() Program {
-		return Program{Name: "Redis", Package: "pkg", oldest: 7}.find("redis-server", []string{home})
+		return Program{Name: "Redis", Package: "pkg", oldest: "7"}.find("redis-server", []string{home})
 	}
-	err := Programs{Redis: find()}.Err()
+	err := Programs{Redis: find()}.Lacks(Redis)
 	if err == nil || !strings.Contains(err.Error(), "Redis is not installed") ||
 		!strings.Contains(err.Error(), "install pkg") {
 		t.Errorf("with none: %v", err)
@@ -24,5 +24,23 @@ func TestMissingOrOldProgramsAreNamed(t *testing.T) {
 	}
 	if problem := find().Problem; !strings.Contains(problem, "6.0.16") {
 		t.Errorf("with an old one: %q", problem)
+	}
+}
+
+func TestMySQLIsToldFromMariaDB(t *testing.T) {
+	for printed, want := range map[string]string{
+		"/opt/MariaDB5/mysqld  Ver 8.0.36 for Linux (MySQL Community)": "MySQL 8.0.36 ",
+		"/usr/sbin/mysqld  Ver 10.11.6-MariaDB-0+deb12u1 for debian":   "MariaDB 10.11.6 ",
+		"mysqld  Ver 5.7.44 for Linux":                                 "MySQL 5.7.44 is version 5.7.44, and the lab needs 8 or later",
+		"mysqld  Ver 10.5.9-MariaDB on":                                "MariaDB 10.5.9 is version 10.5.9, and the lab needs 10.6 or later",
+	} {
+		found := wantedMySQL().found("mysqld", printed)
+		if got := found.Name + " " + found.Version + " " + found.Problem; got != want {
+			t.Errorf("%q is taken for %q", printed, got)
+		}
+	}
+	err := wantedMySQL().found("", "").Err()
+	if err == nil || !strings.Contains(err.Error(), "MySQL or MariaDB is not installed; run make setup ENGINE=mysql") {
+		t.Errorf("with none: %v", err)
 	}
 }

@@ -66,12 +66,9 @@ func StartService(spec ServiceSpec) (_ *Service, err error) {
 	}
 	defer readEnd.Close()
 
-	// The user's own addresses may be those of production.
-	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "REDIS_") || strings.HasPrefix(v, "PG") || strings.HasPrefix(v, "CACHELAB_")
-	})
 	cmd := exec.Command("sh", "-c", withWatchdog, "sh", spec.Command)
-	cmd.Env = slices.Concat(inherited, spec.Env, []string{"HOST=" + link.Loopback, fmt.Sprint("PORT=", s.port.Port)})
+	cmd.Env = slices.Concat(inherited(spec.Env), spec.Env,
+		[]string{"HOST=" + link.Loopback, fmt.Sprint("PORT=", s.port.Port)})
 	cmd.Stdout, cmd.Stderr = s.log, s.log
 	cmd.ExtraFiles = []*os.File{readEnd}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -84,6 +81,17 @@ func StartService(spec ServiceSpec) (_ *Service, err error) {
 		close(s.exited)
 	}()
 	return s, nil
+}
+
+// inherited is the user's environment without their own addresses, which may be those of production.
+// A service that is given no MySQL keeps its MYSQL_ variables, as it may use one beside the lab's database.
+func inherited(given []string) []string {
+	isMySQL := func(v string) bool { return strings.HasPrefix(v, "MYSQL_") }
+	onMySQL := slices.ContainsFunc(given, isMySQL)
+	return slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return strings.HasPrefix(v, "REDIS_") || strings.HasPrefix(v, "PG") || strings.HasPrefix(v, "CACHELAB_") ||
+			onMySQL && isMySQL(v)
+	})
 }
 
 // Addr is where it should listen.

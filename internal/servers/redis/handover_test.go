@@ -24,7 +24,7 @@ func must(t *testing.T, err error) {
 
 func startLocal(t *testing.T, spec Spec) *Topology {
 	programs := host.FindPrograms()
-	must(t, programs.Err())
+	must(t, programs.Redis.Err())
 	dir := t.TempDir()
 	setup := host.Setup{Runtime: host.NewLocal(programs, dir), Program: programs.Redis.Path, Password: rand.Text()}
 	topology, err := Start(t.Context(), setup, spec)

@@ -76,7 +76,7 @@ func (c *appConn) Prepare(ctx context.Context, writes bool) error {
 }
 
 func (c *appConn) Read(ctx context.Context, id int64) (db.Row, error) {
-	return only(c.read(ctx, []int64{id}, readQuery, id))
+	return db.Only(c.read(ctx, []int64{id}, readQuery, id))
 }
 
 func (c *appConn) ReadMany(ctx context.Context, ids []int64) ([]db.Row, error) {
@@ -95,13 +95,6 @@ func (c *appConn) read(ctx context.Context, ids []int64, query string, args ...a
 		return nil, err
 	}
 	return db.InOrder(ids, found), nil
-}
-
-func only(rows []db.Row, err error) (db.Row, error) {
-	if err != nil {
-		return db.Row{}, err
-	}
-	return rows[0], nil
 }
 
 func (c *appConn) Write(ctx context.Context, rows []db.Row) (existed int64, err error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/internal/servers/host"
 )
 
@@ -27,8 +28,8 @@ func ParseURL(text, schema string) (*External, error) {
 	parsed, err := url.Parse(text)
 	schemes := []string{"postgres", "postgresql"}
 	if err != nil || !slices.Contains(schemes, parsed.Scheme) || host.MisplacesPassword(parsed) {
-		return nil, host.BadURL("--database", "write postgres://user:password@host:5432/name, "+
-			"with any of @ : / ? # % in the password percent-encoded")
+		return nil, host.BadURL("--database", "write postgres://user:password@host:5432/name or "+
+			"mysql://user:password@host:3306, with any of @ : / ? # % in the password percent-encoded")
 	}
 	query := parsed.Query()
 	query.Set("search_path", schema)
@@ -75,23 +76,23 @@ func (e *External) connectDirect(ctx context.Context) (*pgx.Conn, error) {
 	return conn, nil
 }
 
-// CreateSchema makes the lab's schema, and returns the server's version.
-func (e *External) CreateSchema(ctx context.Context) (version string, err error) {
+// CreateSchema implements db.External.
+func (e *External) CreateSchema(ctx context.Context) (product, version string, err error) {
 	conn, err := e.dial(ctx)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	defer conn.Close(ctx)
 	// An interrupt must not leave it unknown whether there is a schema to drop.
 	if _, err := conn.Exec(context.WithoutCancel(ctx), `CREATE SCHEMA `+e.schema); err != nil {
-		return "", fmt.Errorf("the lab needs to create a schema in this database: %w", err)
+		return "", "", fmt.Errorf("the lab needs to create a schema in this database: %w", err)
 	}
 	e.created = true
 	version, _, _ = strings.Cut(conn.PgConn().ParameterStatus("server_version"), " ")
-	return version, nil
+	return "PostgreSQL", version, nil
 }
 
-// DropSchema ends the lab's sessions and removes its schema, if it made one.
+// DropSchema implements db.External.
 func (e *External) DropSchema(ctx context.Context) error {
 	if !e.created {
 		return nil
@@ -107,8 +108,8 @@ func (e *External) DropSchema(ctx context.Context) error {
 	return err
 }
 
-// Open puts a link in front of the server, if it has room for so many connections.
-func (e *External) Open(ctx context.Context, connections int) (*Server, error) {
+// Open implements db.External.
+func (e *External) Open(ctx context.Context, connections int) (db.Server, error) {
 	on, err := host.External("postgres", e.at)
 	if err != nil {
 		return nil, err
@@ -123,17 +124,13 @@ func (e *External) Open(ctx context.Context, connections int) (*Server, error) {
 	return s, nil
 }
 
-// checkSessions keeps the lab's pool from locking the server's other clients out.
 func checkSessions(ctx context.Context, conn *pgx.Conn, wanted int) error {
-	const spare = 10
 	const query = `SELECT current_setting('max_connections')::int
 		- current_setting('superuser_reserved_connections')::int
 		- sum(numbackends)::int FROM pg_stat_database`
 	var free int
-	err := conn.QueryRow(ctx, query).Scan(&free)
-	if err == nil && free < wanted+spare {
-		return fmt.Errorf("PostgreSQL has %d connections free, and the lab would take %d and leave %d for others; "+
-			"lower database.connections, or use --scale", free, wanted, spare)
+	if err := conn.QueryRow(ctx, query).Scan(&free); err != nil {
+		return err
 	}
-	return err
+	return db.CheckRoom("PostgreSQL", free, wanted)
 }

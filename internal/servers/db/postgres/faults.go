@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -14,25 +13,23 @@ import (
 
 // SlowQueries adds to the time for which each read holds its connection.
 func (s *Server) SlowQueries(ctx context.Context, extra time.Duration) (override.Undo, error) {
-	return s.slowdowns.Add(ctx, float64(extra), s.applySlowdowns)
+	return s.slowdowns.Add(ctx, extra, s.slowDown)
 }
 
-func (s *Server) applySlowdowns(ctx context.Context, extras []float64) error {
-	var slowdown time.Duration
-	for _, extra := range extras {
-		slowdown += time.Duration(extra)
+func (s *Server) slowDown(ctx context.Context, by time.Duration) error {
+	if s.standby { // it cannot change a function, so each read brings its time
+		return nil
 	}
-	s.slowdown.Store(int64(slowdown))
 	return s.IfRunning(ctx, func(ctx context.Context) error {
 		return s.admin(ctx, func(conn *pgx.Conn) error {
-			_, err := conn.Exec(ctx, s.readFunctions(s.use.SlowerBy(slowdown)))
+			_, err := conn.Exec(ctx, s.readFunctions(s.use.SlowerBy(by)))
 			return err
 		})
 	})
 }
 
 // Slowdown implements db.Slowed.
-func (s *Server) Slowdown() time.Duration { return time.Duration(s.slowdown.Load()) }
+func (s *Server) Slowdown() time.Duration { return s.slowdowns.Sum() }
 
 // TimeRead times one read that is not counted, and gives what it takes with no fault.
 func (s *Server) TimeRead(ctx context.Context) (took, usual time.Duration, err error) {
@@ -50,34 +47,17 @@ func (s *Server) timeRead(ctx context.Context, query string, args ...any) (took,
 	return time.Since(began), s.use.QueryTime(0), err
 }
 
-// tableLock is one session that holds the table for all the faults that want it held.
-type tableLock struct {
-	mu      sync.Mutex
-	holders int
-	conn    *pgx.Conn
-}
-
 // LockTable takes the lock that ALTER TABLE would, which stops every read.
-func (s *Server) LockTable(ctx context.Context) (_ override.Undo, err error) {
-	lock := &s.lock
-	lock.mu.Lock()
-	defer lock.mu.Unlock()
-	if lock.holders == 0 {
-		if lock.conn, err = s.connectDirect(ctx); err != nil {
+func (s *Server) LockTable(ctx context.Context) (override.Undo, error) {
+	return s.lock.Hold(ctx, func(ctx context.Context) (func(context.Context), error) {
+		conn, err := s.connectDirect(ctx)
+		if err != nil {
 			return nil, err
 		}
-		_, err = lock.conn.Exec(ctx, `BEGIN; LOCK TABLE items IN ACCESS EXCLUSIVE MODE`)
-	}
-	lock.holders++
-	return func(ctx context.Context) error {
-		lock.mu.Lock()
-		defer lock.mu.Unlock()
-		lock.holders--
-		if lock.holders == 0 {
-			_ = lock.conn.Close(ctx) // a crash may have ended the session, and the lock with it
-		}
-		return nil
-	}, err
+		_, err = conn.Exec(ctx, `BEGIN; LOCK TABLE items IN ACCESS EXCLUSIVE MODE`)
+		// A crash may have ended the session, and the lock with it.
+		return func(ctx context.Context) { _ = conn.Close(ctx) }, err
+	})
 }
 
 // TableLocked says whether a read of the table has to wait.

@@ -20,7 +20,7 @@ type meter struct {
 
 type statementCount struct {
 	calls int64
-	kind  statementKind
+	kind  db.StatementKind
 }
 
 // NewMeter implements db.Shared.
@@ -63,22 +63,16 @@ func (m *meter) Sample(ctx context.Context) (activity db.Activity, err error) {
 	rows, _ := m.conn.Query(ctx, callsQuery, serviceRole)
 	all, err := pgx.CollectRows(rows, pgx.RowToStructByPos[callsRow])
 	for _, row := range all {
-		kind, calls := m.newCalls(row)
-		switch kind {
-		case reading:
-			activity.Reads += calls
-		case writing:
-			activity.Writes += calls
-		}
+		activity.Count(m.newCalls(row))
 	}
 	return activity, err
 }
 
 // newCalls is how often a statement has completed since the last sample.
-func (m *meter) newCalls(row callsRow) (statementKind, int64) {
+func (m *meter) newCalls(row callsRow) (db.StatementKind, int64) {
 	seen := m.statements[row.ID]
 	if seen == nil {
-		seen = &statementCount{kind: kindOf(row.Text)}
+		seen = &statementCount{kind: db.KindOf(row.Text)}
 		m.statements[row.ID] = seen
 	}
 	calls := max(0, row.Calls-seen.calls)

@@ -43,6 +43,7 @@ func (s *Server) StartReplica(ctx context.Context, lag time.Duration) (db.Replic
 	r := &Replica{Server: newServer(on)}
 	r.setup = s.setup
 	r.use = s.use
+	r.standby = true
 	if err := r.follow(ctx, s); err != nil {
 		r.Close()
 		return nil, fmt.Errorf("starting the database's replica: %w", err)

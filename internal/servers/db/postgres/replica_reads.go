@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/internal/servers/db"
-	"github.com/cachelab/cachelab/internal/servers/override"
 )
 
 // replicaReadFunction is readFunction for a standby, whose caller names the core and the query time.
@@ -43,7 +42,7 @@ func (c *replicaConn) Prepare(ctx context.Context, _ bool) error {
 }
 
 func (c *replicaConn) Read(ctx context.Context, id int64) (db.Row, error) {
-	return only(c.ReadMany(ctx, []int64{id}))
+	return db.Only(c.ReadMany(ctx, []int64{id}))
 }
 
 func (c *replicaConn) ReadMany(ctx context.Context, ids []int64) ([]db.Row, error) {
@@ -59,15 +58,6 @@ func (r *Replica) nextCore() *int64 {
 }
 
 func (r *Replica) queryTime(id int64) time.Duration { return r.use.QueryTime(id) + r.Slowdown() }
-
-// SlowQueries adds to the time for which each read holds its connection.
-func (r *Replica) SlowQueries(_ context.Context, extra time.Duration) (override.Undo, error) {
-	r.slowdown.Add(int64(extra))
-	return func(context.Context) error {
-		r.slowdown.Add(-int64(extra))
-		return nil
-	}, nil
-}
 
 // TimeRead times one read that is not counted, and gives what it takes with no fault.
 func (r *Replica) TimeRead(ctx context.Context) (took, usual time.Duration, err error) {

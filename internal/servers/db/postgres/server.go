@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path"
 	"sync"
-	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/internal/servers/host"
 	"github.com/cachelab/cachelab/internal/servers/link"
-	"github.com/cachelab/cachelab/internal/servers/override"
 )
 
 // Server is a PostgreSQL behind its link. It implements db.Server.
@@ -28,15 +26,15 @@ type Server struct {
 	setup       host.Setup
 	image       string
 	connections int
+	standby     bool
 
 	appConfig func() (*pgx.ConnConfig, error)
 	tally     db.Tally
 
 	table     db.Table // as loaded
 	use       db.Use   // by the latest trial
-	slowdowns override.Set
-	slowdown  atomic.Int64 // their sum, as a time.Duration
-	lock      tableLock
+	slowdowns db.Slowdowns
+	lock      db.TableLock
 
 	adminMu   sync.Mutex
 	adminConn *pgx.Conn // kept open, so that counting before a crash does not delay it
@@ -49,7 +47,7 @@ func newServer(on *host.Server) *Server {
 }
 
 // Start makes a new database that accepts the given number of app connections.
-func Start(ctx context.Context, setup host.Setup, image string, connections int) (*Server, error) {
+func Start(ctx context.Context, setup host.Setup, image string, connections int) (db.Server, error) {
 	on, err := host.NewServer(ctx, setup.Runtime, host.Spec{
 		Name:  "postgres",
 		Image: image,
@@ -129,13 +127,13 @@ func (s *Server) Start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.slowdowns.Reapply(ctx, s.applySlowdowns)
+	return s.slowdowns.Reapply(ctx, s.slowDown)
 }
 
 // Resume ends one pause.
 func (s *Server) Resume(ctx context.Context) error {
 	err := s.Server.Resume(ctx)
-	return errors.Join(err, s.slowdowns.Reapply(ctx, s.applySlowdowns))
+	return errors.Join(err, s.slowdowns.Reapply(ctx, s.slowDown))
 }
 
 // URL leads through the link, as the superuser.

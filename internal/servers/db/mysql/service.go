@@ -1,0 +1,77 @@
+package mysql
+
+import (
+	"context"
+	"fmt"
+	"net"
+
+	"github.com/cachelab/cachelab/internal/servers/db"
+	"github.com/cachelab/cachelab/internal/servers/link"
+)
+
+// serviceUser is the account of a user's service, and the database that holds a schema of its own.
+const serviceUser = "service"
+
+func (s *Server) serviceLogin(database string) login {
+	return newLogin(s.Place.Direct, serviceUser, s.setup.ServicePassword, database)
+}
+
+// ServiceEnv implements db.Shared. The variables have the names that the mysql client and the official images use.
+func (s *Server) ServiceEnv(ctx context.Context, schema string) ([]string, error) {
+	database := labSchema
+	if schema != "" {
+		database = serviceUser
+		if err := s.createServiceDatabase(ctx, schema); err != nil {
+			return nil, err
+		}
+	}
+	if s.serviceRelay == nil {
+		relay, err := link.NewRelay(s.dialForService)
+		if err != nil {
+			return nil, err
+		}
+		s.serviceRelay = relay
+	}
+	return []string{
+		"DATABASE_URL=" + s.serviceLogin(database).url(s.serviceRelay.Addr()),
+		"MYSQL_HOST=" + link.Loopback,
+		fmt.Sprint("MYSQL_PORT=", s.serviceRelay.Port()),
+		fmt.Sprint("MYSQL_TCP_PORT=", s.serviceRelay.Port()),
+		"MYSQL_USER=" + serviceUser,
+		"MYSQL_PASSWORD=" + s.setup.ServicePassword,
+		"MYSQL_PWD=" + s.setup.ServicePassword,
+		"MYSQL_DATABASE=" + database,
+	}, nil
+}
+
+func (s *Server) dialForService(ctx context.Context) (net.Conn, error) {
+	conn, err := s.Dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return newTap(conn, &s.answered), nil
+}
+
+func (s *Server) createServiceDatabase(ctx context.Context, schema string) error {
+	err := s.execute(ctx,
+		`DROP DATABASE IF EXISTS `+serviceUser,
+		`CREATE DATABASE `+serviceUser,
+		fmt.Sprintf(`GRANT ALL ON %[1]s.* TO %[1]s`, serviceUser),
+		`SET GLOBAL log_bin_trust_function_creators = ON`, // or only a superuser could make a function or a trigger
+	)
+	if err != nil {
+		return err
+	}
+	owner := s.serviceLogin(serviceUser)
+	owner.config.MultiStatements = true
+	session, err := owner.open(nil)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	_, err = session.ExecContext(ctx, schema)
+	if answer, refused := refusal(err); refused {
+		return fmt.Errorf("%w: %s", db.ErrSchema, answer.Message)
+	}
+	return err
+}
