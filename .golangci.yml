@@ -127,6 +127,7 @@ linters:
             - github.com/cachelab/cachelab/record$
             - github.com/cachelab/cachelab/scenarios$
             - github.com/cachelab/cachelab/strategies$
+            - github.com/cachelab/cachelab/workloads$
         internal/trial:
           files: ["${base-path}/internal/trial/*.go", "!$test"]
           list-mode: lax

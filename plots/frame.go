@@ -3,6 +3,7 @@ package plots
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
@@ -30,6 +31,7 @@ type provenance struct {
 	overrides   []string
 	environment record.Environment
 	notes       []message.Message // sentences
+	longNotes   int               // how many of them take up to a line
 	stamp       message.Message   // a warning, if they cannot all be trusted
 }
 
@@ -39,11 +41,18 @@ func (s subject) provenance() provenance {
 	if run.Scale != nil {
 		p.notes = append(p.notes, message.New("chart.scaled", "scale", run.Scale.Text))
 	}
+	if i := slices.IndexFunc(s.rows, func(r row) bool { return r.stopped() > 0 }); i >= 0 {
+		p.notes = append(p.notes, horizonNote(s.rows[i].trial.Length))
+		p.longNotes++
+	}
 	if !s.summary.Valid {
 		p.stamp = message.New("chart.inconclusive")
 	}
 	return p
 }
+
+// noteLines allows a line more where the notes must also say what the figures cover.
+func (p provenance) noteLines() int { return 2 + p.longNotes }
 
 func (p provenance) source() message.Message {
 	env := p.environment
@@ -86,7 +95,7 @@ func (f frame) layOut(v voice) trim {
 		t.subtitle, small = wrap(regular(11, muted), v.say(f.subtitle), frameWidth, 2), 7
 	}
 	t.footer = []paragraph{
-		wrap(regular(8, ink), v.say(message.Sentences(f.from.notes...)), frameWidth, 2),
+		wrap(regular(8, ink), v.say(message.Sentences(f.from.notes...)), frameWidth, f.from.noteLines()),
 		wrap(regular(8, ink), v.say(f.from.changes()), frameWidth, 2),
 		wrap(regular(small, muted), v.say(f.from.source()), frameWidth, 2),
 	}

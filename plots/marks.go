@@ -102,6 +102,7 @@ func (m marks) shade(p panel, r row) {
 			fillRect(p.Canvas, rect(p.at(f.At), p.Min.Y, p.at(cmp.Or(f.Undone, p.duration)), p.Max.Y), faultShade)
 		}
 	}
+	p.shadeUnplayed(r)
 }
 
 // draw puts a line at each moment.
@@ -120,6 +121,9 @@ func (m marks) draw(p panel, r row) {
 	}
 	for _, c := range m.causes(r) {
 		p.moment(c.at, c.line)
+	}
+	if r.stopped() > 0 {
+		p.moment(r.stopped(), stoppedLine)
 	}
 	for _, e := range m.events(r) {
 		p.moment(e.At, eventLine)
@@ -172,7 +176,7 @@ func (m marks) unnamedKeys() (keys []key) {
 			keys = append(keys, key{label: record.Event{Kind: kind}.Called(), glyph: glyph(eventGlyphs[kind])})
 		}
 	}
-	return keys
+	return append(keys, stoppedKeys(m.shown)...)
 }
 
 func glyph(shape draw.GlyphDrawer) draw.GlyphStyle {

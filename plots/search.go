@@ -34,6 +34,10 @@ func (s searched) provenance() provenance {
 	if s.Scale != "" {
 		p.notes = append(p.notes, message.New("chart.search.scaled", "scale", s.Scale))
 	}
+	if slices.ContainsFunc(s.summary.Points, func(r record.Reading) bool { return r.CapSeconds > 0 }) {
+		p.notes = append(p.notes, message.New("until.search"))
+		p.longNotes++
+	}
 	if len(s.summary.Environments) > 1 {
 		p.notes = append(p.notes, message.New("chart.search.machines"))
 	}

@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -163,7 +164,7 @@ func (s slide) drawPanel(c draw.Canvas, v view, position int) {
 
 // explainGap keeps a stream that ran for only a part of the trial from being read as an outage.
 func (p panel) explainGap(r row) {
-	from, to := p.Min.X, p.Max.X
+	from, to := p.Min.X, p.at(cmp.Or(r.stopped(), p.duration))
 	first, end := r.activePoints()
 	if first < end {
 		last := r.points[end-1]

@@ -76,8 +76,8 @@ func (c *contender) harms() (harms []Message) {
 			harms = append(harms, h.sentence(it(), c.harmCount(h.metric)))
 		}
 	}
-	if ratio(m.Shed, m.Requests) >= noticeable && !m.Shedding() {
-		harms = append(harms, message.New("verdict.harm.shed", "share", human.Percent(ratio(m.Shed, m.Requests))))
+	if c.shedShare() >= noticeable && !m.Shedding() {
+		harms = append(harms, message.New("verdict.harm.shed", "share", human.Percent(c.shedShare())))
 	}
 	if m.Stale > 0 {
 		harms = append(harms, c.staleness(it()))

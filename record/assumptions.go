@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -164,7 +165,7 @@ func (c *contender) assumedOfLayers() (assumed []Message) {
 }
 
 func (r *Run) assumedTraffic(c *contender) Message {
-	rate := human.Number(c.Metrics.Requests / Number(r.Duration.Seconds()))
+	rate := human.Number(c.Metrics.Requests / cmp.Or(c.PlayedSeconds, Number(r.Duration.Seconds())))
 	if c.Strategy.QueryTime == 0 || c.Metrics.DBQueries == 0 {
 		return message.New("verdict.assume.rate", "rate", rate)
 	}

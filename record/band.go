@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/cachelab/cachelab/internal/metric"
-	"github.com/cachelab/cachelab/internal/timing"
 )
 
 var percentileRanks = map[string]float64{
@@ -35,25 +34,34 @@ func (e *entry) band(path metric.Path) (low, high float64) {
 // percentileBand allows for a few more or fewer slow requests. Where about one request
 // in a hundred misses the cache, a p99 leaps between 2 ms and a query's time by chance.
 func (e *entry) percentileBand(path metric.Path, rank float64) (low, high float64) {
-	var latency timing.Counter
-	var unanswered int64
 	buckets, p := e.part(path)
-	for _, b := range buckets {
-		for _, t := range b.tallies(p) {
-			latency.Merge(t.Latency)
-			unanswered += t.Outcomes[Shed] + t.Outcomes[Failed] + t.Outcomes[Dropped]
-		}
+	var weights []int64
+	requests := float64(e.scopeOf(path).Requests)
+	if e.weights != nil && isOverHorizon(path) {
+		weights = e.weights
+		requests *= evenness(weights)
 	}
+	answers := answersIn(buckets, weights, p)
+	latency, unanswered := answers.latency, answers.unanswered
 	if path.Metric() == "answered_p99_ms" {
 		unanswered = 0
 	}
 	const deviations = 2.5
 	tail := 1 - rank
-	width := max(min(tail/2, 0.05), deviations*math.Sqrt(rank*tail/e.requests(path)))
+	width := max(min(tail/2, 0.05), deviations*math.Sqrt(rank*tail/requests))
 	at := func(rank float64) float64 {
 		return latency.PercentileWith(100*min(max(rank, 1e-6), 1), unanswered, e.strategy.Timeout)
 	}
 	return at(rank - width), at(rank + width)
+}
+
+// evenness is the share of its requests that a weighted sample is as sure as.
+func evenness(weights []int64) float64 {
+	var sum, squares float64
+	for _, weight := range weights {
+		sum, squares = sum+float64(weight), squares+float64(weight*weight)
+	}
+	return sum * sum / squares / float64(len(weights))
 }
 
 // sustainedBand allows for a burst that only just stood out from chance, or only just did not.

@@ -75,6 +75,7 @@ func Compare(a, b *Summary, nameA, nameB string, differences []Difference) *Comp
 		OnlyA: a.lackedBy(b), OnlyB: b.lackedBy(a),
 		Differences: append(a.Environment.differences(b.Environment), differences...),
 	}
+	var uneven bool
 	questions := len(compared) * (len(a.Strategies) - len(c.OnlyA))
 	for _, before := range a.Strategies {
 		i := slices.IndexFunc(b.Strategies, func(s Standing) bool { return s.Name == before.Name })
@@ -83,11 +84,16 @@ func Compare(a, b *Summary, nameA, nameB string, differences []Difference) *Comp
 		}
 		after := b.Strategies[i]
 		d := newDuel(entriesOf(before, nil, a.Scale.factor()), entriesOf(after, nil, b.Scale.factor()))
+		common, length := d.overCommonTime()
+		uneven = uneven || length > 0
 		if !slices.ContainsFunc(differences, Difference.ofFailover) {
 			d.evenOutFailovers(nil)
 		}
 		for _, path := range compared {
 			change := Change{Strategy: before.Name, Metric: string(path), A: sample(before, path, a.Scale), B: sample(after, path, b.Scale)}
+			if length > 0 && isRunning(path) {
+				change.A, change.B = common.sample(0, path), common.sample(1, path)
+			}
 			change.Finding = change.judge(d.on(path), questions)
 			c.Changes = append(c.Changes, change)
 		}
@@ -95,6 +101,9 @@ func Compare(a, b *Summary, nameA, nameB string, differences []Difference) *Comp
 	sentence := c.sentence()
 	if a.Scale != nil || b.Scale != nil {
 		sentence = message.Sentences(sentence, message.New("compare.full_size"))
+	}
+	if uneven {
+		sentence = message.Sentences(sentence, message.New("until.compare"))
 	}
 	c.Sentence = c.Messages.Add(sentence)
 	return c
@@ -125,6 +134,20 @@ func sample(s Standing, path metric.Path, scale *Scale) Sample {
 	}
 	low, high := s.Bounds(string(path))
 	return Sample{s.Figure(string(path)) / factor, low / factor, high / factor, s.ValidTrials}
+}
+
+// sample is that of one side's trials.
+func (d duel) sample(side int, path metric.Path) Sample {
+	figures := d.figures(side, path)
+	if len(figures) == 0 {
+		return Sample{unknown, unknown, unknown, len(d.rounds)}
+	}
+	factor := Number(1)
+	if scalesWithSize(path) {
+		factor = Number(d.rounds[0][side].scale)
+	}
+	low, high := spreadOf(figures).Bounds()
+	return Sample{median(figures) / factor, low / factor, high / factor, len(d.rounds)}
 }
 
 func (c Change) judge(gap contrast, questions int) string {

@@ -41,11 +41,13 @@ func (j *judgement) costs() (costs []Message) {
 func (j *judgement) costIn(path metric.Path, others []*contender) Message {
 	for _, other := range others {
 		// One that was down, or that answered wrongly, is cheap only because it did not do the work.
-		if other == nil || other.Metrics.down() || other.Metrics.Wrong > 0 || !j.showsAsMeasured(other, j.lead, path) {
+		if other == nil || other.Metrics.down() || other.Metrics.Wrong > 0 {
 			continue
 		}
-		name, mine, theirs := j.run.MetricCalled(string(path)), j.lead.figure(path), other.figure(path)
+		shown := j.pair(other, j.lead, path)
+		name, mine, theirs := shown.name, shown.theirs, shown.mine
 		switch c := j.contrast(other, j.lead, path); {
+		case !shown.better:
 		case c.ahead(len(costPaths)):
 			return message.New("verdict.cost", "metric", name, "mine", mine, "theirs", theirs, "other", byLabel(other))
 		case c.mayBeAhead() && (path == "success_ratio" || slices.Contains(j.run.Focus, string(path))):

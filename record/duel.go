@@ -46,12 +46,18 @@ type contrast struct {
 
 // on compares the sides in a metric. If no round has it on both sides, nothing differs.
 func (d duel) on(path metric.Path) contrast {
+	if isRunning(path) {
+		d, _ = d.overCommonTime()
+	}
 	d.rounds = slices.DeleteFunc(slices.Clone(d.rounds), func(pair [2]*entry) bool {
 		return math.IsNaN(pair[0].harm(path)) || math.IsNaN(pair[1].harm(path))
 	})
 	c := contrast{gauge: gaugeOf(path)}
 	if len(d.rounds) == 0 {
 		return c
+	}
+	if path.Kind().Unit == metric.Share && isOverHorizon(path) {
+		c.gauge.floor *= d.most((*entry).playedShare) // or a generous cap would make any outage too small to matter
 	}
 	for _, pair := range d.rounds {
 		c.a += pair[0].harm(path) / float64(len(d.rounds))

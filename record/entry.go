@@ -16,6 +16,8 @@ type entry struct {
 	run   *Run
 	// buckets is nil for a summary that has been parted from its record.
 	buckets []Bucket
+	// weights is nil unless the trial ended early.
+	weights []int64
 
 	bands map[metric.Path][2]float64
 }
@@ -29,6 +31,7 @@ func entriesOf(s Standing, run *Run, scale float64) (entries []*entry) {
 		e := &entry{TrialResult: trial, strategy: s.Strategy, scale: scale, run: run, bands: map[metric.Path][2]float64{}}
 		if trial.Trial != nil {
 			e.buckets = trial.Trial.Buckets
+			e.weights = e.findWeights()
 		}
 		entries = append(entries, e)
 	}
@@ -40,7 +43,13 @@ func (e *entry) scopeOf(path metric.Path) Metrics {
 	return e.within(scope, name)
 }
 
-func (e *entry) requests(path metric.Path) float64 { return float64(e.scopeOf(path).Requests) }
+// requests is the number that a share is of.
+func (e *entry) requests(path metric.Path) float64 {
+	if isOverHorizon(path) {
+		return float64(e.scopeOf(path).Requests) / e.playedShare()
+	}
+	return float64(e.scopeOf(path).Requests)
+}
 
 // stormy says whether the path's scope had an outage or a failover.
 func (e *entry) stormy(path metric.Path) bool {
@@ -89,10 +98,13 @@ func (e *entry) failureClump() float64 {
 		return max(1, float64(min(e.Metrics.Requests-e.Metrics.OK, e.Metrics.Requests/bucketsOfAShortTrial))/2)
 	}
 	var sum, squares float64
-	for _, b := range e.buckets {
+	for i, b := range e.buckets {
 		var failures float64
 		for _, t := range b.tallies(everything) {
 			failures += float64(t.requests() - t.Outcomes[OK] - t.Outcomes[Stale])
+		}
+		if i < len(e.weights) {
+			failures *= float64(e.weights[i])
 		}
 		sum, squares = sum+failures, squares+failures*failures
 	}

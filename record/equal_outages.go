@@ -23,7 +23,7 @@ type stretch struct{ from, to int }
 // The run may be nil, if only its trials are at hand.
 func (d duel) evenOutFailovers(run *Run) (evened bool) {
 	for i, pair := range d.rounds {
-		r := cmp.Or(run, &Run{Duration: min(pair[0].played(), pair[1].played())})
+		r := cmp.Or(run, &Run{Duration: min(pair[0].horizon(), pair[1].horizon())})
 		excess := [2]stretch{r.excessOutage(pair[0], pair[1]), r.excessOutage(pair[1], pair[0])}
 		buckets := max(excess[0].to-excess[0].from, excess[1].to-excess[1].from)
 		if time.Duration(buckets)*BucketWidth < leastUnequal {
@@ -46,7 +46,7 @@ func (r *Run) excessOutage(e, other *entry) stretch {
 		settings = []string{"faults", "redis"} // a failover that never ends may be the fault of any of them
 	}
 	alike := slices.Equal(e.strategy.changesTo(settings), other.strategy.changesTo(settings))
-	begun := promoted || e.Metrics.DetectionSeconds.Finite()
+	begun := promoted || e.Metrics.DetectionSeconds.Finite() && e.weights == nil // one that recovered without it lost nothing
 	if !alike || !begun || !otherPromoted || theirs >= mine {
 		return stretch{}
 	}
@@ -80,12 +80,16 @@ func (r *Run) cut(e entry, out stretch, length int) *entry {
 	shorter := *r
 	shorter.Duration, shorter.Windows = time.Duration(max(length, 1))*BucketWidth, nil
 	trial := *e.Trial
+	if trial.Stopped > 0 {
+		trial.Stopped = min(trial.Stopped-time.Duration(out.to-out.from)*BucketWidth, shorter.Duration)
+	}
 	trial.Buckets = without(trial.Buckets, out, shorter.buckets())
 	trial.LostCacheWrites = without(trial.LostCacheWrites, out, shorter.buckets())
 
 	windows := e.Windows
 	e.buckets, e.Scopes = trial.Buckets, shorter.Measure(e.strategy, &trial)
 	e.Windows, e.bands = windows, map[metric.Path][2]float64{}
+	e.weights = shorter.weights(&trial)
 	return &e
 }
 
@@ -99,6 +103,9 @@ func without[T any](buckets []T, out stretch, length int) []T {
 
 // played leaves out the buckets in which queries only drained.
 func (e *entry) played() time.Duration {
+	if e.weights != nil {
+		return time.Duration(len(e.weights)) * BucketWidth
+	}
 	buckets := e.buckets
 	for len(buckets) > 0 && !success(buckets[len(buckets)-1:], everything).Known() {
 		buckets = buckets[:len(buckets)-1]

@@ -176,7 +176,9 @@ func (r *Run) windowsFit() bool {
 }
 
 func (r *Run) fits(t *Trial) bool {
-	return len(t.Buckets) >= r.buckets() &&
+	end := cmp.Or(t.Stopped, r.Duration)
+	cutsWindow := slices.ContainsFunc(r.Windows, func(w Window) bool { return w.Stop > end })
+	return end >= BucketWidth && end <= r.Duration && !cutsWindow && len(t.Buckets) >= int(end/BucketWidth) &&
 		!slices.ContainsFunc(t.Buckets, func(b Bucket) bool {
 			return len(b.Streams) != len(r.Streams) || b.Writes != nil && len(b.Writes) != len(r.Streams)
 		})

@@ -30,7 +30,8 @@ func (j *judgement) words() words {
 	if slices.Contains(rest, j.rival) && j.rival.gravity() < doesHarm && len(j.winners) > 0 {
 		others = append(others, j.whyNot(j.rival, j.rival.subject()))
 	}
-	findings = slices.Concat(findings, distinct(slices.Concat(others, j.limits(rest), j.otherApps(rest), j.harmsOf(rest))), j.failovers(), j.run.unmeasured(j.all), j.howSure())
+	findings = slices.Concat(findings, distinct(slices.Concat(others, j.limits(rest), j.otherApps(rest), j.harmsOf(rest))), j.failovers())
+	findings = slices.Concat(findings, j.run.lengths(j.all), j.run.unmeasured(j.all), j.howSure())
 	return words{headline, findings, j.run.assumptions(j.all, j.lead), j.reason}
 }
 
@@ -60,10 +61,11 @@ func (j *judgement) changes(headline Message) (changes []Message) {
 	for i, path := range paths {
 		inHeadline := other == j.baseline && strings.Contains(headline.String(), j.run.MetricCalled(string(path)).String())
 		told := inHeadline || inAccount(path) || slices.Contains(paths[:i], path)
-		if told || !j.ahead(j.lead, j.baseline, path) || !j.showsAsMeasured(j.lead, j.baseline, path) {
+		shown := j.pair(j.lead, j.baseline, path)
+		if told || !j.ahead(j.lead, j.baseline, path) || !shown.better {
 			continue
 		}
-		name, from, to := j.run.MetricCalled(string(path)), j.baseline.figure(path), j.lead.figure(path)
+		name, from, to := shown.name, shown.theirs, shown.mine
 		change := message.New("verdict.gain.cut", "who", it(), "metric", name, "from", from, "to", to)
 		if path.Kind().Better == metric.Higher {
 			change = message.New("verdict.gain.raised", "who", it(), "metric", name, "from", from, "to", to)

@@ -163,7 +163,8 @@ func (j *judgement) topic() (metric.Path, *contender) {
 func (j *judgement) gain(called naming) Message {
 	topic, other := j.topic()
 	who, whom := called(j.lead), called(other)
-	mine, theirs := j.lead.figure(topic), other.figure(topic)
+	shown := j.pair(j.lead, other, topic)
+	mine, theirs := shown.mine, shown.theirs
 	switch m := j.lead.Metrics; {
 	case topic == collapse && other != j.baseline && !m.down():
 		return message.New("verdict.gain.other_collapsed", "who", who, "other", whom)
@@ -175,28 +176,18 @@ func (j *judgement) gain(called naming) Message {
 		return message.New("verdict.gain.no_collapse", "who", who)
 	case topic == writesAtRisk:
 		return message.New("verdict.gain.durable", "who", who, "other", whom)
-	case !j.showsAsMeasured(j.lead, other, topic), !j.contrast(j.lead, other, topic).surelyLower(j.questions):
+	case !shown.better, !j.contrast(j.lead, other, topic).surelyLower(j.questions):
 		return message.New("verdict.gain.best", "who", who)
 	case topic == "lost_writes" && m.LostWrites == 0:
 		return message.New("verdict.gain.lost_none", "who", who, "other", whom, "count", theirs)
 	case topic == "wrong" && m.Wrong == 0:
 		return message.New("verdict.gain.none_wrong", "who", who, "other", whom, "count", theirs)
 	case other != j.baseline:
-		return message.New("verdict.gain.against", "who", who, "metric", j.run.MetricCalled(string(topic)), "mine", mine, "theirs", theirs, "other", whom)
+		return message.New("verdict.gain.against", "who", who, "metric", shown.name, "mine", mine, "theirs", theirs, "other", whom)
 	case topic.Kind().Better == metric.Higher:
-		return message.New("verdict.gain.raised", "who", who, "metric", j.run.MetricCalled(string(topic)), "from", theirs, "to", mine)
+		return message.New("verdict.gain.raised", "who", who, "metric", shown.name, "from", theirs, "to", mine)
 	}
-	return message.New("verdict.gain.cut", "who", who, "metric", j.run.MetricCalled(string(topic)), "from", theirs, "to", mine)
-}
-
-// showsAsMeasured says whether the medians that people see have a better than b.
-// The rule compares rounds, which may have been cut to equal outages.
-func (j *judgement) showsAsMeasured(a, b *contender, path metric.Path) bool {
-	mine, theirs := a.Figure(string(path)), b.Figure(string(path))
-	if path.Kind().Better == metric.Higher {
-		return mine > theirs
-	}
-	return mine < theirs
+	return message.New("verdict.gain.cut", "who", who, "metric", shown.name, "from", theirs, "to", mine)
 }
 
 // figure writes a median with its unit.

@@ -68,44 +68,39 @@ func success(buckets []Bucket, p part) Number {
 // measure computes the metrics that any stretch of buckets has.
 func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 	var (
-		sum                    Tally
-		peak, completed, reads int64
-		latency, timeToFail    timing.Counter
+		sum             Tally
+		peak, completed int64
+		timeToFail      timing.Counter
 	)
 	for _, b := range buckets {
 		for _, t := range b.tallies(p) {
 			for outcome, n := range t.Outcomes {
 				sum.Outcomes[outcome] += n
 			}
-			sum.Hits += t.Hits
 			sum.Unchecked += t.Unchecked
 			sum.ExpiredHits += t.ExpiredHits
 			sum.Staleness = max(sum.Staleness, t.Staleness)
 			sum.StaleEpisodes += t.StaleEpisodes
 			sum.WrongEpisodes += t.WrongEpisodes
-			latency.Merge(t.Latency)
 			timeToFail.Merge(t.TimeToFail)
-		}
-		for _, t := range p.of(b.Streams, p.reads) {
-			reads += t.requests()
 		}
 		sum.Loads.Add(b.loads(p))
 		peak, completed = max(peak, b.loads(p).Demand), max(completed, b.loads(p).Completed)
 	}
 	count := func(o Outcome) Number { return Number(sum.Outcomes[o]) }
-	unanswered := sum.Outcomes[Shed] + sum.Outcomes[Failed] + sum.Outcomes[Dropped]
+	answers := answersIn(buckets, nil, p)
 
 	m := unknownMetrics()
 	m.OK, m.Stale, m.Wrong = count(OK), count(Stale), count(Wrong)
 	m.Shed, m.Failed, m.Dropped = count(Shed), count(Failed), count(Dropped)
-	m.Requests = m.OK + m.Stale + m.Wrong + Number(unanswered)
-	m.SuccessRatio, m.Unchecked = success(buckets, p), Number(sum.Unchecked)
+	m.Requests, m.Unchecked = Number(answers.all), Number(sum.Unchecked)
+	m.addShares(answers, s.Timeout)
 	for second := range slices.Chunk(buckets, bucketsPerSecond) {
 		if share := success(second, p); share < m.WorstSecondSuccess || !m.WorstSecondSuccess.Known() {
 			m.WorstSecondSuccess = share
 		}
 	}
-	m.HitRatio, m.ExpiredHits = ratio(sum.Hits, reads), Number(sum.ExpiredHits)
+	m.ExpiredHits = Number(sum.ExpiredHits)
 
 	m.DBDemand, m.DBQueries = Number(sum.Loads.Demand), Number(sum.Loads.Completed)
 	m.DBPeakQPS, m.DBQueriesPeakQPS = Number(peak)*Number(bucketsPerSecond), Number(completed)*Number(bucketsPerSecond)
@@ -115,12 +110,8 @@ func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 			m.DBCapacityQPS = Number(cmp.Or(b.Capacity, s.Capacity))
 			m.DBPeakLoad = max(m.DBPeakLoad, Number(b.loads(p).Demand)*Number(bucketsPerSecond)/m.DBCapacityQPS)
 		}
-		m.Waited = Number(latency.AtLeast(s.QueryTime / 2))
+		m.Waited = Number(answers.latency.AtLeast(s.QueryTime / 2))
 	}
-
-	percentile := func(rank float64) Number { return Number(latency.PercentileWith(rank, unanswered, s.Timeout)) }
-	m.P50Millis, m.P75Millis, m.P99Millis, m.P999Millis = percentile(50), percentile(75), percentile(99), percentile(99.9)
-	m.AnsweredP99Millis = Number(latency.Percentile(99))
 
 	m.FailedP50Millis, m.FailedP99Millis = Number(timeToFail.Percentile(50)), Number(timeToFail.Percentile(99))
 
@@ -177,14 +168,19 @@ func higher(soFar, n Number) Number {
 
 // Measure computes a trial's metrics.
 func (r *Run) Measure(s Strategy, t *Trial) Scopes {
+	played, weights := r.played(t), r.weights(t)
 	overRun := func(p part) Metrics {
 		m := s.measure(t.Buckets, p)
-		m.OutageSeconds = Number(len(dips(t.Buckets[:r.buckets()], p))) / Number(bucketsPerSecond)
-		m.addLastSecond(t.Buckets[:r.buckets()], p)
+		if weights != nil {
+			m.addShares(answersIn(played, weights, p), s.Timeout)
+			s.forget(&m)
+		}
+		m.OutageSeconds = Number(len(dips(played, p))) / Number(bucketsPerSecond)
+		m.addLastSecond(played, p)
 		if t.lacksEpisodes() {
 			m.StaleEpisodes, m.WrongEpisodes = unknown, unknown
 		}
-		m.Recovery, m.RecoverySeconds = recovery(t.Buckets[:r.buckets()], p, t.Faults, s.Timeout)
+		m.Recovery, m.RecoverySeconds = recovery(played, p, t.Faults, s.Timeout)
 		return m
 	}
 	whole := overRun(everything)
@@ -243,7 +239,7 @@ type Point struct {
 func (r *Run) Series(s Strategy, t *Trial, bucketsPerPoint int, tail bool) []Point {
 	buckets := t.Buckets
 	if !tail {
-		buckets = buckets[:r.buckets()]
+		buckets = r.played(t)
 	}
 	var points []Point
 	var start time.Duration

@@ -151,7 +151,7 @@ func (t *Trial) nodeResults() (results []NodeResult, slowLog []SlowCommand) {
 // NodeSeries cuts the run of one of a trial's Nodes into points of the given number of buckets.
 func (r *Run) NodeSeries(t *Trial, node, bucketsPerPoint int) (points []NodePoint) {
 	var start time.Duration
-	for chunk := range slices.Chunk(t.Buckets[:r.buckets()], bucketsPerPoint) {
+	for chunk := range slices.Chunk(r.played(t), bucketsPerPoint) {
 		width := time.Duration(len(chunk)) * BucketWidth
 		points = append(points, NodePoint{start, width, measureNode(chunk, node)})
 		start += width

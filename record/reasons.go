@@ -24,10 +24,12 @@ func (j *judgement) reason(c *contender) Message {
 		return message.New("verdict.reason.close")
 	}
 	path := j.steps[j.rival.beatenAt].path
-	if !j.showsAsMeasured(c, j.rival, path) {
+	shown := j.pair(c, j.rival, path)
+	if !shown.better {
 		return message.New("verdict.reason.won", "other", byLabel(j.rival), "metric", j.stepCalled(path))
 	}
-	return message.New("verdict.reason.won_by", "other", byLabel(j.rival), "metric", j.stepCalled(path), "mine", c.figure(path), "theirs", j.rival.figure(path))
+	return message.New("verdict.reason.won_by",
+		"other", byLabel(j.rival), "metric", shown.name, "mine", shown.mine, "theirs", shown.theirs)
 }
 
 // whyNot gives the gravest reason why a strategy is not the one to choose.
@@ -36,15 +38,17 @@ func (j *judgement) whyNot(c *contender, who Message) Message {
 		return j.run.breachOf(c, who)
 	}
 	path, other := j.steps[c.beatenAt].path, byLabel(c.beatenBy)
+	shown := j.pair(c.beatenBy, c, path)
 	switch {
 	case path == writesAtRisk:
 		return message.New("verdict.reason.at_risk", "who", who)
 	case path.Metric() == recoveryMetric:
 		return c.ending(who)
-	case !j.showsAsMeasured(c.beatenBy, c, path):
+	case !shown.better:
 		return message.New("verdict.reason.lost", "who", who, "other", other, "metric", j.stepCalled(path))
 	}
-	return message.New("verdict.reason.lost_by", "who", who, "other", other, "metric", j.stepCalled(path), "mine", c.figure(path), "theirs", c.beatenBy.figure(path))
+	return message.New("verdict.reason.lost_by",
+		"who", who, "other", other, "metric", shown.name, "mine", shown.theirs, "theirs", shown.mine)
 }
 
 // breachOf words the worst breach of a strategy that has one.

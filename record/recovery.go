@@ -125,7 +125,7 @@ func (m Metrics) StillStale() bool { return m.Stale > 0 && m.StaleEntries != 0 }
 // timeline gives the steps of a trial's failovers, with the client's recovery last.
 func (r *Run) timeline(t *Trial) []Event {
 	events := slices.Clone(t.Events)
-	buckets := t.Buckets[:r.buckets()]
+	buckets := r.played(t)
 	lastError := -1
 	for i, b := range buckets {
 		if b.RedisErrors > 0 {

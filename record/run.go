@@ -38,6 +38,8 @@ type Run struct {
 	// Reads is empty unless the scenario is in production's numbers: it has keyspaces, reads, a
 	// hit_ratio or a capacity, or its scale shrinks the fleet.
 	Reads []Read `json:"reads,omitempty"`
+	// Until is "recovered" if a trial may end early. Duration is then the cap.
+	Until string `json:"until,omitempty"`
 	// Budget is the time that was allowed for playing rounds until the verdict was sure.
 	// It is zero if the number of repeats was set beforehand, or if the run was cut short.
 	Budget time.Duration `json:"budget_ns,omitempty"`

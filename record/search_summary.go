@@ -36,6 +36,7 @@ type Reading struct {
 	Spread   map[string]Spread `json:"spread"`
 	// Recoveries has the ending of each valid trial, since a median hides a toss-up.
 	Recoveries []Recovery `json:"recoveries"`
+	Length
 }
 
 // survived says whether callers were being served again by the end of the run.
@@ -55,6 +56,7 @@ func (p *Probe) reading(s Standing) Reading {
 	r := Reading{
 		Values: p.Values, Strategy: s.Name, Folder: p.Folder, Valid: s.ValidTrials == len(s.Trials),
 		Flaws: []Flaw{}, MeetsSLO: s.MeetsSLO, Metrics: s.Metrics, Spread: s.Spread, Recoveries: []Recovery{},
+		Length: s.Length,
 	}
 	for _, trial := range s.Trials {
 		if r.Flaws = append(r.Flaws, trial.Flaws...); trial.Valid {

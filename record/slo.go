@@ -38,7 +38,9 @@ func (s SLO) missedBy(m Metrics) []term {
 func (s SLO) holds(t term, m Metrics) bool {
 	switch t.path {
 	case "success_ratio":
-		return m.SuccessRatio >= Number(s.Success) && (s.P99 == 0 || m.Shed+m.Failed+m.Dropped <= m.Requests/100)
+		// The counts of a trial that ended early cover less time than its success does.
+		answered := m.Shed+m.Failed+m.Dropped <= m.Requests/100 || m.SuccessRatio >= 0.99
+		return m.SuccessRatio >= Number(s.Success) && (s.P99 == 0 || answered)
 	case "p99_ms":
 		return m.P99Millis <= t.bound
 	case "max_staleness_ms":

@@ -36,6 +36,7 @@ type Standing struct {
 	Reason  string `json:"reason"` // why it won or lost
 	Control bool   `json:"control"`
 	Own     bool   `json:"own"`
+	Length
 	Scopes
 	ValidTrials int               `json:"valid_trials"`
 	MeetsSLO    *bool             `json:"meets_slo"` // nil with no SLO or no valid trial
@@ -54,6 +55,7 @@ type TrialResult struct {
 	Flaws  []Flaw `json:"flaws"`
 	// Discarded holds the flaws of a first attempt that this trial replaced.
 	Discarded []Flaw `json:"discarded"`
+	Length
 	Scopes
 	Faults  []Fault  `json:"faults"`
 	Events  []Event  `json:"events"`
@@ -99,10 +101,11 @@ func (s *Summary) Missed() bool {
 func (r *Run) standing(strategy Strategy, g *Glossary) Standing {
 	standing := Standing{Name: strategy.Name, Label: strategy.Called().String(), Control: strategy.Control, Own: strategy.Own, Strategy: strategy, Trials: []TrialResult{}}
 	var valid []Scopes
+	var validTrials []*Trial
 	for _, t := range r.Counted(strategy.Name) {
 		result := r.result(strategy, t, g)
 		if result.Valid {
-			valid = append(valid, result.Scopes)
+			valid, validTrials = append(valid, result.Scopes), append(validTrials, t)
 		}
 		standing.Trials = append(standing.Trials, result)
 	}
@@ -131,6 +134,7 @@ func (r *Run) standing(strategy Strategy, g *Glossary) Standing {
 	if standing.Metrics.Unchecked > 0 && standing.Writes.Requests > 0 {
 		standing.Control, standing.Strategy.Control = true, true
 	}
+	standing.Length = r.lengthOf(validTrials...)
 	standing.Theory = standing.theory()
 	if r.SLO != (SLO{}) && len(valid) > 0 {
 		standing.MeetsSLO = new(r.SLO.metBy(standing.Metrics))
@@ -145,6 +149,7 @@ func (r *Run) result(strategy Strategy, t *Trial, g *Glossary) TrialResult {
 	}
 	result.Actions, result.Cautions = append([]Action{}, t.Actions...), append([]string{}, t.Cautions...)
 	result.Nodes, result.SlowLog = t.nodeResults()
+	result.Length = r.lengthOf(t)
 	result.Valid = len(result.Flaws) == 0
 	for _, earlier := range r.Trials {
 		if earlier.Strategy == t.Strategy && earlier.Repeat == t.Repeat && earlier.Attempt < t.Attempt {

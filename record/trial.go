@@ -49,6 +49,9 @@ type Closing struct {
 	Unaudited       bool      `json:"unaudited,omitempty"`
 	Anomalies       []Anomaly `json:"anomalies,omitempty"`
 
+	// Stopped is when the traffic ended, if that was before the run's duration because the trial had recovered.
+	Stopped time.Duration `json:"stopped_ns,omitempty"`
+
 	// Cautions are what a reader should know of a trial that is valid all the same.
 	Cautions []string `json:"cautions,omitempty"`
 	// Messages has the id and values of each English text above.

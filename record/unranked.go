@@ -29,7 +29,7 @@ func (r *Run) unranked(all []*contender) words {
 	if len(all) == 1 {
 		w.findings = slices.DeleteFunc(w.findings, func(m Message) bool { return m.String() == w.headline.String() })
 	}
-	w.findings = append(w.findings, r.unmeasured(all)...)
+	w.findings = slices.Concat(w.findings, r.lengths(all), r.unmeasured(all))
 	return w
 }
 

@@ -58,7 +58,10 @@ func (t *Trial) flaws(g *Glossary) []Flaw {
 }
 
 func (t *Trial) findFlaws() []flaw {
-	return slices.Concat(t.missedSchedule(), t.stalls(), t.busyCPU(), t.slowEchoes(), t.miscounts(), t.unprovenFaults())
+	return slices.Concat(
+		t.missedSchedule(), t.stalls(), t.busyCPU(), t.slowEchoes(), t.miscounts(), t.unprovenFaults(),
+		t.relapse(),
+	)
 }
 
 func (t *Trial) unprovenFaults() (flaws []flaw) {

@@ -46,6 +46,7 @@ type Scenario struct {
 	Question    string             `yaml:"question,omitempty"`
 	Focus       []string           `yaml:"focus,omitempty"` // the metrics that its lesson is about
 	Duration    time.Duration      `yaml:"duration" range:"100ms..1h"`
+	Until       string             `yaml:"until,omitempty" oneof:"duration recovered"` // unset: duration
 	Seed        int64              `yaml:"seed" range:"0..9000000000000000"`
 	Repeats     int                `yaml:"repeats" range:"1..100"`
 	Scale       float64            `yaml:"scale,omitempty" unit:"fraction" range:"1/100000..1"` // For applies it; zero is full size

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -21,6 +22,7 @@ type progress struct {
 	playTime, played time.Duration // of all trials, and of those that have ended
 	trials, ended    int
 	overhead         time.Duration // what a trial takes beyond its duration
+	mayEndEarly      bool          // so the time that is left is only a bound
 
 	// With --repeats auto, the trials above are only those of the round that is being played.
 	budget   time.Duration         // of each scenario
@@ -34,6 +36,7 @@ func newProgress(all []*scenarios.Scenario, budget time.Duration) *progress {
 	for _, s := range all {
 		trials := s.Repeats * len(s.Strategies)
 		p.trials += trials
+		p.mayEndEarly = p.mayEndEarly || s.Until == scenarios.Recovered
 		p.playTime += time.Duration(trials) * s.Duration
 	}
 	return p
@@ -75,7 +78,9 @@ func (p *progress) follow(name string, duration time.Duration) func(harness.Prog
 		}
 		switch {
 		case now.Ended != nil:
-			p.end(duration)
+			played := cmp.Or(now.Ended.Stopped, duration)
+			p.playTime -= duration - played
+			p.end(played)
 			if flaws := now.Ended.Flaws(); len(flaws) > 0 {
 				p.clear()
 				fmt.Fprintf(os.Stderr, "%s is invalid: %s\n", trial, flaws[0].Cause)
@@ -97,15 +102,19 @@ func (p *progress) end(duration time.Duration) {
 // left gives only a bound for rounds that may not be needed.
 func (p *progress) left(ofThisTrial time.Duration) string {
 	known := p.playTime - p.played - ofThisTrial + time.Duration(p.trials-p.ended)*p.overhead
+	about := "about"
+	if p.mayEndEarly {
+		about = "up to"
+	}
 	if p.budget == 0 {
-		return fmt.Sprintf("about %v left", known.Round(time.Second))
+		return fmt.Sprintf("%s %v left", about, known.Round(time.Second))
 	}
 	most := max(known, time.Until(p.deadline))
 	for _, s := range p.waiting {
 		firstRound := time.Duration(len(s.Strategies)) * (s.Duration + p.overhead)
 		most += max(firstRound, p.budget)
 	}
-	return fmt.Sprintf("about %v left in the round, up to %v in all", known.Round(time.Second), most.Round(time.Second))
+	return fmt.Sprintf("%s %v left in the round, up to %v in all", about, known.Round(time.Second), most.Round(time.Second))
 }
 
 func (p *progress) draw(trial string, share float64, left string) {

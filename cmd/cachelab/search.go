@@ -14,6 +14,7 @@ import (
 	"github.com/cachelab/cachelab/internal/report"
 	"github.com/cachelab/cachelab/internal/search"
 	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
 )
 
 func sweepCommand() *cobra.Command {
@@ -105,6 +106,7 @@ func (f *runFlags) search(ctx context.Context, plan *search.Plan) error {
 	err = blameServers(plan.Run(ctx, search.Options{
 		Options: options,
 		Follow: func(step search.Step) func(harness.Progress) {
+			progress.mayEndEarly = step.Scenario.Until == scenarios.Recovered
 			progress.expect(step.Trials, step.PlayTime)
 			return progress.follow(step.Label, step.Scenario.Duration)
 		},

@@ -95,7 +95,7 @@ func (e *Engine) Run(ctx context.Context) {
 	for ctx.Err() == nil {
 		now := e.config.Recorder.Now()
 		next := e.dispatchDue(ctx, now)
-		if e.config.End > 0 && now >= e.config.End {
+		if end := e.end(); end > 0 && now >= end {
 			return
 		}
 		timer.Reset(next - e.config.Recorder.Now())

@@ -46,6 +46,8 @@ type Nemesis struct {
 	messages record.Glossary // of the texts in its records of faults and actions
 	cleanups []faults.Undo
 	failures []error // that end the run
+	pending  int     // scheduled faults and actions that are not over
+	lastOver time.Duration
 }
 
 // New makes a nemesis that works until the context ends or Finish is called.
@@ -75,7 +77,9 @@ func (n *Nemesis) Schedule(fault faults.Fault) {
 	defer n.mu.Unlock()
 	before, injected := n.turns[fault.At], make(chan struct{})
 	n.turns[fault.At] = injected
+	n.pending++
 	n.strikes.Go(func() {
+		defer n.over()
 		passTurn := sync.OnceFunc(func() { close(injected) })
 		defer passTurn()
 		if before != nil {

@@ -17,8 +17,10 @@ func (n *Nemesis) Operate(all []actions.Action, on actions.Controls) (finish fun
 	ctx, stop := context.WithCancel(n.run)
 	taken := make([]record.Action, len(all))
 	var operators sync.WaitGroup
+	n.locked(func() { n.pending += len(all) })
 	for i, action := range all {
 		operators.Go(func() {
+			defer n.over()
 			// Every action is due before the end, so only an interrupt ends this wait.
 			select {
 			case <-time.After(action.At - n.clock.Now()):

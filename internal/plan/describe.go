@@ -21,6 +21,9 @@ func (r *Run) Describe() *record.Run {
 		Duration: s.Duration, Seed: s.Seed, Repeats: s.Repeats, Overrides: s.Changes(),
 		SLO: record.SLO(r.Plans[0].Scenario.SLO), Expect: s.Expect, Skipped: s.Skipped(),
 	}
+	if s.Until == scenarios.Recovered {
+		run.Until = s.Until
+	}
 	if s.ScaleText() != "" {
 		run.Scale = &record.Scale{Text: s.ScaleText(), Factor: s.Scale}
 	}

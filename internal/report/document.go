@@ -128,7 +128,7 @@ func (v View) head(d *document) {
 	scenario := heading(run.Scenario, run.Title)
 	question := message.Authored(run.Question).In(d.Language)
 	byline := message.New("report.byline",
-		"started", run.Started.Format("2006-01-02 15:04 -07:00"), "duration", duration(run.Duration), "seed", run.Seed)
+		"started", run.Started.Format("2006-01-02 15:04 -07:00"), "duration", trialLength(run), "seed", run.Seed)
 	d.Heading = cmp.Or(v.choice.Title, question)
 	if d.Heading == "" {
 		d.Heading, d.Byline = scenario.In(d.Language), byline.In(d.Language)

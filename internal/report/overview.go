@@ -25,7 +25,8 @@ func overview(run *record.Run, summary *record.Summary) table {
 	}
 	columns = append(columns, outcomeColumns(run)...)
 	t.fill(summary, columns)
-	t.note = message.Sentences(sloText(run.SLO), scaleText(run), message.Sentences(cautions(run, summary)...))
+	t.note = message.Sentences(sloText(run.SLO), horizonText(run), scaleText(run),
+		message.Sentences(cautions(run, summary)...))
 	return t
 }
 
@@ -69,6 +70,10 @@ func metricColumn(run *record.Run, path string) strategyColumn {
 // outcomeColumns end both the overview and the full table.
 func outcomeColumns(run *record.Run) []strategyColumn {
 	columns := []strategyColumn{{title("ending"), howItEnded}}
+	if run.Until != "" {
+		played := func(s record.Standing) message.Message { return lengthCell(s.Length) }
+		columns = append(columns, strategyColumn{title("played"), played})
+	}
 	if run.SLO != (record.SLO{}) {
 		slo := func(s record.Standing) message.Message { return sloCell(s.MeetsSLO) }
 		columns = append(columns, strategyColumn{title("slo"), slo})

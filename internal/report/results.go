@@ -61,6 +61,7 @@ func results(run *record.Run, summary *record.Summary) table {
 	if slices.ContainsFunc(summary.Strategies, func(s record.Standing) bool { return s.Control }) {
 		t.legend = append(t.legend, message.New("report.legend.control"))
 	}
+	t.note = horizonText(run)
 	t.fill(summary, append(columns, outcomeColumns(run)...))
 	return t
 }

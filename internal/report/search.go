@@ -108,6 +108,9 @@ func caveats(search *record.Search, summary *record.SearchSummary) (all []messag
 	if slices.ContainsFunc(summary.Points, recovering) && search.Goal != record.GoalSLO {
 		all = append(all, message.New("report.search.recovering"))
 	}
+	if slices.ContainsFunc(summary.Points, func(r record.Reading) bool { return r.CapSeconds > 0 }) {
+		all = append(all, message.New("until.search"))
+	}
 	if len(summary.Environments) > 1 {
 		all = append(all, message.New("report.search.machines"))
 	}
@@ -156,6 +159,7 @@ var pointColumns = []column[record.Reading]{
 	{title("hit_ratio"), func(r record.Reading) message.Message { return percent(r.Metrics.HitRatio) }},
 	{title("peak_over_capacity"), func(r record.Reading) message.Message { return number(r.Metrics.DBSustainedLoad) }},
 	{title("p99"), func(r record.Reading) message.Message { return number(r.Metrics.P99Millis) }},
+	{title("played"), func(r record.Reading) message.Message { return lengthCell(r.Length) }},
 	{title("ending"), pointEnding},
 	{title("slo"), func(r record.Reading) message.Message { return sloCell(r.MeetsSLO) }},
 }

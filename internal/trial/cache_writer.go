@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	goredis "github.com/redis/go-redis/v9"
@@ -30,6 +31,7 @@ type cacheWriter struct {
 	recorder *engine.Recorder
 
 	writes sync.WaitGroup
+	end    atomic.Int64 // if the trial ends early
 	// acknowledgedIn holds 1 + the bucket of each write, or 0 if it failed.
 	acknowledgedIn []int32
 }
@@ -60,6 +62,9 @@ func (w *cacheWriter) start(ctx context.Context) {
 		for n := 0; n < len(w.acknowledgedIn) && ctx.Err() == nil; n++ {
 			due := time.Duration(float64(n) / w.rate * float64(time.Second))
 			time.Sleep(due - w.recorder.Now())
+			if end := time.Duration(w.end.Load()); end > 0 && due >= end {
+				return
+			}
 			w.write(ctx, n, due)
 		}
 	})
@@ -77,6 +82,8 @@ func (w *cacheWriter) write(ctx context.Context, n int, due time.Duration) {
 		}
 	})
 }
+
+func (w *cacheWriter) stopAt(end time.Duration) { w.end.Store(int64(end)) }
 
 func (w *cacheWriter) wait() { w.writes.Wait() }
 

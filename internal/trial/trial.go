@@ -70,6 +70,21 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	}
 	defer writer.disconnect()
 
+	// A call to a frozen Redis may have far longer to wait than its request has.
+	waiting, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	giveUpAfter := func(end time.Duration) {
+		time.AfterFunc(end+s.App.Timeout+t.plan.Settling-t.recorder.Now(), giveUp)
+	}
+	var stopped time.Duration // the watcher sets it, so it may be read once that has stopped
+	t.endOnRecovery(func() {
+		stopped = load.EndEarly()
+		if stopped > 0 {
+			writer.stopAt(stopped)
+			giveUpAfter(stopped)
+		}
+	})
+
 	// Warm.
 	cautions, err := t.warm(ctx)
 	if err != nil {
@@ -84,10 +99,7 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 	}
 	finishActions := t.nemesis.Operate(t.plan.Actions, t.app.Controls().Actions)
 	writer.start(ctx)
-	// A call to a frozen Redis may have far longer to wait than its request has.
-	lastDeadline := t.recorder.Zero().Add(s.Duration + s.App.Timeout + t.plan.Settling)
-	waiting, cancel := context.WithDeadline(ctx, lastDeadline)
-	defer cancel()
+	giveUpAfter(s.Duration)
 	context.AfterFunc(waiting, func() {
 		t.app.Disconnect()
 		writer.disconnect()
@@ -103,6 +115,7 @@ func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {
 		return closing, err
 	}
 	t.recorder.Close()
+	closing.Stopped = stopped
 
 	// Audit, around the links.
 	closing.LostCacheWrites, err = writer.lost(ctx)

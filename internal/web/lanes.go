@@ -78,6 +78,12 @@ func (l *lane) noteFlaw(trial *record.Trial) {
 	}
 }
 
+func (l *lane) markEarlyEnd(trial *record.Trial) {
+	if trial.Stopped > 0 {
+		l.Marks = append(l.Marks, mark{At: trial.Stopped.Seconds(), label: message.New("until.mark")})
+	}
+}
+
 // lanesIn returns copies, with their texts in a reader's language.
 func lanesIn(lang language.Language, lanes []lane) []lane {
 	said := make([]lane, len(lanes))

@@ -47,7 +47,7 @@ func (w *Workbench) showRun(r request) (result, error) {
 	s.Title = authored(s.Title, lang)
 	shown := result{
 		shelved: s, Question: authored(run.Question, lang), Story: authored(run.Story, lang),
-		Hardware: report.HardwareMessage(run.Environment).In(lang), Seconds: run.Duration.Seconds(), Repeats: run.Repeats,
+		Hardware: report.HardwareMessage(run.Environment).In(lang), Repeats: run.Repeats,
 		Valid: summary.Valid, Winners: summary.Verdict.Winners, Certainty: summary.Verdict.Certainty,
 		Sentence: summary.Messages.Find(summary.Verdict.Sentence).In(lang), Verdict: report.VerdictIn(summary, lang),
 		Tables: report.Whole(run, summary).Tables(lang), Layers: []string{}, Points: []point{},
@@ -63,13 +63,16 @@ func (w *Workbench) showRun(r request) (result, error) {
 		}
 		l := newLane(i, standing.Strategy)
 		if trial, played := standing.Typical(); played {
-			l.markTrial(trial, summary.Messages, run.Duration)
-			for _, p := range run.Series(standing.Strategy, trial.Trial, int((run.Duration/record.BucketWidth+maxPoints-1)/maxPoints), false) {
+			end := cmp.Or(trial.Trial.Stopped, run.Duration)
+			shown.Seconds = max(shown.Seconds, end.Seconds())
+			l.markTrial(trial, summary.Messages, end)
+			for _, p := range run.Series(standing.Strategy, trial.Trial, int((end/record.BucketWidth+maxPoints-1)/maxPoints), false) {
 				shown.Points = append(shown.Points, newPoint(i, p.Start, p.Width, p.Metrics))
 			}
 		}
 		shown.Lanes = append(shown.Lanes, l)
 	}
+	shown.Seconds = cmp.Or(shown.Seconds, run.Duration.Seconds())
 	shown.Lanes = lanesIn(lang, shown.Lanes)
 	shown.YAML, err = s.scenario()
 	return shown, err
@@ -89,6 +92,7 @@ func (l *lane) markTrial(trial record.TrialResult, glossary record.Glossary, end
 	for _, a := range trial.Actions {
 		l.Marks = append(l.Marks, mark{At: a.At.Seconds(), label: glossary.Find(a.Label)})
 	}
+	l.markEarlyEnd(trial.Trial)
 	if !trial.Valid {
 		l.flaw = glossary.Find(trial.Flaws[0].Cause)
 	}
