@@ -47,8 +47,12 @@ type contrast struct {
 // on compares the sides in a metric. If no round has it on both sides, nothing differs.
 func (d duel) on(path metric.Path) contrast {
 	if isRunning(path) {
-		d, _ = d.overCommonTime()
+		return d.onRunning(path)
 	}
+	return d.asMeasured(path)
+}
+
+func (d duel) asMeasured(path metric.Path) contrast {
 	d.rounds = slices.DeleteFunc(slices.Clone(d.rounds), func(pair [2]*entry) bool {
 		return math.IsNaN(pair[0].harm(path)) || math.IsNaN(pair[1].harm(path))
 	})

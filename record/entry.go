@@ -18,6 +18,8 @@ type entry struct {
 	buckets []Bucket
 	// weights is nil unless the trial ended early.
 	weights []int64
+	// repeated is how many more times its last seconds have been counted, which multiplies their luck.
+	repeated float64
 
 	bands map[metric.Path][2]float64
 }

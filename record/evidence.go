@@ -32,6 +32,7 @@ func (d duel) scorer(path metric.Path) func(harm float64) float64 {
 	if scalesWithSize(path) {
 		noise.Grain *= d.most(func(e *entry) float64 { return 1 / e.scale })
 	}
+	noise.Grain *= 1 + d.most(func(e *entry) float64 { return e.repeated })
 	switch path.Metric() {
 	case "success_ratio", "worst_second_success", "last_second_success", "last_second_shed", "ok", "failed", "shed":
 		noise.Grain *= d.most((*entry).failureClump)
@@ -77,7 +78,9 @@ func (d duel) bothOverloaded() bool {
 func (d duel) otherEvidence(path metric.Path) []stats.Gap {
 	switch path.Metric() {
 	case "stale", "wrong", "max_staleness_ms":
-		return []stats.Gap{d.gap(func(e *entry) (float64, float64) { return episodesGauge.noise.Score(e.episodes(path)), 0 })}
+		grain := episodesGauge.noise.Grain * (1 + d.most(func(e *entry) float64 { return e.repeated }))
+		ofEpisodes := noise(grain, episodesGauge.noise.Drift)
+		return []stats.Gap{d.gap(func(e *entry) (float64, float64) { return ofEpisodes.Score(e.episodes(path)), 0 })}
 	case "key_loads_peak":
 		// Two rebuilds that overlap for seconds are no accident. One query's time is the least that they can.
 		lower := -d.most(func(e *entry) float64 { return -e.harm(path) })

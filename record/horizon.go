@@ -12,7 +12,7 @@ import (
 // A trial with until: recovered may stop before the run's duration. An outage is a larger share of a shorter
 // trial, so its ratios and percentiles are taken over the whole duration, with its last, steady seconds
 // standing for the time that it did not play. Its counts stay as measured, and those that grow with time are
-// compared only over the seconds that both sides played.
+// compared over equal times.
 
 // played gives the buckets in which a trial had traffic.
 func (r *Run) played(t *Trial) []Bucket {
@@ -86,25 +86,74 @@ func isRunning(path metric.Path) bool {
 // overCommonTime measures both sides again over the time that all their trials played.
 // That time is zero, and the duel is as it was, if they all played alike.
 func (d duel) overCommonTime() (duel, time.Duration) {
-	var lengths []time.Duration
+	lengths := d.unequalLengths()
+	if lengths == nil {
+		return d, 0
+	}
+	return d.remeasured((*entry).upTo, slices.Min(lengths)), slices.Min(lengths)
+}
+
+// onRunning compares the seconds that both sides played, unless the rest of the longer
+// trial tells another story. A slow refill must not win by making its queries later.
+func (d duel) onRunning(path metric.Path) contrast {
+	lengths := d.unequalLengths()
+	if lengths == nil {
+		return d.asMeasured(path)
+	}
+	early := d.remeasured((*entry).upTo, slices.Min(lengths)).asMeasured(path)
+	whole := d.remeasured((*entry).onTo, slices.Max(lengths)).asMeasured(path)
+	if whole.leaning() != 0 && whole.leaning() != early.leaning() {
+		return whole
+	}
+	return early
+}
+
+// leaning is -1 if a is better by enough to matter, 1 if b is, and otherwise 0.
+func (c contrast) leaning() int {
+	if !c.gauge.matters(min(c.a, c.b), max(c.a, c.b)) {
+		return 0
+	}
+	return cmp.Compare(c.a, c.b)
+}
+
+// unequalLengths gives the time that each trial played. It is nil unless an early end made them differ.
+func (d duel) unequalLengths() (lengths []time.Duration) {
 	var stopped bool
 	for _, pair := range d.rounds {
 		for _, e := range pair {
 			if e.buckets == nil {
-				return d, 0
+				return nil
 			}
 			lengths, stopped = append(lengths, e.played()), stopped || e.weights != nil
 		}
 	}
 	if !stopped || slices.Min(lengths) == slices.Max(lengths) {
-		return d, 0
+		return nil
 	}
-	shortest := slices.Min(lengths)
-	var common duel
+	return lengths
+}
+
+func (d duel) remeasured(over func(*entry, time.Duration) *entry, end time.Duration) (again duel) {
 	for _, pair := range d.rounds {
-		common.rounds = append(common.rounds, [2]*entry{pair[0].upTo(shortest), pair[1].upTo(shortest)})
+		again.rounds = append(again.rounds, [2]*entry{over(pair[0], end), over(pair[1], end)})
 	}
-	return common, shortest
+	return again
+}
+
+// onTo repeats the last seconds of a trial that ended early, up to a later end.
+func (e *entry) onTo(end time.Duration) *entry {
+	played, wanted := len(e.weights), int(end/BucketWidth)
+	if e.weights == nil || played >= wanted {
+		return e.upTo(end)
+	}
+	trial, steady := *e.Trial, min(played, settlingBuckets)
+	trial.Buckets, trial.Stopped, trial.LostCacheWrites = slices.Clone(trial.Buckets[:played]), 0, nil
+	for len(trial.Buckets) < wanted {
+		trial.Buckets = append(trial.Buckets, trial.Buckets[len(trial.Buckets)-steady])
+	}
+	longer := *e
+	longer.Trial, longer.repeated = &trial, float64(wanted-played)/float64(steady)
+	return longer.upTo(end)
 }
 
 func (e *entry) upTo(end time.Duration) *entry {

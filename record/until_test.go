@@ -75,6 +75,14 @@ func TestCountsAreComparedOverTheTimeThatBothPlayed(t *testing.T) {
 	}
 }
 
+func TestASlowRefillDoesNotWinByMakingItsQueriesLater(t *testing.T) {
+	quick := slices.Concat(calm(2, second{demand: 450}), calm(4, second{demand: 10}))
+	slow := slices.Concat(calm(45, second{demand: 80}), calm(5, second{demand: 10}))
+	run := untilRun(time.Minute, slow, quick)
+	run.Focus = []string{"db_demand"}
+	wantVerdict(t, run, "b")
+}
+
 func TestTheCapAndARelapseAreTold(t *testing.T) {
 	down := calm(10, second{failed: 900})
 	wantVerdict(t, untilRun(10*time.Second, down, calm(5, second{})), "b", "a hit the cap of 10 s without recovering")
