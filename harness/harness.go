@@ -44,6 +44,8 @@ type Options struct {
 // Progress says where a run has got to.
 type Progress struct {
 	record.Opening
+	// Run describes the scenario and its strategies. It must not be changed, and its Trials must not be read.
+	Run *record.Run
 	// Trial counts from 1, and a second attempt keeps its number.
 	// With a Budget, Trials counts up to the end of the round that is being played.
 	Trial, Trials int

@@ -98,7 +98,7 @@ func (l *Lab) playRounds(ctx context.Context, run *record.Run, planned *plan.Run
 // play gives every strategy one trial, so that a slow spell of the machine does not fall on one of them.
 func (r rounds) play(ctx context.Context, repeat int) error {
 	plans := r.planned.Plans
-	progress := Progress{Trials: max(r.run.Repeats, repeat+1) * len(plans)}
+	progress := Progress{Run: r.run, Trials: max(r.run.Repeats, repeat+1) * len(plans)}
 	for i, p := range plans {
 		on := trial.Servers{Lab: r.lab.servers, Database: r.databases[i], Redis: r.lab.redis}
 		progress.Trial = repeat*len(plans) + i + 1

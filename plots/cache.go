@@ -15,7 +15,8 @@ func hitRatioAt(p record.Point) record.Number { return p.HitRatio }
 
 func hitRatioView(rows []row) view {
 	ticks := plot.ConstantTicks{{Value: 0, Label: "0%"}, {Value: 0.5, Label: "50%"}, {Value: 1, Label: "100%"}}
-	return view{
+	perKey := slices.ContainsFunc(rows, func(r row) bool { return len(r.Keyspaces) > 0 })
+	v := view{
 		name: "hit_ratio", title: message.New("chart.hit_ratio.title"), unit: message.New("chart.hit_ratio.unit"),
 		caption: message.New("chart.hit_ratio.caption"), heading: message.New("chart.hit_ratio.title"),
 		rows: rows, legend: areaKeys(rows, message.New("chart.hit_ratio.key")), scale: scale{max: 1.05, ticks: ticks},
@@ -30,11 +31,15 @@ func hitRatioView(rows []row) view {
 				p.caveat(message.New("chart.hit_ratio.unseen"))
 			}
 			p.area(r, hitRatioAt)
-			if m := r.trial.Metrics; m.BacklogPeak >= 1 && m.Failed+m.Shed > 0 {
+			if m := r.trial.Metrics; m.BacklogPeak >= 1 && m.Failed+m.Shed > 0 && !perKey {
 				p.caveat(message.New("chart.hit_ratio.queued"))
 			}
 		},
 	}
+	if perKey {
+		v.unit, v.caption = message.New("chart.hit_ratio.key_unit"), message.New("chart.hit_ratio.key_caption")
+	}
+	return v
 }
 
 // hitRatioCloseUp is for a slide, whose lanes are too low to show a few points of difference on the whole scale.

@@ -95,6 +95,8 @@ func (s subject) hint(path metric.Path) message.Message {
 		return message.New("chart.hint.timeout")
 	case path == "lost_writes" || path == "lost_cache_writes":
 		return message.New("chart.hint.acknowledged")
+	case path == peakDemand && slices.ContainsFunc(s.rows, row.WeighsQueries):
+		return message.New("chart.hint.weighed")
 	case familyOf(path) == ofDatabase && anyAbove(s.rows, "writes.requests", 0):
 		return message.New("chart.hint.reads")
 	case path.Kind().Better == metric.Higher:
@@ -112,7 +114,7 @@ func (s subject) drawColumn(c draw.Canvas, path metric.Path) {
 	top := longestBar(s.rows, path)
 	for _, r := range s.rows {
 		if path == peakDemand {
-			top = max(top, record.Number(r.Capacity))
+			top = max(top, record.Number(r.capacity()))
 		}
 	}
 	x := func(n record.Number) vg.Length { return c.Min.X + vg.Length(n/top)*max(c.Size().X-valueRoom+2, 4) }
@@ -125,7 +127,7 @@ func (s subject) drawColumn(c draw.Canvas, path metric.Path) {
 		}
 		if path == peakDemand && r.Capacity > 0 {
 			// Two ticks, which leave the bar and its value clear.
-			capacity := x(record.Number(r.Capacity))
+			capacity := x(record.Number(r.capacity()))
 			c.StrokeLine2(limitLine, capacity, y+barRow/2, capacity, y+7)
 			c.StrokeLine2(limitLine, capacity, y-barRow/2, capacity, y-7)
 		}

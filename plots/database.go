@@ -8,7 +8,7 @@ import (
 	"github.com/cachelab/cachelab/record"
 )
 
-func demandAt(p record.Point) record.Number    { return perSecond(p.DBDemand, p) }
+func demandAt(p record.Point) record.Number    { return perSecond(p.Work, p) }
 func completedAt(p record.Point) record.Number { return perSecond(p.DBQueries, p) }
 func writtenAt(p record.Point) record.Number   { return perSecond(p.DBWrites, p) }
 func capacityAt(p record.Point) record.Number  { return p.DBCapacityQPS }
@@ -26,7 +26,7 @@ func steadied(run *record.Run, rows []row) []row {
 		load := r.trial.Metrics.DBSustainedLoad
 		halfway := (load + 1) / 2 // from the real peak to capacity
 		return load <= 1 && slices.ContainsFunc(r.points, func(p record.Point) bool {
-			return demandAt(p) > halfway*capacityAt(p) && float64(capacityAt(p))*p.Width.Seconds() < plenty
+			return demandAt(p) > halfway*capacityAt(p) && float64(capacityAt(p))*p.Width.Seconds() < float64(r.by.Times(plenty))
 		})
 	}
 	for _, factor := range []int{2, 5, 10, 20, 50} {
@@ -43,12 +43,15 @@ var writeLine = dashed(ink, 1, 1, 1.5)
 
 func databaseView(run *record.Run, rows []row) view {
 	rows = steadied(run, rows)
-	writes := highest(rows, writtenAt) > 0
+	// A line of counted queries has no place on an axis of weighed ones.
+	weighed := slices.ContainsFunc(rows, row.WeighsQueries)
+	counted := slices.DeleteFunc(slices.Clone(rows), row.WeighsQueries)
+	writes := highest(counted, writtenAt) > 0
 	// A step of several buckets must not average a real peak away.
 	peaks := slices.ContainsFunc(rows, func(r row) bool {
 		return slices.ContainsFunc(r.points, func(p record.Point) bool { return peakOf(r)(p) > demandAt(p)+1 })
 	})
-	top := max(highest(rows, demandAt), highest(rows, completedAt), highest(rows, writtenAt))
+	top := max(highest(rows, demandAt), highest(counted, completedAt), highest(counted, writtenAt))
 	for _, r := range rows {
 		top = max(top, highest([]row{r}, peakOf(r)))
 	}
@@ -56,7 +59,7 @@ func databaseView(run *record.Run, rows []row) view {
 	capacity := highest(rows, capacityAt)
 	// A capacity that every row has, and none comes near, would flatten what they did.
 	const worthAScale, farAbove = 100, 5
-	shared := !slices.ContainsFunc(rows, func(r row) bool { return r.Capacity != capacity })
+	shared := !slices.ContainsFunc(rows, func(r row) bool { return r.capacity() != capacity })
 	offScale := shared && top >= worthAScale && capacity > farAbove*top
 	if offScale {
 		rate := figureText("db_capacity_qps", record.Number(capacity))
@@ -64,7 +67,7 @@ func databaseView(run *record.Run, rows []row) view {
 	} else if capacity > 0 {
 		top, legend = max(top, capacity), append(legend, capacityKey(rows))
 	}
-	return view{
+	v := view{
 		name: "db_qps", title: message.New("chart.database.title"), unit: message.New("chart.database.unit"),
 		caption: message.New("chart.database.caption"), heading: message.New("chart.database.heading"),
 		rows: rows, legend: legend, scale: linearScale(top, human.Number),
@@ -74,8 +77,10 @@ func databaseView(run *record.Run, rows []row) view {
 				p.steps(r.points, peakOf(r), tint(r.color, faintStrength), noLine)
 			}
 			p.area(r, demandAt)
-			p.steps(r.points, completedAt, nil, solid(ink, 0.8))
-			if writes {
+			if !r.WeighsQueries() {
+				p.steps(r.points, completedAt, nil, solid(ink, 0.8))
+			}
+			if !r.WeighsQueries() && writes {
 				p.steps(r.points, writtenAt, nil, writeLine)
 			}
 			if !offScale {
@@ -86,6 +91,10 @@ func databaseView(run *record.Run, rows []row) view {
 			}
 		},
 	}
+	if weighed {
+		v.unit, v.caption = message.New("chart.database.weighed_unit"), message.New("chart.database.weighed_caption")
+	}
+	return v
 }
 
 func databaseKeys(rows []row, writes, peaks bool) (keys []key) {
@@ -100,13 +109,18 @@ func databaseKeys(rows []row, writes, peaks bool) (keys []key) {
 	if writes {
 		demand.label, completed.label = message.New("chart.database.read_demand"), message.New("chart.database.reads")
 	}
+	if slices.ContainsFunc(rows, row.WeighsQueries) {
+		demand.label = message.New("chart.database.weighed")
+	}
 	if slices.ContainsFunc(rows, row.SeesDemand) {
 		keys = append(keys, demand)
 		if peaks {
 			keys = append(keys, swatchKey(message.New("chart.database.step_peak"), strategyColors(rows, faintStrength)...))
 		}
 	}
-	keys = append(keys, completed)
+	if slices.ContainsFunc(rows, func(r row) bool { return !r.WeighsQueries() }) {
+		keys = append(keys, completed)
+	}
 	if writes {
 		keys = append(keys, key{label: message.New("chart.database.writes"), line: writeLine})
 	}

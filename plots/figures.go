@@ -129,7 +129,7 @@ func ending(m record.Metrics) message.Message {
 // reading gives a figure in words, and a remark if the number alone would mislead.
 func (r row) reading(path metric.Path) (text, remark message.Message) {
 	scope, name, which := path.Split()
-	m, n := metricsWithin(r.standing.Scopes, scope, name), r.figure(path)
+	m, n := r.standing.Within(scope, name), r.figure(path)
 	switch {
 	case r.standing.ValidTrials == 0:
 		return figureText(path, unknown), remark

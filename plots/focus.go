@@ -179,7 +179,7 @@ func scoped(heading message.Message, scope, stream string) message.Message {
 		return message.New("chart.of_reads", "heading", heading)
 	case "writes":
 		return message.New("chart.of_writes", "heading", heading)
-	case "traffic":
+	case "traffic", "keyspaces":
 		return message.New("chart.of_stream", "heading", heading, "stream", stream)
 	}
 	return heading

@@ -38,7 +38,10 @@ type provenance struct {
 func (s subject) provenance() provenance {
 	run := s.run
 	p := provenance{scenario: run.Scenario, seed: run.Seed, overrides: run.Overrides, environment: run.Environment}
-	if run.Scale != nil {
+	if run.Magnification() > 0 {
+		p.notes = append(p.notes, message.New("units.chart", "scale", run.Scale.Text))
+		p.longNotes++
+	} else if run.Scale != nil {
 		p.notes = append(p.notes, message.New("chart.scaled", "scale", run.Scale.Text))
 	}
 	if i := slices.IndexFunc(s.rows, func(r row) bool { return r.stopped() > 0 }); i >= 0 {

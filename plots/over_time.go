@@ -54,7 +54,7 @@ func (s subject) overTime(v view) Chart {
 	}
 	steps := message.New("chart.in_steps", "unit", v.unit, "step", stepText(v.rows))
 	f := frame{
-		title: v.title, subtitle: message.Sentences(steps, trials), caption: v.caption, from: s.provenance(),
+		title: v.title, subtitle: message.Sentences(steps, trials, s.unitsOf(v)), caption: v.caption, from: s.provenance(),
 		legend: slices.Concat(v.legend, marks.keys()), body: axisCaption + tops[len(v.rows)],
 	}
 	return newChart(v.name, f, func(body draw.Canvas) {
@@ -68,6 +68,15 @@ func (s subject) overTime(v view) Chart {
 		middle := body.Center().X + nameColumn/2
 		write(body, centered(regular(9.5, ink)), middle, body.Min.Y+2, width, message.New("chart.time"))
 	})
+}
+
+// unitsOf marks a view that has not been scaled up, in a run whose others have.
+func (s subject) unitsOf(v view) message.Message {
+	asRun := v.lanes || slices.Contains([]string{"redis_memory", "cache_writes", "key_loads"}, v.name)
+	if s.run.Magnification() == 0 || !asRun {
+		return message.Message{}
+	}
+	return message.New("units.as_run", "scale", s.run.Scale.Text)
 }
 
 func stepText(rows []row) message.Message {

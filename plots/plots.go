@@ -67,7 +67,7 @@ func Charts(run *record.Run, summary *record.Summary) []Chart { return Options{}
 
 // Charts is like the function [Charts], with the options applied.
 func (o Options) Charts(run *record.Run, summary *record.Summary) []Chart {
-	run = upToLongest(run, summary)
+	run, summary = upToLongest(run, summary), summary.Magnified()
 	s := subject{run, summary, rowsOf(run, summary, o.Order)}
 	rows := s.rows
 	usual := []view{

@@ -20,6 +20,14 @@ type row struct {
 	trial    record.TrialResult
 	points   []record.Point // none if no trial has finished
 	lanes    []lane
+	by       record.Magnification // which its figures have had, and its Strategy has not
+}
+
+func (r row) capacity() float64    { return float64(r.by.Times(record.Number(r.Capacity))) }
+func (r row) workerLimit() float64 { return float64(r.by.Times(record.Number(r.WorkerLimit()))) }
+
+func (r row) series(run *record.Run, buckets int) []record.Point {
+	return r.by.Points(run.Series(r.Strategy, r.trial.Trial, buckets, false))
 }
 
 // maxPoints is about one for each two pixels.
@@ -38,10 +46,12 @@ func rowsOf(run *record.Run, summary *record.Summary, order []string) []row {
 			order = append(order, standing.Name)
 		}
 		r := row{Strategy: standing.Strategy, standing: standing, color: Color(slices.Index(order, standing.Name))}
+		r.by = run.Magnification()
 		r.role, r.place = roleOf(summary, standing)
 		trial, played := standing.Typical()
 		if played {
-			r.trial, r.points = trial, run.Series(r.Strategy, trial.Trial, bucketsPerPoint(run), false)
+			r.trial = trial
+			r.points = r.series(run, bucketsPerPoint(run))
 			for node, name := range trial.Trial.Nodes {
 				r.lanes = append(r.lanes, lane{name, run.NodeSeries(trial.Trial, node, bucketsPerPoint(run))})
 			}
@@ -56,7 +66,7 @@ func inSteps(run *record.Run, rows []row, buckets int) []row {
 	rows = slices.Clone(rows)
 	for i, r := range rows {
 		if r.points != nil {
-			rows[i].points = run.Series(r.Strategy, r.trial.Trial, buckets, false)
+			rows[i].points = r.series(run, buckets)
 		}
 	}
 	return rows
@@ -84,11 +94,11 @@ func stepOf(rows []row) time.Duration {
 	return record.BucketWidth
 }
 
-// within gives rows that have only the requests of a scope: "reads", "writes", or a stream of "traffic".
+// within gives rows that have only the requests of a scope: "reads", "writes", a stream of "traffic" or one of "keyspaces".
 // Any other scope has them all.
 func within(run *record.Run, rows []row, scope, stream string) []row {
 	position := slices.Index(run.Streams, stream)
-	if scope != "reads" && scope != "writes" && (scope != "traffic" || position < 0) {
+	if scope != "reads" && scope != "writes" && scope != "keyspaces" && (scope != "traffic" || position < 0) {
 		return rows
 	}
 	rows = slices.Clone(rows)
@@ -97,12 +107,16 @@ func within(run *record.Run, rows []row, scope, stream string) []row {
 			continue
 		}
 		trial := *r.trial.Trial
-		trial.Buckets = make([]record.Bucket, len(trial.Buckets))
-		for n, b := range r.trial.Trial.Buckets {
-			trial.Buckets[n] = narrow(b, scope, position)
+		if scope == "keyspaces" {
+			trial.Buckets = r.InKeyspace(stream, trial.Buckets)
+		} else {
+			trial.Buckets = make([]record.Bucket, len(trial.Buckets))
+			for n, b := range r.trial.Trial.Buckets {
+				trial.Buckets[n] = narrow(b, scope, position)
+			}
 		}
 		rows[i].trial.Trial = &trial
-		rows[i].trial.Metrics = metricsWithin(r.trial.Scopes, scope, stream)
+		rows[i].trial.Metrics = r.trial.Within(scope, stream)
 		if scope == "traffic" && !r.SeesDemand() {
 			// Where demand cannot be seen, nor can the stream that a query was for.
 			rows[i].Unknowable = append(slices.Clone(r.Unknowable), "db_queries")
@@ -111,27 +125,13 @@ func within(run *record.Run, rows []row, scope, stream string) []row {
 	return inSteps(run, rows, bucketsPerPoint(run))
 }
 
-func metricsWithin(s record.Scopes, scope, name string) record.Metrics {
-	switch scope {
-	case "reads":
-		return s.Reads
-	case "writes":
-		return s.Writes
-	case "traffic":
-		return s.Traffic[name]
-	case "windows":
-		return s.Windows[name]
-	}
-	return s.Metrics
-}
-
 func narrow(b record.Bucket, scope string, stream int) record.Bucket {
 	part := record.Bucket{Capacity: b.Capacity}
 	switch scope {
 	case "reads":
 		part.Streams, part.Background = b.Streams, b.Background
 	case "writes":
-		part.Writes, part.DBWrites = b.Writes, b.DBWrites
+		part.Writes, part.DBWrites, part.WriteWork = b.Writes, b.DBWrites, b.WriteWork
 	default:
 		if stream < len(b.Streams) {
 			part.Streams = b.Streams[stream : stream+1]

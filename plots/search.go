@@ -12,7 +12,7 @@ import (
 
 // SearchCharts returns every chart of a sweep or a limit, and none if it has no point yet.
 func SearchCharts(search *record.Search, summary *record.SearchSummary) []Chart {
-	s := searched{search, summary}
+	s := searched{search, summary.Magnified(), summary.ScaleNote()}
 	switch {
 	case len(summary.Points) == 0:
 		return nil
@@ -26,12 +26,15 @@ func SearchCharts(search *record.Search, summary *record.SearchSummary) []Chart 
 
 type searched struct {
 	*record.Search
-	summary *record.SearchSummary
+	summary   *record.SearchSummary
+	scaleNote message.Message
 }
 
 func (s searched) provenance() provenance {
 	p := provenance{scenario: s.Scenario, seed: s.Seed, overrides: s.Overrides, environment: s.summary.Environments[0]}
-	if s.Scale != "" {
+	if !s.scaleNote.IsZero() {
+		p.notes = append(p.notes, s.scaleNote)
+	} else if s.Scale != "" {
 		p.notes = append(p.notes, message.New("chart.search.scaled", "scale", s.Scale))
 	}
 	if slices.ContainsFunc(s.summary.Points, func(r record.Reading) bool { return r.CapSeconds > 0 }) {

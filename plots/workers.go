@@ -41,7 +41,7 @@ func workersView(rows []row) view {
 		legend = append(legend, key{label: message.New("chart.workers.limit"), line: limitLine})
 	}
 	for _, r := range rows {
-		top = max(top, float64(r.WorkerLimit()))
+		top = max(top, r.workerLimit())
 	}
 	return view{
 		name: "workers", title: message.New("chart.workers.title"), unit: message.New("chart.workers.unit"),
@@ -52,7 +52,7 @@ func workersView(rows []row) view {
 			p.area(r, busyAt)
 			p.steps(r.points, abandonedAt, muted, noLine)
 			if limitsWorkers(r) {
-				p.level(float64(r.WorkerLimit()), limitLine)
+				p.level(r.workerLimit(), limitLine)
 			}
 			p.caveatIfUnseen(r)
 		},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/internal/message"
+	"github.com/cachelab/cachelab/internal/metric"
 )
 
 // account says what happened to one strategy, in a few sentences. It leaves out no harm.
@@ -73,8 +74,11 @@ func (c *contender) harms() (harms []Message) {
 	m := c.Metrics
 	for _, h := range countedHarms {
 		if c.worst(h.metric) > 0 {
-			harms = append(harms, h.sentence(it(), c.harmCount(h.metric)))
+			harms = append(harms, c.harm(h, it()))
 		}
+	}
+	if !c.onlyLostEntries() {
+		harms = append(harms, c.losses(it()))
 	}
 	if c.shedShare() >= noticeable && !m.Shedding() {
 		harms = append(harms, message.New("verdict.harm.shed", "share", human.Percent(c.shedShare())))
@@ -86,7 +90,7 @@ func (c *contender) harms() (harms []Message) {
 		harms = append(harms, message.New("verdict.harm.expired", "share", human.Percent(ratio(m.ExpiredHits, m.Requests))))
 	}
 	if m.Unchecked > 0 {
-		harms = append(harms, message.New("verdict.harm.unchecked", "count", human.Number(m.Unchecked)))
+		harms = append(harms, message.New("verdict.harm.unchecked", "count", c.count(m.Unchecked)))
 	}
 	return harms
 }
@@ -115,14 +119,15 @@ var countedHarms = []countedHarm{
 
 // harmCount gives the median or, where that would hide the harm, the worst trial's.
 func (c *contender) harmCount(name string) Message {
+	path := metric.Path(name)
 	if median := c.Metrics.number(name); median >= 1 {
-		return message.Literal(human.Number(median))
+		return c.written(path, median)
 	}
-	return message.New("verdict.up_to", "figure", human.Number(c.worst(name)))
+	return message.New("verdict.up_to", "figure", c.written(path, c.worst(name)))
 }
 
 func (c *contender) staleness(who Message) Message {
-	count, age := human.Number(c.Metrics.Stale), c.figure("max_staleness_ms")
+	count, age := c.count(c.Metrics.Stale), c.figure("max_staleness_ms")
 	if c.Metrics.StillStale() && c.Metrics.StaleEntries.Known() {
 		return message.New("verdict.harm.still_stale", "who", who, "count", count, "age", age)
 	}
@@ -142,7 +147,7 @@ func (r *Run) badTrials(c *contender) (hidden []Message) {
 	}
 	if c.worst("stale") > 0 && c.Metrics.Stale == 0 {
 		stale := c.trialsWith(func(m Metrics) bool { return m.Stale > 0 })
-		hidden = append(hidden, message.New("verdict.some.stale", "most", human.Number(c.worst("stale")), "bad", stale, "trials", c.ValidTrials))
+		hidden = append(hidden, message.New("verdict.some.stale", "most", c.count(c.worst("stale")), "bad", stale, "trials", c.ValidTrials))
 	}
 	return hidden
 }

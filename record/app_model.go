@@ -90,7 +90,7 @@ func assumedOfLateQueries(s Strategy, _ Metrics) Message {
 func (r *Run) workersNeeded(all []*contender, lead *contender) []Message {
 	const usualWorkers = 16 // of an instance
 	for _, c := range slices.Concat([]*contender{lead}, all) {
-		system := c.Strategy.system()
+		system := c.described.system()
 		if system.Workers > 0 || system.Instances == 0 {
 			continue
 		}
@@ -128,7 +128,7 @@ func (c *contender) outOfWorkers() Message {
 	case limit == 0, room == 0 && m.Shed > 0 && layerMayShed:
 		return Message{}
 	case m.Shed > 0 && m.WorkersBusyPeak >= nearlyFull*limit && m.BacklogPeak >= nearlyFull*room:
-		return message.New("verdict.backlog_full", "n", system.Backlog)
+		return message.New("verdict.backlog_full", "n", c.described.system().Backlog)
 	case m.BacklogPeak > limit && m.Failed > 0, m.BacklogPeak > longQueue*limit:
 		return message.New("verdict.out_of_workers", "queued", c.figure("backlog_peak"))
 	}
@@ -145,7 +145,7 @@ func queuedForDatabase(m Metrics) bool {
 // saturation keeps a reader from adding workers where the database is the bottleneck.
 func (c *contender) saturation() Message {
 	// Where each worker has its own connection, more workers would bring more capacity.
-	queriesAtOnce := math.Round(c.Strategy.Capacity * c.Strategy.QueryTime.Seconds())
+	queriesAtOnce := math.Round(c.Strategy.Capacity * c.Strategy.usualQuery().Seconds())
 	if c.outOfWorkers().IsZero() || !queuedForDatabase(c.Metrics) || float64(c.Strategy.WorkerLimit()) <= queriesAtOnce {
 		return Message{}
 	}

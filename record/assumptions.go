@@ -16,18 +16,13 @@ func (r *Run) assumptions(all []*contender, lead *contender) []Message {
 	for _, s := range situations {
 		particular = append(particular, s.assumed(all, lead)...)
 	}
-	particular = append(particular, lead.assumedOfLayers()...)
+	particular = slices.Concat(particular, assumedOfStaleKeyspaces(all), lead.assumedOfLayers())
 	particular = slices.DeleteFunc(particular, Message.IsZero)
 	if len(particular) == 0 {
 		particular = append(particular, r.assumedTraffic(lead))
 	}
 	app := slices.Concat(ofEach(all, assumedApp), ofEach(all, assumedPools), r.workersNeeded(all, lead))
-	assumed := slices.Concat(app, ofEach(all, assumedFailureTimeout), particular)
-	if r.Scale != nil {
-		assumed = append(assumed, message.New("verdict.assume.scale", "scale", r.Scale.Text))
-		assumed = append(assumed, assumedOfSmallPools(all)...)
-	}
-	return assumed
+	return slices.Concat(r.assumedOfReads(all), app, ofEach(all, assumedFailureTimeout), particular, r.assumedOfScale(all))
 }
 
 // ofEach gives a setting of every strategy. Where they differ, each sentence says whose it is.
@@ -35,7 +30,7 @@ func ofEach(all []*contender, setting func(Strategy) Message) (assumed []Message
 	var settings []Message
 	whose := map[string][]*contender{}
 	for _, c := range all {
-		if theirs := setting(c.Strategy); !theirs.IsZero() {
+		if theirs := setting(c.described); !theirs.IsZero() {
 			settings = append(settings, theirs)
 			whose[theirs.String()] = append(whose[theirs.String()], c)
 		}
@@ -71,6 +66,7 @@ func cutOff(m Metrics) bool { return m.RedisErrors > noticeable*m.Requests }
 
 var situations = []situation{
 	{func(m Metrics) bool { return overloaded(m) || m.Shed > 0 }, assumedCapacity},
+	{func(Metrics) bool { return true }, assumedMix},
 	{overloaded, assumedOfLateQueries},
 	{func(m Metrics) bool { return m.down() && overloaded(m) }, assumedOfBacklog},
 	{func(m Metrics) bool { return m.Failed > noticeable*m.Requests }, assumedRetries},
@@ -87,7 +83,7 @@ func (s situation) assumed(all []*contender, lead *contender) (assumed []Message
 		return nil
 	}
 	first := all[i]
-	theirs, leads := s.settings(first.Strategy, first.Metrics), s.settings(lead.Strategy, first.Metrics)
+	theirs, leads := s.settings(first.described, first.Metrics), s.settings(lead.described, first.Metrics)
 	if theirs.String() == leads.String() {
 		return []Message{theirs}
 	}
@@ -101,10 +97,18 @@ func (s situation) assumed(all []*contender, lead *contender) (assumed []Message
 }
 
 func assumedCapacity(s Strategy, _ Metrics) Message {
-	if s.Capacity == 0 {
+	if s.Capacity == 0 || s.WeighsQueries() {
 		return Message{}
 	}
-	return message.New("verdict.assume.capacity", "rate", human.Number(s.Capacity), "time", span(s.QueryTime))
+	return message.New("verdict.assume.capacity", "rate", human.Number(s.Capacity), "time", span(s.usualQuery()))
+}
+
+// assumedMix is always given, since it also says what the figures of demand mean.
+func assumedMix(s Strategy, _ Metrics) Message {
+	if s.Capacity == 0 || !s.WeighsQueries() {
+		return Message{}
+	}
+	return message.New("keyspace.assume.capacity", "rate", human.Number(s.Capacity))
 }
 
 // assumedFailureTimeout is nothing for a standalone Redis, and for a user's own, whose timeout is not known.
@@ -128,6 +132,9 @@ func assumedOfRedisErrors(s Strategy, _ Metrics) Message {
 }
 
 func assumedOfStaleness(s Strategy, m Metrics) Message {
+	if len(s.Keyspaces) > 1 {
+		return Message{}
+	}
 	if s.System != nil && s.System.ReplicaLag > 0 {
 		return message.New("verdict.assume.replica", "lag", span(s.System.ReplicaLag), "ttl", span(s.System.TTL))
 	}
@@ -151,7 +158,7 @@ func span(d time.Duration) Message {
 }
 
 func (c *contender) assumedOfLayers() (assumed []Message) {
-	s := c.Strategy
+	s := c.described
 	if s.System != nil && s.uses("singleflight", "local_cache") && !s.uses("mutex", "redlock", "lease") {
 		assumed = append(assumed, message.New("verdict.assume.instances", "count", s.System.Instances))
 	}
@@ -165,7 +172,7 @@ func (c *contender) assumedOfLayers() (assumed []Message) {
 }
 
 func (r *Run) assumedTraffic(c *contender) Message {
-	rate := human.Number(c.Metrics.Requests / cmp.Or(c.PlayedSeconds, Number(r.Duration.Seconds())))
+	rate := c.count(c.Metrics.Requests / cmp.Or(c.PlayedSeconds, Number(r.Duration.Seconds())))
 	if c.Strategy.QueryTime == 0 || c.Metrics.DBQueries == 0 {
 		return message.New("verdict.assume.rate", "rate", rate)
 	}

@@ -70,6 +70,11 @@ func (j *judgement) narrowSLO() Message {
 	return Message{}
 }
 
+// remarks are what a reader must know of the run as a whole, whatever its ranking.
+func (r *Run) remarks(all []*contender) []Message {
+	return slices.Concat(onlyInRedis(all), hitRatioCautions(all), r.lengths(all), r.unmeasured(all), []Message{r.ScaleNote()})
+}
+
 // unmeasured speaks up for a focus of which no strategy has a figure, such as lost cache writes with no cache writer.
 func (r *Run) unmeasured(all []*contender) (missing []Message) {
 	for _, focus := range r.Focus {

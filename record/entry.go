@@ -42,7 +42,7 @@ func entriesOf(s Standing, run *Run, scale float64) (entries []*entry) {
 
 func (e *entry) scopeOf(path metric.Path) Metrics {
 	scope, name, _ := path.Split()
-	return e.within(scope, name)
+	return e.Within(scope, name)
 }
 
 // requests is the number that a share is of.
@@ -56,6 +56,9 @@ func (e *entry) requests(path metric.Path) float64 {
 // stormy says whether the path's scope had an outage or a failover.
 func (e *entry) stormy(path metric.Path) bool {
 	m := e.scopeOf(path)
+	if scope, _, _ := path.Split(); scope == "keyspaces" {
+		m = e.Metrics
+	}
 	return m.WorstSecondSuccess < healthySuccess || m.PromotionSeconds.Finite()
 }
 
@@ -124,7 +127,10 @@ func (e *entry) badAnswers(path metric.Path) (answers, episodes Number) {
 
 func (e *entry) episodes(path metric.Path) float64 {
 	answers, episodes := e.badAnswers(path)
-	if episodes > 0 || answers == 0 {
+	if answers == 0 {
+		return 0
+	}
+	if episodes > 0 {
 		return float64(episodes) / e.scale
 	}
 	// A record with no count of them still shows the first few, and those that lasted to the end.
@@ -151,6 +157,8 @@ func (e *entry) part(path metric.Path) ([]Bucket, part) {
 		return e.buckets, allWrites
 	case scope == "traffic":
 		return e.buckets, part{slices.Index(e.run.Streams, name), true, true}
+	case scope == "keyspaces":
+		return e.strategy.InKeyspace(name, e.buckets), everything
 	case scope == "windows":
 		w := e.run.window(name)
 		return e.Trial.Buckets[w.Start/BucketWidth : w.Stop/BucketWidth], everything

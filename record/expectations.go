@@ -8,6 +8,7 @@ import (
 
 	"github.com/cachelab/cachelab/internal/expect"
 	"github.com/cachelab/cachelab/internal/message"
+	"github.com/cachelab/cachelab/internal/metric"
 )
 
 // What can become of an expect line.
@@ -65,7 +66,9 @@ func (s SLO) beside(m Metrics) Message {
 }
 
 func (r *Run) expectations(standings []Standing, g *Glossary) []Expectation {
-	names := expect.Vocabulary{Streams: r.Streams, Metrics: MetricNames()}
+	names := expect.Vocabulary{
+		Streams: r.Streams, Metrics: MetricNames(), Keyspaces: r.keyspaceNames(), KeyspaceMetrics: metric.OfKeyspaces(),
+	}
 	for _, s := range standings {
 		names.Strategies = append(names.Strategies, s.Name)
 	}
@@ -99,7 +102,7 @@ func judge(n expect.Vocabulary, text string, standings []Standing, g *Glossary) 
 		if standing.ValidTrials == 0 {
 			return Inconclusive, g.Add(message.New("expect.no_trial", "who", ref.Strategy))
 		}
-		m := standing.within(ref.Scope, ref.Name)
+		m := standing.Within(ref.Scope, ref.Name)
 		text := string(m.Recovery)
 		if values[path] = text; ref.Metric != recoveryMetric {
 			values[path], text = float64(m.number(ref.Metric)), m.number(ref.Metric).exact()

@@ -31,7 +31,7 @@ func (j *judgement) words() words {
 		others = append(others, j.whyNot(j.rival, j.rival.subject()))
 	}
 	findings = slices.Concat(findings, distinct(slices.Concat(others, j.limits(rest), j.otherApps(rest), j.harmsOf(rest))), j.failovers())
-	findings = slices.Concat(findings, j.run.lengths(j.all), j.run.unmeasured(j.all), j.howSure())
+	findings = slices.Concat(findings, j.run.remarks(j.all), j.howSure())
 	return words{headline, findings, j.run.assumptions(j.all, j.lead), j.reason}
 }
 

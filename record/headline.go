@@ -61,6 +61,9 @@ func (j *judgement) noWinner(called naming) Message {
 		return message.New("verdict.none.answered")
 	case all(func(c *contender) bool { return c.Metrics.down() }):
 		return message.New("verdict.none.recovered")
+	case all((*contender).onlyLostEntries):
+		lost, _ := j.lead.lostEntries()
+		return message.New("keyspace.lost.by_all", "keyspace", lost[0])
 	case !all(func(c *contender) bool { return !j.run.SLO.metBy(c.Metrics) }):
 		return message.New("verdict.none.acceptable")
 	case j.certainty == TooClose && j.missedNarrowly():
@@ -180,6 +183,9 @@ func (j *judgement) gain(called naming) Message {
 		return message.New("verdict.gain.best", "who", who)
 	case topic == "lost_writes" && m.LostWrites == 0:
 		return message.New("verdict.gain.lost_none", "who", who, "other", whom, "count", theirs)
+	case topic == "wrong" && m.Wrong == 0 && other.onlyLostEntries():
+		lost, _ := other.lostEntries()
+		return message.New("keyspace.lost.by_other", "who", who, "other", whom, "keyspace", lost[0])
 	case topic == "wrong" && m.Wrong == 0:
 		return message.New("verdict.gain.none_wrong", "who", who, "other", whom, "count", theirs)
 	case other != j.baseline:
@@ -192,7 +198,7 @@ func (j *judgement) gain(called naming) Message {
 
 // figure writes a median with its unit.
 func (c *contender) figure(path metric.Path) Message {
-	figure := path.Format(float64(c.Figure(string(path))))
+	figure := c.written(path, c.Figure(string(path)))
 	if path.Metric() == "max_staleness_ms" && c.Metrics.StillStale() {
 		return message.New("verdict.at_least", "figure", figure)
 	}

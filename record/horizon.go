@@ -36,7 +36,8 @@ func (r *Run) weights(t *Trial) []int64 {
 // answers is what became of some requests.
 type answers struct {
 	all, good, unanswered int64
-	lookups, hits         int64
+	reads, hits           int64
+	keys                  Lookups
 	latency               timing.Counter
 }
 
@@ -56,7 +57,8 @@ func answersIn(buckets []Bucket, weights []int64, p part) (a answers) {
 			}
 		}
 		for _, t := range p.of(b.Streams, p.reads) {
-			a.lookups += weight * t.requests()
+			a.reads += weight * t.requests()
+			a.keys.add(t.Lookups, weight)
 			a.hits += weight * t.Hits
 		}
 	}
@@ -65,7 +67,10 @@ func answersIn(buckets []Bucket, weights []int64, p part) (a answers) {
 
 // addShares fills in the figures that do not grow with the number of requests.
 func (m *Metrics) addShares(a answers, timeout time.Duration) {
-	m.SuccessRatio, m.HitRatio = ratio(a.good, a.all), ratio(a.hits, a.lookups)
+	m.SuccessRatio, m.HitRatio = ratio(a.good, a.all), ratio(a.hits, a.reads)
+	if a.keys.Keys > 0 {
+		m.HitRatio = ratio(a.keys.KeyHits, a.keys.Keys)
+	}
 	percentile := func(rank float64) Number { return Number(a.latency.PercentileWith(rank, a.unanswered, timeout)) }
 	m.P50Millis, m.P75Millis, m.P99Millis, m.P999Millis = percentile(50), percentile(75), percentile(99), percentile(99.9)
 	m.AnsweredP99Millis = Number(a.latency.Percentile(99))

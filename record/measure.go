@@ -108,7 +108,7 @@ func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 		m.DBCapacityQPS, m.DBPeakLoad = Number(s.Capacity), 0
 		for _, b := range slices.Backward(buckets) { // so the capacity is that of the first
 			m.DBCapacityQPS = Number(cmp.Or(b.Capacity, s.Capacity))
-			m.DBPeakLoad = max(m.DBPeakLoad, Number(b.loads(p).Demand)*Number(bucketsPerSecond)/m.DBCapacityQPS)
+			m.DBPeakLoad = max(m.DBPeakLoad, Number(s.work(b, p))*Number(bucketsPerSecond)/m.DBCapacityQPS)
 		}
 		m.Waited = Number(answers.latency.AtLeast(s.QueryTime / 2))
 	}
@@ -196,6 +196,7 @@ func (r *Run) Measure(s Strategy, t *Trial) Scopes {
 
 	scopes := Scopes{Metrics: whole, Reads: overRun(allReads), Writes: overRun(allWrites), Traffic: map[string]Metrics{}, Windows: map[string]Metrics{}}
 	scopes.Writes.LostWrites, scopes.Writes.DBWrites = whole.LostWrites, whole.DBWrites
+	scopes.Keyspaces = r.measureKeyspaces(s, t)
 	for i, name := range r.Streams {
 		scopes.Traffic[name] = overRun(part{i, true, true})
 	}
@@ -232,6 +233,8 @@ type Point struct {
 	Start, Width time.Duration
 	Metrics
 	Writes Metrics
+	// Work is the demand in the queries that capacity is given in. It is DBDemand unless the strategy WeighsQueries.
+	Work Number
 }
 
 // Series cuts a trial into points of the given number of buckets. With tail, it
@@ -245,7 +248,7 @@ func (r *Run) Series(s Strategy, t *Trial, bucketsPerPoint int, tail bool) []Poi
 	var start time.Duration
 	for chunk := range slices.Chunk(buckets, bucketsPerPoint) {
 		width := time.Duration(len(chunk)) * BucketWidth
-		points = append(points, Point{start, width, s.measureSpan(t, start, start+width), s.measure(chunk, allWrites)})
+		points = append(points, Point{start, width, s.measureSpan(t, start, start+width), s.measure(chunk, allWrites), s.workIn(chunk)})
 		start += width
 	}
 	return points

@@ -233,11 +233,13 @@ func (m Metrics) Count(o Outcome) Number {
 	return [...]Number{m.OK, m.Stale, m.Wrong, m.Shed, m.Failed, m.Dropped}[o]
 }
 
-// Scopes holds the metrics of the whole, and of each stream, operation and window.
+// Scopes holds the metrics of the whole, and of each stream, operation, window and keyspace.
 type Scopes struct {
 	Metrics Metrics            `json:"metrics"`
 	Reads   Metrics            `json:"reads"`
 	Writes  Metrics            `json:"writes"`
 	Traffic map[string]Metrics `json:"traffic"`
 	Windows map[string]Metrics `json:"windows"`
+	// Keyspaces is nil unless the run is in production's numbers. Their metrics count keys, where the others count requests.
+	Keyspaces map[string]Metrics `json:"keyspaces,omitempty"`
 }

@@ -27,7 +27,7 @@ func (w Window) Called() Message { return labelOr(w.Label, w.Name) }
 
 // MetricCalled is what people call a metric, which is written as in a scenario's focus.
 func (r *Run) MetricCalled(path string) Message {
-	scope, name, _ := metric.Path(path).Split()
+	scope, name, which := metric.Path(path).Split()
 	whole := metric.Path(path).Name()
 	switch scope {
 	case "reads":
@@ -36,6 +36,11 @@ func (r *Run) MetricCalled(path string) Message {
 		return message.New("scope.writes", "metric", whole)
 	case "traffic":
 		return message.New("scope.traffic", "metric", whole, "name", name)
+	case "keyspaces":
+		if which == "requests" {
+			whole = message.New("keyspace.keys_read")
+		}
+		return message.New("scope.keyspaces", "metric", whole, "name", name)
 	case "windows":
 		return message.New("scope.windows", "metric", whole, "name", r.window(name).Called())
 	}
@@ -54,10 +59,11 @@ func (r *Run) window(name string) Window {
 // Figure gives a metric that is written as in a scenario's focus, such as "traffic.users.p99_ms".
 func (s Scopes) Figure(path string) Number {
 	scope, name, which := metric.Path(path).Split()
-	return s.within(scope, name).number(which)
+	return s.Within(scope, name).number(which)
 }
 
-func (s Scopes) within(scope, name string) Metrics {
+// Within gives the metrics of a scope, such as "reads", or "traffic" with the name of a stream.
+func (s Scopes) Within(scope, name string) Metrics {
 	switch scope {
 	case "reads":
 		return s.Reads
@@ -67,6 +73,11 @@ func (s Scopes) within(scope, name string) Metrics {
 		return s.Traffic[name]
 	case "windows":
 		return s.Windows[name]
+	case "keyspaces":
+		if m, has := s.Keyspaces[name]; has {
+			return m
+		}
+		return unknownMetrics()
 	}
 	return s.Metrics
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/internal/message"
 	"github.com/cachelab/cachelab/internal/metric"
 )
@@ -127,13 +126,13 @@ func (j *judgement) harmsOf(rest []*contender) (harms []Message) {
 
 // by gives a sentence to each of one or two strategies, and one sentence to more.
 func (h countedHarm) by(doers []*contender) (sentences []Message) {
-	if len(doers) > 2 {
+	if len(doers) > 2 && (h.metric != "wrong" || !slices.ContainsFunc(doers, (*contender).onlyLostEntries)) {
 		worst := slices.MaxFunc(doers, func(a, b *contender) int { return cmp.Compare(a.worst(h.metric), b.worst(h.metric)) })
-		most := message.New("verdict.up_to", "figure", human.Number(worst.worst(h.metric)))
+		most := message.New("verdict.up_to", "figure", worst.written(metric.Path(h.metric), worst.worst(h.metric)))
 		return []Message{h.sentence(namesOf(doers, (*contender).subject), most)}
 	}
 	for _, c := range doers {
-		sentences = append(sentences, h.sentence(c.subject(), c.harmCount(h.metric)))
+		sentences = append(sentences, c.harm(h, c.subject()))
 	}
 	return sentences
 }

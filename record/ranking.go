@@ -67,7 +67,9 @@ func (r *Run) steps() []step {
 // contender is a strategy in the ranking.
 type contender struct {
 	*Standing
-	entries []*entry
+	// described is its Strategy in the units of the verdict's words.
+	described Strategy
+	entries   []*entry
 	// breaches are why it is not acceptable, worst first.
 	breaches []breach
 	// beatenBy is nil if nobody is surely better. beatenAt is the position of the step.

@@ -59,7 +59,7 @@ func (r *Run) breachOf(c *contender, who Message) Message {
 	case b.term != nil:
 		return r.sloMiss(who, c, *b.term)
 	case counted >= 0:
-		return countedHarms[counted].sentence(who, c.harmCount(string(b.path)))
+		return c.harm(countedHarms[counted], who)
 	}
 	return c.ending(who)
 }

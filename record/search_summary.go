@@ -37,6 +37,9 @@ type Reading struct {
 	// Recoveries has the ending of each valid trial, since a median hides a toss-up.
 	Recoveries []Recovery `json:"recoveries"`
 	Length
+	// HitRatios and Magnification are those of its [Standing].
+	HitRatios     []HitRatioCheck `json:"hit_ratios,omitempty"`
+	Magnification Magnification   `json:"magnification,omitempty"`
 }
 
 // survived says whether callers were being served again by the end of the run.
@@ -56,7 +59,7 @@ func (p *Probe) reading(s Standing) Reading {
 	r := Reading{
 		Values: p.Values, Strategy: s.Name, Folder: p.Folder, Valid: s.ValidTrials == len(s.Trials),
 		Flaws: []Flaw{}, MeetsSLO: s.MeetsSLO, Metrics: s.Metrics, Spread: s.Spread, Recoveries: []Recovery{},
-		Length: s.Length,
+		Length: s.Length, HitRatios: s.HitRatios, Magnification: s.Magnification,
 	}
 	for _, trial := range s.Trials {
 		if r.Flaws = append(r.Flaws, trial.Flaws...); trial.Valid {

@@ -43,6 +43,10 @@ type Standing struct {
 	Spread      map[string]Spread `json:"spread"`    // by metric; empty with fewer than two valid trials
 	Theory      []TheoryCheck     `json:"theory"`
 	Trials      []TrialResult     `json:"trials"`
+	// HitRatios has one for each keyspace, in a run in production's numbers.
+	HitRatios []HitRatioCheck `json:"hit_ratios,omitempty"`
+	// Magnification is that of the sentences. The metrics here are as measured.
+	Magnification Magnification `json:"magnification,omitempty"`
 
 	Strategy Strategy `json:"-"`
 }
@@ -127,6 +131,13 @@ func (r *Run) standing(strategy Strategy, g *Glossary) Standing {
 	for _, name := range r.Streams {
 		standing.Traffic[name] = medians(scope(func(s Scopes) Metrics { return s.Traffic[name] }))
 	}
+	for _, name := range r.keyspaceNames() {
+		if standing.Keyspaces == nil {
+			standing.Keyspaces = map[string]Metrics{}
+		}
+		standing.Keyspaces[name] = medians(scope(func(s Scopes) Metrics { return s.Within("keyspaces", name) }))
+	}
+	standing.HitRatios, standing.Magnification = r.checkHitRatios(strategy, validTrials), r.Magnification()
 	for _, w := range r.Windows {
 		standing.Windows[w.Name] = medians(scope(func(s Scopes) Metrics { return s.Windows[w.Name] }))
 	}

@@ -41,9 +41,10 @@ func sustained(counts, capacities []float64, deviations float64) float64 {
 func (s Strategy) sustainedDemand(buckets []Bucket, p part, deviations float64) (perSecond, load Number) {
 	demand, capacities := make([]float64, len(buckets)), make([]float64, len(buckets))
 	for i, b := range buckets {
-		demand[i] = float64(b.loads(p).Demand)
+		demand[i] = s.work(b, p)
 		capacities[i] = cmp.Or(b.Capacity, s.Capacity) / float64(bucketsPerSecond)
 	}
+	deviations *= math.Sqrt(s.grainOfWork(buckets, p))
 	perSecond = Number(sustained(demand, nil, deviations)) * Number(bucketsPerSecond)
 	if s.Capacity == 0 {
 		return perSecond, unknown

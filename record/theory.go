@@ -47,7 +47,7 @@ func (s Standing) theory() []TheoryCheck {
 		if ref.Scope != "" {
 			path = ref.Scope + "." + ref.Name + "." + path
 		}
-		m, predicted := s.within(ref.Scope, ref.Name), Number(p.Value)
+		m, predicted := s.Within(ref.Scope, ref.Name), Number(p.Value)
 		if p.PerRequest {
 			predicted *= m.Requests
 		} else if p.LRU != nil {

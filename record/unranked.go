@@ -29,7 +29,7 @@ func (r *Run) unranked(all []*contender) words {
 	if len(all) == 1 {
 		w.findings = slices.DeleteFunc(w.findings, func(m Message) bool { return m.String() == w.headline.String() })
 	}
-	w.findings = slices.Concat(w.findings, r.lengths(all), r.unmeasured(all))
+	w.findings = slices.Concat(w.findings, r.remarks(all))
 	return w
 }
 
@@ -40,7 +40,7 @@ func (r *Run) inBrief(c *contender, who Message) Message {
 	}
 	for _, h := range countedHarms {
 		if c.worst(h.metric) > 0 {
-			return h.sentence(who, c.harmCount(h.metric))
+			return c.harm(h, who)
 		}
 	}
 	return c.ending(who)

@@ -117,7 +117,7 @@ func (j *judgement) pair(a, b *contender, path metric.Path) pairing {
 		if common, length := newDuel(a.entries, b.entries).overCommonTime(); length > 0 {
 			mine, theirs = median(common.figures(0, path)), median(common.figures(1, path))
 			p.name = message.New("until.in_first", "metric", p.name, "time", moment(length))
-			p.mine, p.theirs = path.Format(float64(mine)), path.Format(float64(theirs))
+			p.mine, p.theirs = a.written(path, mine), b.written(path, theirs)
 		}
 	}
 	p.better = mine < theirs

@@ -49,7 +49,10 @@ func (r *Run) judge(s *Summary) {
 	var all []*contender
 	for i := range s.Strategies {
 		standing := &s.Strategies[i]
-		all = append(all, &contender{Standing: standing, entries: entriesOf(*standing, r, 1), breaches: r.breaches(standing)})
+		all = append(all, &contender{
+			Standing: standing, described: r.asWritten(standing.Strategy),
+			entries: entriesOf(*standing, r, 1), breaches: r.breaches(standing),
+		})
 	}
 	contenders := slices.DeleteFunc(slices.Clone(all), func(c *contender) bool { return c.Control })
 	for _, c := range contenders {

@@ -12,12 +12,14 @@ import (
 // Vocabulary is the names that a scenario's lines may use.
 type Vocabulary struct {
 	Strategies, Streams, Windows, Metrics []string
+	// Keyspaces have only the KeyspaceMetrics.
+	Keyspaces, KeyspaceMetrics []string
 	// WordMetric is the one metric whose value is a word, and Words are its values.
 	WordMetric string
 	Words      []string
 }
 
-// Reference is a parsed strategy[.reads | .writes | .traffic.NAME | .windows.NAME].metric.
+// Reference is a parsed strategy[.reads | .writes | .traffic.NAME | .keyspaces.NAME | .windows.NAME].metric.
 type Reference struct {
 	Strategy, Scope, Name, Metric string
 }
@@ -30,13 +32,13 @@ func (v Vocabulary) Resolve(path string) (Reference, error) {
 	}
 	ref, err := v.ResolveMetric(metric)
 	if errors.Is(err, errShape) {
-		err = fmt.Errorf("%s must be strategy.metric, with reads, writes, traffic.NAME or windows.NAME between them if you like", path)
+		err = fmt.Errorf("%s must be strategy.metric, with reads, writes, traffic.NAME, keyspaces.NAME or windows.NAME between them if you like", path)
 	}
 	ref.Strategy = strategy
 	return ref, err
 }
 
-var errShape = errors.New("write a metric, with reads, writes, traffic.NAME or windows.NAME before it if you like")
+var errShape = errors.New("write a metric, with reads, writes, traffic.NAME, keyspaces.NAME or windows.NAME before it if you like")
 
 // ResolveMetric is Resolve for a path that names no strategy.
 func (v Vocabulary) ResolveMetric(path string) (Reference, error) {
@@ -45,9 +47,11 @@ func (v Vocabulary) ResolveMetric(path string) (Reference, error) {
 	if len(steps) > 1 {
 		ref.Scope = steps[0]
 	}
-	names, takesName := map[string][]string{"traffic": v.Streams, "windows": v.Windows}[ref.Scope]
+	names, takesName := map[string][]string{"traffic": v.Streams, "keyspaces": v.Keyspaces, "windows": v.Windows}[ref.Scope]
 	switch {
 	case len(steps) == 1 && path != "", len(steps) == 2 && (ref.Scope == "reads" || ref.Scope == "writes"):
+	case len(steps) == 3 && ref.Scope == "keyspaces" && len(names) == 0:
+		return ref, errors.New("the scenario lists no keyspaces; write the metric alone")
 	case len(steps) == 3 && takesName:
 		ref.Name = steps[1]
 		if !slices.Contains(names, ref.Name) {
@@ -58,6 +62,9 @@ func (v Vocabulary) ResolveMetric(path string) (Reference, error) {
 	}
 	if !slices.Contains(v.Metrics, ref.Metric) {
 		return ref, suggest.Unknown("metric", ref.Metric, v.Metrics)
+	}
+	if ref.Scope == "keyspaces" && !slices.Contains(v.KeyspaceMetrics, ref.Metric) {
+		return ref, fmt.Errorf("a keyspace has no %s; it has %s", ref.Metric, strings.Join(v.KeyspaceMetrics, ", "))
 	}
 	return ref, nil
 }

@@ -40,10 +40,10 @@ type Kind struct {
 }
 
 // Path is a metric of a whole trial, or of a part of it, as in "p99_ms",
-// "writes.p50_ms", "traffic.users.hit_ratio" or "windows.end.stale".
+// "writes.p50_ms", "traffic.users.hit_ratio", "keyspaces.price.db_demand" or "windows.end.stale".
 type Path string
 
-// Split gives the scope and the name of its stream or window, which may both be empty, and the metric.
+// Split gives the scope and the name of its stream, keyspace or window, which may both be empty, and the metric.
 func (p Path) Split() (scope, name, metric string) {
 	steps := strings.Split(string(p), ".")
 	if len(steps) > 1 {

@@ -104,7 +104,8 @@ func (v View) document(figures []figure, lang language.Language) *document {
 			others = append(others, f)
 		}
 	}
-	full := append(headlines(run, summary), byStream(run, summary), byWindow(run, summary), cacheWritesByWindow(run, summary))
+	shown := summary.Magnified()
+	full := append(headlines(run, summary), byStream(run, shown), byWindow(run, shown), asRun(run, cacheWritesByWindow(run, summary)))
 
 	d.add(section{ID: "reasons", Reasons: d.Reasons})
 	d.add(section{ID: "story", Paragraphs: paragraphs(message.Authored(run.Story).In(lang))})
@@ -112,12 +113,13 @@ func (v View) document(figures []figure, lang language.Language) *document {
 	d.add(section{ID: "charts", Folded: true, Figures: others})
 	d.add(section{
 		ID: "evidence", Folded: true, Groups: anomalies(summary, lang),
-		Tables: tablesIn(lang, timeline(summary), nodes(summary), slowLog(summary)),
+		Tables: tablesIn(lang, timeline(summary), asRun(run, nodes(summary)), asRun(run, slowLog(summary))),
 	})
-	d.add(section{ID: "expect", Tables: tablesIn(lang, expectations(v.wholeSummary))})
+	d.add(section{ID: "expect", Tables: tablesIn(lang, asRun(run, expectations(v.wholeSummary)))})
 	d.add(section{
 		ID: "method", Folded: true, Paragraphs: []string{d.Word("report.method")},
-		Tables: tablesIn(lang, checks(summary), contenders(run, summary), scaledSettings(run), settings(run, summary)),
+		Tables: tablesIn(lang,
+			asRun(run, checks(summary)), contenders(run, summary), scaledSettings(run), asRun(run, settings(run, summary))),
 	})
 	return d
 }

@@ -24,7 +24,7 @@ func overview(run *record.Run, summary *record.Summary) table {
 		columns = append(columns, metricColumn(run, path))
 	}
 	columns = append(columns, outcomeColumns(run)...)
-	t.fill(summary, columns)
+	t.fill(summary.Magnified(), columns)
 	t.note = message.Sentences(sloText(run.SLO), horizonText(run), scaleText(run),
 		message.Sentences(cautions(run, summary)...))
 	return t

@@ -9,9 +9,11 @@ import (
 
 // headlines are the full tables of a report, which the terminal shows too.
 func headlines(run *record.Run, summary *record.Summary) []table {
+	shown := summary.Magnified()
 	return withRows(
-		results(run, summary), focus(run, summary), fullScale(run, summary), theory(summary), writes(summary),
-		failovers(summary), cacheWrites(summary), replication(summary), redirects(summary), spread(run, summary),
+		results(run, shown), scaled(run, focus(run, shown)), scaled(run, byKeyspace(shown)), fullScale(run, summary),
+		asRun(run, theory(summary)), scaled(run, writes(shown)), failovers(summary), asRun(run, cacheWrites(summary)),
+		asRun(run, replication(summary)), asRun(run, redirects(summary)), scaled(run, spread(run, shown)),
 	)
 }
 
@@ -29,7 +31,7 @@ func nameColumn(summary *record.Summary) strategyColumn {
 func results(run *record.Run, summary *record.Summary) table {
 	t := table{title: message.New("report.results"), words: 1}
 	t.legend = []message.Message{
-		sloText(run.SLO), message.New("report.legend.demand"), message.New("report.legend.waiting"),
+		sloText(run.SLO), run.ScaleNote(), demandLegend(run), message.New("report.legend.waiting"),
 	}
 	columns := []strategyColumn{nameColumn(summary), figureColumn("success", "success_ratio", percent)}
 	for _, o := range record.Outcomes()[1:] {
@@ -109,7 +111,7 @@ func spread(run *record.Run, summary *record.Summary) table {
 }
 
 func byStream(run *record.Run, summary *record.Summary) table {
-	t := partsTable(message.New("report.by_stream"), "stream")
+	t := scaled(run, partsTable(message.New("report.by_stream"), "stream"))
 	if len(run.Streams) < 2 {
 		return t
 	}
@@ -122,7 +124,7 @@ func byStream(run *record.Run, summary *record.Summary) table {
 }
 
 func byWindow(run *record.Run, summary *record.Summary) table {
-	t := partsTable(message.New("report.by_window"), "window")
+	t := scaled(run, partsTable(message.New("report.by_window"), "window"))
 	for _, w := range run.Windows {
 		for _, s := range summary.Strategies {
 			t.addFor(s.Name, partCells(windowName(w), s.Windows[w.Name])...)

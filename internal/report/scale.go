@@ -9,12 +9,29 @@ func scaleText(run *record.Run) message.Message {
 	if run.Scale == nil {
 		return message.Message{}
 	}
+	if run.Magnification() > 0 {
+		return run.ScaleNote()
+	}
 	return message.New("report.scale.as_measured", "scale", run.Scale.Text)
+}
+
+// scaled marks a table whose figures have been multiplied up, if they have.
+func scaled(run *record.Run, t table) table {
+	t.legend = append(t.legend, run.ScaleNote())
+	return t
+}
+
+// asRun marks a table whose figures have not, beside others that have.
+func asRun(run *record.Run, t table) table {
+	if run.Magnification() > 0 {
+		t.legend = append(t.legend, message.New("units.as_run", "scale", run.Scale.Text))
+	}
+	return t
 }
 
 // fullScale gives the figures that scale in both units.
 func fullScale(run *record.Run, summary *record.Summary) table {
-	if run.Scale == nil {
+	if run.Scale == nil || run.Magnification() > 0 { // the other tables are then at full size
 		return table{}
 	}
 	t := table{
@@ -37,12 +54,15 @@ func scaledSettings(run *record.Run) table {
 		return table{}
 	}
 	t := table{title: message.New("report.scale.settings"), words: 1, header: titles("setting", "as_written", "as_run")}
+	if run.Magnification() > 0 {
+		t.note = message.New("report.scale.distortions")
+	}
 	for _, s := range run.Scale.Settings {
-		asRun := message.Literal(s.Run)
+		ran := message.Literal(s.Run)
 		if s.Rounded {
-			asRun = message.New("report.scale.rounded", "value", s.Run)
+			ran = message.New("report.scale.rounded", "value", s.Run)
 		}
-		t.add(message.Literal(s.Path), message.Literal(s.Written), asRun)
+		t.add(message.Literal(s.Path), message.Literal(s.Written), ran)
 	}
 	return t
 }

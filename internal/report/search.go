@@ -114,7 +114,12 @@ func caveats(search *record.Search, summary *record.SearchSummary) (all []messag
 	if len(summary.Environments) > 1 {
 		all = append(all, message.New("report.search.machines"))
 	}
-	if search.Scale != "" && len(search.Probes) > 0 {
+	if off := hitRatiosOff(search, summary); !off.IsZero() {
+		all = append(all, off)
+	}
+	if note := summary.ScaleNote(); !note.IsZero() {
+		all = append(all, message.Sentences(note, message.New("units.untested.search")))
+	} else if search.Scale != "" && len(search.Probes) > 0 {
 		all = append(all, message.Sentences(message.New("report.search.scaled"), message.New("report.scale.distortions")))
 	}
 	if rounded := roundedSettings(search); len(rounded) > 0 {
@@ -166,6 +171,7 @@ var pointColumns = []column[record.Reading]{
 
 // points leaves out a column that is zero or unknown at every point.
 func points(search *record.Search, summary *record.SearchSummary, withFolders bool) table {
+	summary = summary.Magnified()
 	columns := keep(pointColumns, func(c column[record.Reading]) bool {
 		return slices.ContainsFunc(summary.Points, func(r record.Reading) bool {
 			cell := c.cell(r).String()

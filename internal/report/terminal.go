@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/cachelab/cachelab/internal/language"
@@ -67,7 +68,7 @@ func (t Terminal) Results(v View) {
 		if i == 0 {
 			t.paragraph("", "", labels(v.summary).In(t.Language))
 		}
-		t.legend(table, sloText(v.run.SLO))
+		t.legend(table, sloText(v.run.SLO), v.run.ScaleNote())
 	}
 	t.blank()
 	for _, caution := range append(cautions(v.run, v.summary), unrequired(v.wholeSummary)...) {
@@ -87,10 +88,10 @@ func labels(summary *record.Summary) message.Message {
 	return message.Clauses(each...)
 }
 
-// legend states the SLO for every run, and explains a column only once.
-func (t Terminal) legend(table table, slo message.Message) {
+// legend states the SLO and the scale every time, and explains a column only once.
+func (t Terminal) legend(table table, always ...message.Message) {
 	for _, line := range allIn(t.Language, table.legend) {
-		if line == slo.In(t.Language) {
+		if slices.Contains(allIn(t.Language, always), line) {
 			t.paragraph("", "", line)
 		} else if !t.Explained[line] {
 			t.paragraph(faint, "", line)

@@ -141,5 +141,5 @@ func changes(overrides []string) message.Message {
 // Tables are the overview and the main results, for the workbench.
 func (v View) Tables(lang language.Language) []Table {
 	return tablesIn(lang, slices.Concat(
-		[]table{overview(v.run, v.summary)}, headlines(v.run, v.summary), []table{expectations(v.wholeSummary)})...)
+		[]table{overview(v.run, v.summary)}, headlines(v.run, v.summary), []table{asRun(v.run, expectations(v.wholeSummary))})...)
 }

@@ -109,7 +109,7 @@ func (s *session) observe(bucket record.Bucket) {
 	s.change(func(v *sessionView) {
 		b, l := s.board, &v.Lanes[0]
 		at := time.Duration(b.buckets) * record.BucketWidth
-		v.Points = append(v.Points, newPoint(0, at, record.BucketWidth, l.strategy.Glance(bucket)))
+		v.Points = append(v.Points, l.point(0, at, record.BucketWidth, l.strategy.Glance(bucket)))
 		if b.buckets++; len(v.Points) > int(freePlayWindow/record.BucketWidth) {
 			v.Points, s.first = v.Points[1:], s.first+1
 		}

@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/cachelab/cachelab/internal/language"
@@ -22,6 +23,7 @@ type lane struct {
 	Flaw     string  `json:"flaw"` // why its trial is not to be trusted
 
 	strategy record.Strategy
+	by       record.Magnification
 	flaw     message.Message
 }
 
@@ -35,6 +37,11 @@ func newLane(position int, s record.Strategy) lane {
 		l.Marks = append(l.Marks, mark{At: s.Expiry.Seconds(), label: message.New("web.mark.expiry")})
 	}
 	return l
+}
+
+// describe gives the lane its strategy as the run recorded it, and the units in which to draw it.
+func (l *lane) describe(s record.Strategy, by record.Magnification) {
+	l.strategy, l.by, l.Capacity = s, by, float64(by.Times(record.Number(s.Capacity)))
 }
 
 // mark is a fault or an action.
@@ -62,12 +69,18 @@ type point struct {
 	P99       record.Number `json:"p99_ms"`
 }
 
-func newPoint(lane int, at, width time.Duration, m record.Metrics) point {
-	return point{
-		Lane: lane, At: at.Seconds(), Width: width.Seconds(), Demand: m.DBPeakQPS, Completed: m.DBQueries / record.Number(width.Seconds()),
+// point takes the metrics as measured.
+func (l lane) point(position int, at, width time.Duration, m record.Metrics) point {
+	m = l.by.Metrics(m)
+	p := point{
+		Lane: position, At: at.Seconds(), Width: width.Seconds(), Demand: m.DBPeakQPS, Completed: m.DBQueries / record.Number(width.Seconds()),
 		Capacity: m.DBCapacityQPS, Success: m.SuccessRatio, Stale: m.Stale / m.Requests, Hits: m.HitRatio, P99: m.P99Millis,
 		Shed: m.Shed / m.Requests, Wrong: m.Wrong / m.Requests,
 	}
+	if l.strategy.WeighsQueries() { // and counted queries have no place on that axis
+		p.Demand, p.Completed = m.DBPeakLoad*m.DBCapacityQPS, record.Number(math.NaN())
+	}
+	return p
 }
 
 // noteFlaw keeps the first reason not to trust a trial, if there is one.

@@ -73,10 +73,11 @@ func (w *Workbench) playLesson(ctx context.Context, session *session, s *scenari
 			case now.Ended != nil:
 				l.noteFlaw(now.Ended)
 			case now.Bucket == nil:
-				played = 0
+				played, v.scaled = 0, now.Run.ScaleNote()
+				l.describe(now.Run.Strategies[v.Playing], now.Run.Magnification())
 			case played < s.Duration:
 				v.Phase, v.notice, l.flaw = running, message.Message{}, message.Message{}
-				v.Points = append(v.Points, newPoint(v.Playing, played, record.BucketWidth, l.strategy.Glance(*now.Bucket)))
+				v.Points = append(v.Points, l.point(v.Playing, played, record.BucketWidth, l.strategy.Glance(*now.Bucket)))
 				played += record.BucketWidth
 			}
 		})

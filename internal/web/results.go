@@ -22,7 +22,8 @@ type result struct {
 	Hardware  string   `json:"hardware"`
 	Seconds   float64  `json:"seconds"`
 	Repeats   int      `json:"repeats"`
-	Scale     string   `json:"scale"` // empty at full size
+	Scale     string   `json:"scale"`  // empty at full size
+	Scaled    string   `json:"scaled"` // says that counts and rates are in production's units, if they are
 	Layers    []string `json:"layers"`
 	Valid     bool     `json:"valid"`
 	Winners   []string `json:"winners"`
@@ -53,7 +54,7 @@ func (w *Workbench) showRun(r request) (result, error) {
 		Tables: report.Whole(run, summary).Tables(lang), Layers: []string{}, Points: []point{},
 	}
 	if run.Scale != nil {
-		shown.Scale = run.Scale.Text
+		shown.Scale, shown.Scaled = run.Scale.Text, run.ScaleNote().In(lang)
 	}
 	for i, standing := range summary.Strategies {
 		for _, used := range standing.Strategy.Layers {
@@ -62,12 +63,13 @@ func (w *Workbench) showRun(r request) (result, error) {
 			}
 		}
 		l := newLane(i, standing.Strategy)
+		l.describe(standing.Strategy, run.Magnification())
 		if trial, played := standing.Typical(); played {
 			end := cmp.Or(trial.Trial.Stopped, run.Duration)
 			shown.Seconds = max(shown.Seconds, end.Seconds())
 			l.markTrial(trial, summary.Messages, end)
 			for _, p := range run.Series(standing.Strategy, trial.Trial, int((end/record.BucketWidth+maxPoints-1)/maxPoints), false) {
-				shown.Points = append(shown.Points, newPoint(i, p.Start, p.Width, p.Metrics))
+				shown.Points = append(shown.Points, l.point(i, p.Start, p.Width, p.Metrics))
 			}
 		}
 		shown.Lanes = append(shown.Lanes, l)

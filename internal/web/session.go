@@ -39,6 +39,7 @@ type sessionView struct {
 	Lesson     string  `json:"lesson"`
 	Phase      string  `json:"phase"`
 	Notice     string  `json:"notice"`
+	Scaled     string  `json:"scaled"` // says that rates are in production's units, if they are
 	Error      string  `json:"error"`
 	Prediction string  `json:"prediction"`
 	Seconds    float64 `json:"seconds"`
@@ -50,7 +51,7 @@ type sessionView struct {
 	Next   int        `json:"next"`
 	Board  *boardView `json:"board"` // in free play
 
-	notice message.Message // from which Notice is made for each reader
+	notice, scaled message.Message // from which Notice and Scaled are made for each reader
 }
 
 func (s *session) change(edit func(*sessionView)) {
@@ -155,5 +156,6 @@ func (w *Workbench) watch(r request) (sessionView, error) {
 	}
 	s.mu.Unlock()
 	view.Lanes, view.Notice = lanesIn(r.Language, view.Lanes), view.notice.In(r.Language)
+	view.Scaled = view.scaled.In(r.Language)
 	return view, nil
 }

@@ -76,7 +76,7 @@ export async function resultPage(catalog, id, prediction, replaying, signal) {
       catalog.lessons.some((l) => l.name === run.scenario) && h("a.button", { href: `#lesson/${run.scenario}` }, t("Change it and run again"))),
     h("p.note", null, run.recording ? t("This is a recording, not a run on your machine. It was made on {0}, on {1}.", when(run.started), run.hardware) : `${when(run.started)} · ${run.hardware}`),
     run.overrides.length > 0 && h(".chips", null, h("span.note", null, t("Changed:")), run.overrides.map((text) => h("code.change", { title: text }, text))),
-    run.scale && h("p.note", null, t("At {0} scale", run.scale)),
+    run.scale && h("p.note", null, run.scaled || t("At {0} scale", run.scale)),
     run.question && h("p.lead.question", null, run.question), verdict,
     h(".bar.actions", null, h("button", { id: "replay", onclick: replay }, t("Replay")), slider,
       h("a.button", { href: address(`runs/${id}/report`), target: "_blank" }, t("Open the whole report")),

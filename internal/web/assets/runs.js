@@ -40,6 +40,7 @@ export async function comparePage(first, second, signal) {
     h("h1", null, t("Two runs compared")),
     runs.map((run, side) => h("p.bar", null, h("a", { href: `#run/${run.id}` }, `${"AB"[side]}: ${run.scenario}, ${when(run.started)}`), run.scale && h("span.tag", null, t("At {0} scale", run.scale)), run.recording && recordingTag())),
     h("section.card.verdict.plain", null, h("p", null, comparison.sentence)), (comparison.tables ?? []).map(table),
-    runs[0].scale !== runs[1].scale && h("p.flaw", null, t("The scales differ. The table is at full size, and the charts are as measured, so read each against its own capacity line.")), lanes.element,
+    runs.map((run, side) => run.scaled && h("p.note", null, `${"AB"[side]}: ${run.scaled}`)),
+    runs[0].scale !== runs[1].scale && runs.some((run) => run.scale && !run.scaled) && h("p.flaw", null, t("The scales differ. The table is at full size, and the charts are as measured, so read each against its own capacity line.")), lanes.element,
   ];
 }

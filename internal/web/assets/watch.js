@@ -14,6 +14,7 @@ export function watchPage(catalog, signal) {
   const lesson = catalog.lessons.find((l) => l.name === session.lesson), id = session.id;
   if (!lesson) return location.replace(id ? "#play" : "#");
   const lanes = lanesView(signal), status = h("p.lead", { role: "status" }), error = h("pre.failure", { role: "alert" }), stop = stopButton();
+  const scaled = h("p.note");
   const kept = h("a.button", null, t("See the trials that finished"));
 
   follow(() => {
@@ -21,6 +22,7 @@ export function watchPage(catalog, signal) {
     if (session.phase === "finished") return location.replace(`#run/${session.run}/${session.prediction}`);
     stop.hidden = !going();
     Object.assign(kept, { hidden: going() || !session.run, href: `#run/${session.run}` });
+    setText(scaled, session.scaled || "");
     setText(error, failure() || "");
     setText(status, {
       starting: session.notice || t("Starting real Redis and PostgreSQL…"),
@@ -34,5 +36,5 @@ export function watchPage(catalog, signal) {
   }, signal);
   return [h("code.kicker", null, lesson.name),
     h(".bar", null, h("h1", null, lesson.title), stop, kept, h("a.button", { href: `#lesson/${lesson.name}` }, t("Back to the lesson"))),
-    lesson.question && h("p.lead.question", null, lesson.question), status, error, lanes.element];
+    lesson.question && h("p.lead.question", null, lesson.question), status, error, scaled, lanes.element];
 }
