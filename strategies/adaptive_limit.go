@@ -25,7 +25,7 @@ var errOverLimit = fmt.Errorf("%w: over the adaptive limit", ErrShed)
 
 // Check implements Checker.
 func (a AdaptiveLimit) Check(env Env) error {
-	if a.Latency == 0 && env.QueryTime == 0 {
+	if a.Latency == 0 && env.covered().any(func(k Keyspace) bool { return k.QueryTime == 0 }) {
 		return errors.New("needs a latency, since a query_time of 0s gives none to derive one from")
 	}
 	return nil
@@ -34,13 +34,14 @@ func (a AdaptiveLimit) Check(env Env) error {
 // Install implements Layer.
 func (a AdaptiveLimit) Install(p *Path) {
 	limit := &window{size: float64(p.share(p.Connections))}
-	healthy, next := cmp.Or(a.Latency, 2*p.QueryTime), p.Read
+	next := p.Read
 	p.Read = func(ctx context.Context, req Request) (Answer, error) {
 		began := time.Now()
 		if !limit.enter() {
 			return Answer{}, errOverLimit
 		}
 		answer, err := next(ctx, req)
+		healthy := cmp.Or(a.Latency, 2*p.keyspaceOf(req.ID).QueryTime)
 		limit.leave(began, err, time.Since(began) > healthy)
 		return answer, err
 	}

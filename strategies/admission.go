@@ -2,6 +2,7 @@ package strategies
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"sync/atomic"
@@ -21,6 +22,15 @@ type Admission struct {
 }
 
 var errNotAdmitted = fmt.Errorf("%w: not yet admitted to a cold cache", ErrShed)
+
+// Check implements Checker.
+func (Admission) Check(env Env) error {
+	if env.covered().batched() {
+		return errors.New("it admits keys one by one, and load: batch asks for many in one query; " +
+			"use rate_limit, or confine it to a keyspace that is read with load: each")
+	}
+	return nil
+}
 
 // Install implements Layer.
 func (a Admission) Install(p *Path) {

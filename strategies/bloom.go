@@ -110,7 +110,7 @@ type bloomStore interface {
 }
 
 func (b Bloom) newStore(p *Path) bloomStore {
-	bits, hashes := bloom.EstimateParameters(uint(p.Rows), b.ErrorRate)
+	bits, hashes := bloom.EstimateParameters(uint(p.covered().rows()), b.ErrorRate)
 	size := bloomSize{bits: uint64(bits), hashes: hashes}
 	if b.Store == "redis" {
 		return newRedisBloom(p, size, b.NoticeLoss)
@@ -119,7 +119,10 @@ func (b Bloom) newStore(p *Path) bloomStore {
 }
 
 // Check implements Checker.
-func (b Bloom) Check(Env) error {
+func (b Bloom) Check(env Env) error {
+	if b.Store == "redis" && env.covered().batched() {
+		return errors.New("in Redis it takes a round trip for each key, which undoes load: batch; use store: local")
+	}
 	if b.NoticeLoss && b.Store != "redis" {
 		return errors.New("notice_loss needs store: redis, since a local filter is built anew with its instance")
 	}

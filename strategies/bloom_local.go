@@ -19,14 +19,18 @@ func newLocalBloom(p *Path, size bloomSize, hearInserts bool) *localBloom {
 	if hearInserts {
 		p.hearIDs(insertsChannel, l.addHere)
 	}
-	p.OnSetup(func(ctx context.Context) error { return p.eachStartingID(ctx, l.addHere) })
+	covered := p.covered()
+	p.OnSetup(func(ctx context.Context) error { return covered.eachStartingID(ctx, p, l.addHere) })
+	p.answerInFront(func(id int64) bool { return !l.has(id) })
 	return l
 }
 
-func (l *localBloom) mayContain(_ context.Context, id int64) (bool, error) {
+func (l *localBloom) mayContain(_ context.Context, id int64) (bool, error) { return l.has(id), nil }
+
+func (l *localBloom) has(id int64) bool {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
-	return l.filter.mayContain(id), nil
+	return l.filter.mayContain(id)
 }
 
 func (l *localBloom) add(ctx context.Context, id int64) error {

@@ -14,6 +14,7 @@ import (
 type redisBloom struct {
 	bloomSize
 	path       *Path
+	covered    coverage
 	key        string
 	noticeLoss bool
 	rebuilding atomic.Bool
@@ -22,9 +23,11 @@ type redisBloom struct {
 const bloomKey = "bloom:items"
 
 func newRedisBloom(p *Path, size bloomSize, noticeLoss bool) *redisBloom {
-	r := &redisBloom{bloomSize: size, path: p, key: p.Prefix + bloomKey, noticeLoss: noticeLoss}
+	r := &redisBloom{bloomSize: size, path: p, covered: p.covered(), key: p.Prefix + bloomKey, noticeLoss: noticeLoss}
 	if p.Instance == 0 && !p.Restarted {
-		p.OnSetup(func(ctx context.Context) error { return r.build(ctx, p.eachStartingID) })
+		p.OnSetup(func(ctx context.Context) error {
+			return r.build(ctx, func(add func(int64)) error { return r.covered.eachStartingID(ctx, p, add) })
+		})
 	}
 	return r
 }
@@ -64,10 +67,10 @@ const mergeScript = `redis.call("SET", KEYS[2], ARGV[1]) ` +
 	`return redis.call("DEL", KEYS[2])`
 
 // build makes the filter in memory, and sends it in one command.
-func (r *redisBloom) build(ctx context.Context, eachID func(context.Context, func(int64)) error) error {
+func (r *redisBloom) build(ctx context.Context, eachID func(visit func(int64)) error) error {
 	filter := newBloomFilter(r.bloomSize)
 	filter.set(r.builtOffset())
-	err := eachID(ctx, filter.add)
+	err := eachID(filter.add)
 	if err == nil {
 		scratchKey := r.path.Prefix + "{" + r.key + "}:built" // in the filter's Cluster slot
 		err = r.path.Redis.Do(ctx, "EVAL", mergeScript, 2, r.key, scratchKey, filter.bitmap).Err()
@@ -92,7 +95,7 @@ func (r *redisBloom) rebuild() {
 		defer r.rebuilding.Store(false)
 		held, _ := r.path.tryLock(ctx, "lock:"+bloomKey, rebuildLease)
 		if held != nil {
-			_ = r.build(ctx, r.path.Index.EachID)
+			_ = r.build(ctx, func(add func(int64)) error { return r.covered.eachID(ctx, r.path.Index, add) })
 			held.release(ctx)
 		}
 		sleep(ctx, rebuildPause)

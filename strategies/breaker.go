@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -45,7 +46,8 @@ func (b Breaker) Check(env Env) error {
 // Install implements Layer.
 func (b Breaker) Install(p *Path) {
 	if b.Around != "database" {
-		p.Redis = guardedRedis{p.Redis, b.circuit(), b.Fallback}
+		guarded := guardedRedis{p.Redis, p.lookUpAll, b.circuit(), b.Fallback}
+		p.wrapRedis(guarded, guarded.lookUpAll)
 	}
 	if b.Around == "redis" {
 		return
@@ -76,6 +78,7 @@ func (b Breaker) circuit() *circuit {
 
 type guardedRedis struct {
 	next     Redis
+	lookups  lookUpAll
 	circuit  *circuit
 	fallback string
 }
@@ -83,12 +86,30 @@ type guardedRedis struct {
 func (g guardedRedis) Do(ctx context.Context, args ...any) *redis.Cmd {
 	report, err := g.circuit.Allow()
 	if err != nil {
-		if g.fallback == "answer" {
-			err = errFallback
-		}
-		return redis.NewCmdResult(nil, err)
+		return g.refusal(err)
 	}
 	reply := g.next.Do(ctx, args...)
 	report(reply.Err())
 	return reply
+}
+
+// lookUpAll is one call, which fails if any of its keys does.
+func (g guardedRedis) lookUpAll(ctx context.Context, keys []string, mget bool) []*redis.Cmd {
+	report, err := g.circuit.Allow()
+	if err != nil {
+		return slices.Repeat([]*redis.Cmd{g.refusal(err)}, len(keys))
+	}
+	replies := g.lookups(ctx, keys, mget)
+	if i := slices.IndexFunc(replies, failed); i >= 0 {
+		err = replies[i].Err()
+	}
+	report(err)
+	return replies
+}
+
+func (g guardedRedis) refusal(open error) *redis.Cmd {
+	if g.fallback == "answer" {
+		return redis.NewCmdResult(nil, errFallback)
+	}
+	return redis.NewCmdResult(nil, open)
 }

@@ -17,7 +17,7 @@ import (
 // far above the pool's size lets the queue back in.
 type Bulkhead struct {
 	// Limit is for the whole fleet. Zero means the number of database connections.
-	Limit int `yaml:"limit,omitempty" range:"1..1000000" scale:"yes"`
+	Limit int `yaml:"limit,omitempty" range:"1..1000000" scale:"shared"`
 }
 
 var errBulkheadFull = fmt.Errorf("%w: bulkhead full", ErrShed)

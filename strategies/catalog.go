@@ -104,8 +104,8 @@ func KindOf(layer Layer) (Kind, bool) {
 			return kind, true
 		}
 	}
-	own := Kind{Name: naming.Own(unswitched(layer)), slot: front}
-	switch layer := unswitched(layer).(type) {
+	own := Kind{Name: naming.Own(Bare(layer)), slot: front}
+	switch layer := Bare(layer).(type) {
 	case Custom:
 		own.slot = layer.slot
 	case Slotted:
@@ -115,13 +115,6 @@ func KindOf(layer Layer) (Kind, bool) {
 }
 
 func (k Kind) describes(layer Layer) bool {
-	given, pointer := reflect.TypeOf(unswitched(layer)), reflect.TypeOf(k.New())
+	given, pointer := reflect.TypeOf(Bare(layer)), reflect.TypeOf(k.New())
 	return given == pointer || given == pointer.Elem()
-}
-
-func unswitched(layer Layer) Layer {
-	if switched, ok := layer.(Switched); ok {
-		return switched.Layer
-	}
-	return layer
 }

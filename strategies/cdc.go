@@ -35,8 +35,14 @@ func (CDC) Install(p *Path) {
 	// A slot has one reader. While its instance is down, the changes wait in the database.
 	if p.Instance == 0 {
 		p.OnSetup(p.Changes.Retain)
+		covered := p.covered()
 		p.persist(func(ctx context.Context) error {
-			return p.Changes.Follow(ctx, func(id int64) error { return p.appendID(ctx, changesStream, id) })
+			return p.Changes.Follow(ctx, func(id int64) error {
+				if !covered.has(id) {
+					return nil
+				}
+				return p.appendID(ctx, changesStream, id)
+			})
 		})
 	}
 	p.persist(consumer{p, p.Connect(nil), p.Prefix + changesStream, fmt.Sprint("app-", p.Instance)}.run)

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+	"github.com/redis/go-redis/v9"
 )
 
 // Compress stores values compressed, with Zstandard.
@@ -17,7 +18,7 @@ type Compress struct{}
 
 // Check implements Checker.
 func (Compress) Check(env Env) error {
-	if !env.Compressible {
+	if env.covered().any(func(k Keyspace) bool { return !k.Compressible }) {
 		return errors.New("the lab's filler would shrink as no real data does; say what yours does, as in database.compresses_to: 25%")
 	}
 	return nil
@@ -36,8 +37,8 @@ func (Compress) Install(p *Path) {
 		e.Value = string(compressor().EncodeAll([]byte(e.Value), nil))
 		return plain.store(e)
 	}
-	p.layout.fetch = func(ctx context.Context, id int64) (Entry, error) {
-		entry, err := plain.fetch(ctx, id)
+	p.layout.decode = func(ctx context.Context, reply *redis.Cmd) (Entry, error) {
+		entry, err := plain.decode(ctx, reply)
 		if err != nil {
 			return entry, err
 		}

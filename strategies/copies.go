@@ -16,6 +16,8 @@ type copies struct {
 	mu        sync.Mutex
 	fetches   map[int64]*fetch
 	untrusted bool
+	dropped   [1024]time.Time // when last, for the ids that share each remainder
+	emptied   time.Time
 }
 
 // fetch is shared by the requests that have missed an id since its last drop.
@@ -70,13 +72,21 @@ func (c *copies) drop(id int64) {
 	defer c.mu.Unlock()
 	delete(c.fetches, id)
 	c.cache.Invalidate(id)
+	c.dropped[uint64(id)%uint64(len(c.dropped))] = time.Now()
+}
+
+// mayHaveDropped is for a lookup that was sent ahead of its read, and so before expect.
+func (c *copies) mayHaveDropped(id int64, since time.Time) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return !c.emptied.Before(since) || !c.dropped[uint64(id)%uint64(len(c.dropped))].Before(since)
 }
 
 // trust drops everything, and says whether to keep copies from now on.
 func (c *copies) trust(trusted bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.untrusted = !trusted
+	c.untrusted, c.emptied = !trusted, time.Now()
 	clear(c.fetches)
 	c.cache.InvalidateAll()
 }

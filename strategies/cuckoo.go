@@ -27,7 +27,8 @@ const (
 
 // Install implements Layer.
 func (Cuckoo) Install(p *Path) {
-	f := &cuckooFilter{held: cuckoo.NewFilter(uint(2*p.Rows + 1024))}
+	covered := p.covered()
+	f := &cuckooFilter{held: cuckoo.NewFilter(uint(2*covered.rows() + 1024))}
 	if p.Writes {
 		p.subscribe(subscription{client: p.Connect(nil), channel: p.Prefix + cuckooChannel, hear: func(message *redis.Message) {
 			var sender, id int64
@@ -37,7 +38,10 @@ func (Cuckoo) Install(p *Path) {
 			}
 		}})
 	}
-	p.OnSetup(func(ctx context.Context) error { return p.eachStartingID(ctx, func(id int64) { f.note(id, true) }) })
+	p.OnSetup(func(ctx context.Context) error {
+		return covered.eachStartingID(ctx, p, func(id int64) { f.note(id, true) })
+	})
+	p.answerInFront(func(id int64) bool { return !f.mayExist(id) })
 
 	read, write := p.Read, p.Write
 	p.Read = func(ctx context.Context, req Request) (Answer, error) {

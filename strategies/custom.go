@@ -56,6 +56,15 @@ func (c Custom) Install(p *Path) { c.install(p) }
 // Replaces says whether it came from Replace.
 func (c Custom) Replaces() bool { return c.whole }
 
+// WithBatches says why it cannot take part in a batch, if it cannot.
+func (c Custom) WithBatches() error {
+	if c.slot == guard || c.slot == writing {
+		return nil
+	}
+	return errors.New("load: batch looks keys up and loads them together, and code of your own in this slot " +
+		"takes one at a time; use load: each, or the slot Guard, which sees a batch as one load")
+}
+
 // Beside says why it cannot join a strategy's built-in layers, if it cannot.
 func (c Custom) Beside(layers []Layer) error {
 	switch {

@@ -35,7 +35,7 @@ func (p *Path) afterDatabaseError(ctx context.Context, req Request, began time.T
 	}
 	ctx = context.WithoutCancel(ctx) // the attempt may be out of time, and the handler is not
 	entry := Entry{Row: Row{ID: req.ID, Absent: true}, Filled: time.Now(), RebuildTime: time.Since(began)}
-	entry.Expires = entry.Filled.Add(cmp.Or(p.ErrorTTL, p.Lifetime(entry.Row), p.TTL))
+	entry.Expires = entry.Filled.Add(cmp.Or(p.ErrorTTL, p.Lifetime(entry.Row), p.keyspaceOf(req.ID).TTL))
 	switch p.OnDatabaseError {
 	case CacheNotFound:
 		p.fill(ctx, req, entry)

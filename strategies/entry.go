@@ -2,8 +2,6 @@ package strategies
 
 import (
 	"encoding/binary"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -14,16 +12,6 @@ type Entry struct {
 	Expires     time.Time     // zero for a row that is not cached
 	RebuildTime time.Duration // how long its load took
 	Written     bool          // a write put it there, and not a load
-}
-
-// Key is the Redis key of an id.
-func (e *Env) Key(id int64) string { return e.Prefix + rowPrefix + strconv.FormatInt(id, 10) }
-
-const rowPrefix = "item:"
-
-func (e *Env) isRowKey(arg any) bool {
-	key, _ := arg.(string)
-	return strings.HasPrefix(key, e.Prefix+rowPrefix)
 }
 
 // An encoded entry is five 64-bit numbers, a flag byte and the value.

@@ -25,6 +25,12 @@ type Database interface {
 	Store(ctx context.Context, change Change) (Stored, error)
 }
 
+// BatchLoader reads many rows of one keyspace in one query.
+type BatchLoader interface {
+	// LoadMany gives a row for each id, in their order.
+	LoadMany(ctx context.Context, ids []int64) ([]Row, error)
+}
+
 // Batcher writes to the database later, and many rows at a time.
 type Batcher interface {
 	// Draft gives a change its version, and stores nothing.
@@ -62,6 +68,9 @@ type Env struct {
 	Batcher  Batcher
 	Index    Index
 	Changes  ChangeLog
+	// BatchLoader is needed if a request has a batch, and StreamOf if a layer is confined to a stream.
+	BatchLoader BatchLoader
+	StreamOf    func(request context.Context) string
 
 	// Prefix must begin every key and channel. It is empty unless the Redis has other users.
 	Prefix string
@@ -94,6 +103,10 @@ type Env struct {
 	QueryTime    time.Duration
 	Connections  int     // to the database, for all instances
 	Capacity     float64 // of the database, in reads per second; 0 if queries take no set time
+
+	// Keyspaces may be empty if there is one. TTL, Rows, Compressible and QueryTime are those of the first.
+	Keyspaces  []Keyspace
+	confinedTo string // the keyspace of the layer that is being checked or installed
 }
 
 // share is this instance's part of a limit set for the whole fleet.
@@ -103,15 +116,4 @@ func (e Env) share(total int) int {
 		part++
 	}
 	return max(part, 1)
-}
-
-// eachStartingID visits the rows that exist as the instance starts.
-func (e Env) eachStartingID(ctx context.Context, visit func(id int64)) error {
-	if e.Restarted {
-		return e.Index.EachID(ctx, visit)
-	}
-	for id := range e.Rows {
-		visit(id + 1)
-	}
-	return nil
 }

@@ -32,7 +32,7 @@ func (p *Path) fenceFills() {
 	fill := p.Fill
 	p.Fill = func(ctx context.Context, req Request, entry Entry) {
 		// A lease, or a fill that replaces nothing, is stricter than a fence.
-		if req.fence == 0 || req.lease != "" || p.gapsOnly {
+		if req.fence == 0 || req.lease != "" || p.RetentionOf(entry.ID).gapsOnly {
 			fill(ctx, req, entry)
 			return
 		}

@@ -29,12 +29,20 @@ const (
 		if ARGV[1] ~= "0" then redis.call("PEXPIREAT", KEYS[1], ARGV[1]) end return 0`
 )
 
+// Check implements Checker.
+func (f Fields) Check(env Env) error {
+	if f.As == "hash" && env.covered().batched() {
+		return errors.New("MGET cannot read a hash, so it does not work with load: batch; use as: json, or load: each")
+	}
+	return nil
+}
+
 // Install implements Layer.
 func (f Fields) Install(p *Path) {
 	if p.layout.opaque = true; f.As == "json" {
 		p.layout.store = func(e Entry) [][]any { return [][]any{p.setAs(p.Key(e.ID), encodeJSON(e, f.Count), e)} }
-		p.layout.fetch = func(ctx context.Context, id int64) (Entry, error) {
-			data, err := p.Redis.Do(ctx, "GET", p.Key(id)).Text()
+		p.layout.decode = func(_ context.Context, reply *redis.Cmd) (Entry, error) {
+			data, err := reply.Text()
 			if err != nil {
 				return Entry{}, err
 			}
@@ -49,8 +57,9 @@ func (f Fields) Install(p *Path) {
 		}
 		return [][]any{command}
 	}
-	p.layout.fetch = func(ctx context.Context, id int64) (Entry, error) {
-		pairs, err := p.Redis.Do(ctx, "HGETALL", p.Key(id)).StringSlice()
+	p.layout.command = "HGETALL"
+	p.layout.decode = func(_ context.Context, reply *redis.Cmd) (Entry, error) {
+		pairs, err := reply.StringSlice()
 		if err != nil {
 			return Entry{}, err
 		} else if len(pairs) == 0 {

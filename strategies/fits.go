@@ -18,7 +18,15 @@ func Fits(layer Layer, others []Layer) error {
 		if !builtIn || !rivalBuiltIn {
 			continue // the lab cannot know what a user's own layer clashes with
 		}
-		if kind.Name == rival.Name {
+		a, b := confinementOf(layer), confinementOf(other)
+		otherKeyspaces := a.Keyspace != "" && b.Keyspace != "" && a.Keyspace != b.Keyspace
+		otherStreams := a.Stream != "" && b.Stream != "" && a.Stream != b.Stream
+		switch twice := kind.Name == rival.Name; {
+		case twice && (otherKeyspaces || otherStreams) && slices.Contains(onlyOnce, kind.Name):
+			return fmt.Errorf("%s can be listed only once; leave it unconfined to cover everything", kind.Name)
+		case otherKeyspaces, twice && otherStreams && kind.Name != "local_cache":
+			continue
+		case twice:
 			return fmt.Errorf("%s is listed twice", kind.Name)
 		}
 		if why := cmp.Or(clash(layer, other), clash(other, layer)); why != "" {
@@ -27,6 +35,9 @@ func Fits(layer Layer, others []Layer) error {
 	}
 	return nil
 }
+
+// onlyOnce are the layers that have keys, channels or servers of their own, which two of them would share.
+var onlyOnce = []string{"bloom", "cuckoo", "cdc", "gutter", "redlock"}
 
 // clash gives the reason why one layer rules out another, or nothing.
 func clash(first, second Layer) string {
@@ -40,10 +51,10 @@ func clash(first, second Layer) string {
 		return "both decide how a row is kept in Redis, so use one of them"
 	case a.Name == "mutex" && among("redlock"), a.Name == "stale_if_error" && among("logical_expiry"):
 		return "do the same job, so use one of them"
-	case a.slot == keeping && (among("lease", "gutter", "write_through", "write_behind", "pipeline") || watchesRowKeys(second)):
+	case a.slot == keeping && (among("lease", "gutter", "write_through", "write_behind") || watchesRowKeys(second)):
 		return "do not combine, since one needs each row to be one plain key"
-	case a.Name == "pipeline" && among("replica_reads", "gutter"):
-		return "do not combine, since a pipeline goes straight to the masters"
+	case a.Name == "pipeline" && keepsHashes(second):
+		return "do not combine, since the pipeline sends only GETs; use as: json"
 	case a.Name == "no_cache" && (b.slot == keeping || b.slot == lookup || watchesRowKeys(second) ||
 		among("pipeline", "mutex", "redlock", "lease", "gutter", "prewarm", "admission", "replica_reads")):
 		return "do not combine, since one works on rows in Redis, and no_cache keeps none there"
@@ -53,13 +64,21 @@ func clash(first, second Layer) string {
 
 // watchesRowKeys is true of the options that tie a layer to a row's own key.
 func watchesRowKeys(layer Layer) bool {
-	switch layer := layer.(type) {
-	case Switched:
-		return watchesRowKeys(layer.Layer)
+	switch layer := Bare(layer).(type) {
 	case *Mutex:
 		return layer.Fence
 	case *LocalCache:
 		return layer.Invalidation == "tracking"
+	}
+	return false
+}
+
+func keepsHashes(layer Layer) bool {
+	switch fields := Bare(layer).(type) {
+	case *Fields:
+		return fields.As == "hash"
+	case Fields:
+		return fields.As == "hash"
 	}
 	return false
 }

@@ -2,7 +2,6 @@ package strategies
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -30,7 +29,7 @@ type gutterClient struct {
 
 func (g gutterClient) Do(ctx context.Context, args ...any) *redis.Cmd {
 	reply := g.main.Do(ctx, args...)
-	if reply.Err() == nil || errors.Is(reply.Err(), redis.Nil) {
+	if !failed(reply) {
 		return reply
 	}
 	command, key := args[0], args[1]
@@ -50,6 +49,18 @@ func (g gutterClient) Do(ctx context.Context, args ...any) *redis.Cmd {
 	return reply
 }
 
+// lookingUpAll asks the spare, in one more round trip, for the rows that the main Redis has failed.
+func (g gutterClient) lookingUpAll(main lookUpAll) lookUpAll {
+	spare := func(ctx context.Context, keys []string, mget bool) []*redis.Cmd {
+		return sendLookups(ctx, pipelinerOf(g.spare), false, keys, mget)
+	}
+	return func(ctx context.Context, keys []string, mget bool) []*redis.Cmd {
+		replies := main(ctx, keys, mget)
+		lookUpSome(ctx, spare, keys, mget, replies, func(i int) bool { return failed(replies[i]) && g.isRowKey(keys[i]) })
+		return replies
+	}
+}
+
 func (g gutterClient) fillSpare(ctx context.Context, key, value any) {
 	g.spare.Do(ctx, "SET", key, value, "PX", g.ttl.Milliseconds())
 }
@@ -60,7 +71,7 @@ func asksForLease(set []any) bool { return set[len(set)-1] == "GET" }
 // Install implements Layer.
 func (g Gutter) Install(p *Path) {
 	client := gutterClient{main: p.Redis, spare: p.Spare, ttl: g.TTL, isRowKey: p.isRowKey}
-	p.Redis = client
+	p.wrapRedis(client, client.lookingUpAll(p.lookUpAll))
 	// A request whose lock or lease has failed no longer tries the main Redis.
 	p.fillAside = func(ctx context.Context, entry Entry) {
 		client.fillSpare(ctx, p.Key(entry.ID), entry.encode())

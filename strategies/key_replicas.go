@@ -1,8 +1,9 @@
 package strategies
 
 import (
-	"context"
 	"fmt"
+
+	"github.com/cachelab/cachelab/internal/rowid"
 )
 
 // KeyReplicas keeps a hot row under several keys.
@@ -24,7 +25,7 @@ func (k KeyReplicas) CopiesOf(rows int64) int64 { return min(k.Hottest, rows) * 
 // Install implements Layer.
 func (k KeyReplicas) Install(p *Path) {
 	copies := func(id int64) int {
-		if id <= k.Hottest {
+		if rowid.Row(id) <= k.Hottest {
 			return k.Copies
 		}
 		return 1
@@ -35,17 +36,16 @@ func (k KeyReplicas) Install(p *Path) {
 		}
 		return fmt.Sprint(p.Key(id), "#", n)
 	}
-	p.layout.fetch = func(ctx context.Context, id int64) (Entry, error) {
-		return p.getEntry(ctx, name(id, int((1-p.Random())*float64(copies(id)))))
-	}
-	p.layout.keys = func(id int64) (keys []string) {
+	keysOf := func(id int64) (keys []string) {
 		for n := range copies(id) {
 			keys = append(keys, name(id, n))
 		}
 		return keys
 	}
+	p.layout.key = func(id int64) string { return name(id, int((1-p.Random())*float64(copies(id)))) }
+	p.layout.keys = keysOf
 	p.layout.store = func(e Entry) (commands [][]any) {
-		for _, key := range p.layout.keys(e.ID) {
+		for _, key := range keysOf(e.ID) {
 			commands = append(commands, p.setAs(key, e.encode(), e))
 		}
 		return commands

@@ -8,11 +8,14 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// layout is how rows are kept in Redis. A strategy has one, by default a plain
+// layout is how rows are kept in Redis. A keyspace has one, by default a plain
 // string for each row, and the layers of the layout slot each replace it.
 type layout struct {
-	// fetch returns redis.Nil if there is no entry.
-	fetch func(ctx context.Context, id int64) (Entry, error)
+	// A lookup sends the command for the key, and decodes its reply. Decode returns redis.Nil if there is no entry.
+	command string
+	key     func(id int64) string
+	decode  func(ctx context.Context, reply *redis.Cmd) (Entry, error)
+
 	store func(Entry) [][]any
 	// keys are those whose deletion removes the entry.
 	keys func(id int64) []string
@@ -22,28 +25,36 @@ type layout struct {
 
 func (p *Path) plainLayout() layout {
 	return layout{
-		fetch: func(ctx context.Context, id int64) (Entry, error) { return p.getEntry(ctx, p.Key(id)) },
+		command: "GET", key: p.Key, decode: decodePlain,
 		store: func(e Entry) [][]any { return [][]any{p.SetCommand(e)} },
 		keys:  func(id int64) []string { return []string{p.Key(id)} },
 	}
 }
 
-func (p *Path) getEntry(ctx context.Context, key string) (Entry, error) {
-	return parseReply(p.Redis.Do(ctx, "GET", key))
-}
-
-// parseReply gives the zero entry for a lease.
-func parseReply(reply *redis.Cmd) (Entry, error) {
+// decodePlain gives the zero entry for a lease.
+func decodePlain(_ context.Context, reply *redis.Cmd) (Entry, error) {
 	data, err := reply.Text()
 	entry, _ := ParseEntry(data)
 	return entry, err
 }
 
+// fetch looks a row up, unless that has been done for the request.
+func (p *Path) fetch(ctx context.Context, req Request) (Entry, error) {
+	if req.ahead != nil {
+		return req.ahead.entry, req.ahead.err
+	}
+	kept := p.layoutOf(req.ID)
+	return kept.decode(ctx, p.Redis.Do(ctx, kept.command, kept.key(req.ID)))
+}
+
 // StoreCommands are the Redis commands with which this path stores an entry.
-func (p *Path) StoreCommands(e Entry) [][]any { return p.layout.store(e) }
+func (p *Path) StoreCommands(e Entry) [][]any { return p.layoutOf(e.ID).store(e) }
 
 // Keys names the copies of a row in Redis. Plain is false if ParseEntry cannot read them.
-func (p *Path) Keys(id int64) (keys []string, plain bool) { return p.layout.keys(id), !p.layout.opaque }
+func (p *Path) Keys(id int64) (keys []string, plain bool) {
+	kept := p.layoutOf(id)
+	return kept.keys(id), !kept.opaque
+}
 
 // doAll sends the commands one by one, since their keys may be on different shards.
 func (p *Path) doAll(ctx context.Context, commands [][]any) (err error) {

@@ -58,7 +58,9 @@ func (l Lease) Install(p *Path) {
 			case !entry.Filled.IsZero():
 				req.lease = held // a refresh: the entry that it replaces serves as its token
 				return next(ctx, req)
-			case !sleep(ctx, l.Poll):
+			}
+			req.seat.giveUp()
+			if !sleep(ctx, l.Poll) {
 				return Answer{}, ctx.Err()
 			}
 		}

@@ -3,8 +3,6 @@ package strategies
 import (
 	"context"
 	"errors"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -40,6 +38,10 @@ func (l LocalCache) Check(env Env) error {
 func (l LocalCache) Install(p *Path) {
 	local := newCopies(p, l.Size, l.TTL)
 	p.Local = local.peek
+	p.answerInFront(func(id int64) bool {
+		_, held := local.peek(id)
+		return held
+	})
 
 	next := p.Read
 	p.Read = func(ctx context.Context, req Request) (Answer, error) {
@@ -48,7 +50,8 @@ func (l LocalCache) Install(p *Path) {
 		}
 		keep := local.expect(req.ID)
 		answer, err := next(ctx, req)
-		keep(answer.Entry, err == nil && !answer.Expires.IsZero())
+		outdated := req.ahead != nil && local.mayHaveDropped(req.ID, req.ahead.sent)
+		keep(answer.Entry, err == nil && !answer.Expires.IsZero() && !outdated)
 		return answer, err
 	}
 
@@ -91,7 +94,7 @@ func track(p *Path, local *copies) {
 	})
 	p.subscribe(subscription{client: client, channel: "__redis__:invalidate", connected: local.trust, hear: func(message *redis.Message) {
 		for _, key := range message.PayloadSlice {
-			if id, err := strconv.ParseInt(strings.TrimPrefix(key, p.Prefix+rowPrefix), 10, 64); err == nil {
+			if id, ok := p.idOfKey(key); ok {
 				local.drop(id)
 			}
 		}

@@ -84,6 +84,7 @@ func (l lockedLoader) loadOrWait(ctx context.Context, req Request) (Answer, erro
 			return Answer{}, errBeingRebuilt
 		}
 
+		req.seat.giveUp()
 		select {
 		case <-time.After(l.poll):
 		case <-released:

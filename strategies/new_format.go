@@ -37,11 +37,11 @@ func (f NewFormat) Install(p *Path) {
 		}
 	}
 	p.layout = layout{
-		opaque: true,
-		keys:   func(id int64) []string { return []string{key(id)} },
-		store:  func(e Entry) [][]any { return [][]any{p.setAs(key(e.ID), encode(e), e)} },
-		fetch: func(ctx context.Context, id int64) (Entry, error) {
-			data, err := p.Redis.Do(ctx, "GET", key(id)).Text()
+		command: "GET", key: key, opaque: true,
+		keys:  func(id int64) []string { return []string{key(id)} },
+		store: func(e Entry) [][]any { return [][]any{p.setAs(key(e.ID), encode(e), e)} },
+		decode: func(_ context.Context, reply *redis.Cmd) (Entry, error) {
+			data, err := reply.Text()
 			if err != nil {
 				return Entry{}, err
 			}

@@ -16,7 +16,7 @@ import (
 // With a limit above the pool's size, the pool's own queue is back.
 type NewestFirst struct {
 	// Limit is for the whole fleet. Zero means the number of database connections.
-	Limit int `yaml:"limit,omitempty" range:"1..1000000" scale:"yes"`
+	Limit int `yaml:"limit,omitempty" range:"1..1000000" scale:"shared"`
 }
 
 // Check implements Checker.

@@ -7,6 +7,10 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/cachelab/cachelab/internal/rowid"
 )
 
 // Path is the read and write path of one app instance. It is built from the database
@@ -44,6 +48,16 @@ type Path struct {
 	gapsOnly bool
 	// fillAside, if set, takes the fill of a request that Redis has failed.
 	fillAside func(context.Context, Entry)
+	storage   [rowid.MaxKeyspaces]storage
+
+	guarded    Read // the load, behind its guards
+	lookUpAll  lookUpAll
+	redisWraps int // how many layers stand between the path and Redis
+	// answersInFront says that a layer will answer for an id without a lookup.
+	answersInFront func(ctx context.Context, id int64) bool
+	rebuildsHits   bool // a layer may load a row that the lookup has found
+	// applies says which reads the layer that is being installed works on.
+	applies func(ctx context.Context, id int64) bool
 
 	setups, shutdowns []func(context.Context) error
 	starts            []func(context.Context)
@@ -65,17 +79,11 @@ func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
 			return nil, err
 		}
 	}
-	p := &Path{Env: env, random: rand.New(rand.NewPCG(uint64(env.Seed), uint64(env.Instance)))}
-	p.background, p.stop = context.WithCancel(context.Background())
-	p.Lifetime, p.Read, p.Fill = p.rowLifetime, p.load, p.set
-	p.Invalidate, p.Put = p.invalidate, p.put
-	p.Local = func(int64) (Entry, bool) { return Entry{}, false }
-	p.MayRetry = func(context.Context, int) bool { return true }
-	p.layout, p.ReadMany = p.plainLayout(), p.oneByOne
-	CacheAside{}.Install(p)
+	p := newPath(env)
 
 	p.install(layers, writing, keeping, routing, guard, fill)
-	p.Read = p.filling(p.Read)
+	p.guarded = p.Read
+	p.Read = p.filling(p.loadTogether)
 	p.install(layers, coordination)
 	p.Rebuild = p.Read
 	p.Read = p.lookUp
@@ -83,7 +91,10 @@ func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
 	if p.OnDatabaseError == CacheError {
 		p.Read = failingOnCachedErrors(p.Read)
 	}
-	p.Read = p.retrying(p.Read)
+	if slices.ContainsFunc(p.Keyspaces, func(k Keyspace) bool { return k.OnlyInRedis }) {
+		p.Read, p.Write = p.readingKept(p.Read), p.writingKept(p.Write)
+	}
+	p.Read = p.retrying(p.batching(p.Read))
 	p.install(layers, retries, manyKeys)
 
 	for _, setup := range p.setups {
@@ -95,12 +106,37 @@ func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
 	return p, nil
 }
 
+// newPath has the parts that the layers will wrap. Its Read is the load alone.
+func newPath(env Env) *Path {
+	p := &Path{Env: env, random: rand.New(rand.NewPCG(uint64(env.Seed), uint64(env.Instance)))}
+	p.background, p.stop = context.WithCancel(context.Background())
+	p.Lifetime, p.Read, p.Fill = p.rowLifetime, p.load, p.set
+	p.Invalidate, p.Put = p.invalidate, p.put
+	p.Local = func(int64) (Entry, bool) { return Entry{}, false }
+	p.MayRetry = func(context.Context, int) bool { return true }
+	p.applies = func(context.Context, int64) bool { return true }
+	p.answersInFront = func(context.Context, int64) bool { return false }
+	p.lookUpAll = func(ctx context.Context, keys []string, mget bool) []*redis.Cmd {
+		return sendLookups(ctx, p.Pipeliner, p.Cluster, keys, mget)
+	}
+	p.layout, p.ReadMany = p.plainLayout(), p.readMany
+	for i, keyspace := range p.Keyspaces {
+		if keyspace.OnlyInRedis {
+			p.storage[i].layout = new(p.plainLayout())
+		}
+	}
+	CacheAside{}.Install(p)
+	return p
+}
+
 // install takes the slots innermost first. A user's own layers wrap the built-in ones of their slot.
 func (p *Path) install(layers []Layer, slots ...slot) {
 	for _, slot := range slots {
 		for _, kind := range slices.Backward(catalog) {
-			if i := slices.IndexFunc(layers, kind.describes); i >= 0 && kind.slot == slot {
-				layers[i].Install(p)
+			for _, layer := range layers {
+				if kind.slot == slot && kind.describes(layer) {
+					layer.Install(p)
+				}
 			}
 		}
 		for _, layer := range layers {

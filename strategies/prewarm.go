@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/cachelab/cachelab/internal/rowid"
 )
 
 // Prewarm refills an emptied cache from a list of hot keys before it lets misses through.
@@ -29,12 +31,12 @@ var errWarming = fmt.Errorf("%w: the cache is being warmed", ErrShed)
 // Install implements Layer.
 func (w Prewarm) Install(p *Path) {
 	var warmers atomic.Int64
-	load := p.Read
+	load, covered := p.Read, p.covered()
 	p.onEmptied(func(time.Time) {
 		warmers.Add(1)
 		p.Go(func(ctx context.Context) {
 			defer warmers.Add(-1)
-			w.warm(ctx, p, p.filling(load))
+			w.warm(ctx, p, covered, p.filling(load))
 		})
 	})
 	p.Read = func(ctx context.Context, req Request) (Answer, error) {
@@ -45,16 +47,23 @@ func (w Prewarm) Install(p *Path) {
 	}
 }
 
-func (w Prewarm) warm(ctx context.Context, p *Path, fill Read) {
+func (w Prewarm) warm(ctx context.Context, p *Path, covered coverage, fill Read) {
+	keyspaces, last := int64(len(covered)), min(w.Hottest, covered.rows())
 	var taken atomic.Int64
 	var loaders sync.WaitGroup
 	for range p.share(cmp.Or(w.Loaders, p.Connections)) {
 		loaders.Go(func() {
 			for ctx.Err() == nil {
-				id := 1 + int64(p.Instance) + int64(p.Instances)*(taken.Add(1)-1)
-				if id > min(w.Hottest, p.Rows) {
+				// The keyspaces take turns, so that each has its hottest keys first.
+				turn := int64(p.Instance) + int64(p.Instances)*(taken.Add(1)-1)
+				keyspace, row := covered[turn%keyspaces], 1+turn/keyspaces
+				if row > last {
 					return
 				}
+				if row > keyspace.Rows {
+					continue
+				}
+				id := rowid.Of(keyspace.position, row)
 				// It has no caller to lose, and so no deadline. A key that fails is left to a later miss.
 				if _, found, err := p.Cached(ctx, Request{ID: id}); !found && err == nil {
 					_, _ = fill(ctx, Request{ID: id})

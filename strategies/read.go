@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/cachelab/cachelab/internal/rowid"
 )
 
 // Cache-aside is the read path with no layer: look in Redis, and on a miss load
@@ -13,9 +15,9 @@ import (
 // whatever the cache lets through, all at once.
 
 func (p *Path) lookUp(ctx context.Context, req Request) (Answer, error) {
-	req.CacheDown = req.CacheDown || p.Uncached
+	req.CacheDown = req.CacheDown || p.RetentionOf(req.ID).Uncached
 	entry, found, err := p.Cached(ctx, req)
-	req.lookedUp = nil // whoever looks again wants a new answer
+	req.ahead = nil // whoever looks again wants a new answer
 	switch {
 	case found:
 		return Answer{Entry: entry, Source: FromRedis}, nil
@@ -30,11 +32,7 @@ func (p *Path) Cached(ctx context.Context, req Request) (entry Entry, found bool
 	if req.CacheDown {
 		return Entry{}, false, nil
 	}
-	if req.lookedUp != nil {
-		entry, err = parseReply(req.lookedUp)
-	} else {
-		entry, err = p.layout.fetch(ctx, req.ID)
-	}
+	entry, err = p.fetch(ctx, req)
 	if errors.Is(err, redis.Nil) {
 		return Entry{}, false, nil
 	}
@@ -55,8 +53,13 @@ func (p *Path) withoutCache(ctx context.Context, req Request, cause error, next 
 	return next(ctx, req)
 }
 
-func (p *Path) load(ctx context.Context, req Request) (Answer, error) {
-	row, err := p.Database.Load(ctx, req.ID)
+func (p *Path) load(ctx context.Context, req Request) (_ Answer, err error) {
+	var row Row
+	if req.query == nil {
+		row, err = p.Database.Load(ctx, req.ID)
+	} else {
+		req.query.rows, err = p.BatchLoader.LoadMany(ctx, req.query.ids)
+	}
 	if err == nil {
 		// The handler has been cancelled, so the row fills nothing. This is what lets an
 		// overload feed itself: the database works flat out and the cache stays empty.
@@ -85,9 +88,12 @@ func (p *Path) filling(load Read) Read {
 }
 
 func (p *Path) fill(ctx context.Context, req Request, entry Entry) {
-	if !req.CacheDown {
+	switch aside := p.storage[rowid.Keyspace(entry.ID)].fillAside; {
+	case !req.CacheDown:
 		p.Fill(ctx, req, entry)
-	} else if p.fillAside != nil {
+	case aside != nil:
+		aside(ctx, entry)
+	case p.fillAside != nil:
 		p.fillAside(ctx, entry)
 	}
 }
@@ -99,11 +105,12 @@ func (p *Path) Backfill(ctx context.Context, id int64, jitter Span) error {
 	if err != nil || row.Absent {
 		return err
 	}
-	now, lifetime := time.Now(), p.TTL+time.Duration(p.Random()*float64(jitter.Of(p.TTL)))
+	ttl, kept := p.keyspaceOf(id).TTL, p.RetentionOf(id)
+	now, lifetime := time.Now(), ttl+time.Duration(p.Random()*float64(jitter.Of(ttl)))
 	entry := Entry{Row: row, Filled: now, Expires: now.Add(lifetime), RebuildTime: now.Sub(began)}
 	commands := p.StoreCommands(entry)
 	for i, command := range commands {
-		if command[0] == "SET" && !p.KeepExpired && p.Grace == 0 { // or the key may hold the entry that has expired
+		if command[0] == "SET" && !kept.KeepExpired && kept.Grace == 0 { // or the key may hold the entry that has expired
 			commands[i] = append(command, "NX")
 		}
 	}
@@ -121,7 +128,7 @@ func (p *Path) rowLifetime(row Row) time.Duration {
 	if row.Absent {
 		return 0
 	}
-	return p.TTL
+	return p.keyspaceOf(row.ID).TTL
 }
 
 // SetCommand stores an entry as one plain key.
@@ -137,8 +144,9 @@ func (p *Path) setAs(key string, value any, e Entry) []any {
 
 // removalTime is in Unix milliseconds, and zero for never.
 func (p *Path) removalTime(e Entry) int64 {
-	if p.KeepExpired && !e.Absent {
+	kept := p.RetentionOf(e.ID)
+	if kept.KeepExpired && !e.Absent {
 		return 0
 	}
-	return e.Expires.Add(p.Grace).UnixMilli()
+	return e.Expires.Add(kept.Grace).UnixMilli()
 }

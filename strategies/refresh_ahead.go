@@ -33,11 +33,14 @@ func (r RefreshAhead) Install(p *Path) {
 		return answer, err
 	}
 
-	ahead := r.Ahead.Of(p.TTL)
+	round := 250 * time.Millisecond
+	for _, keyspace := range p.covered() {
+		// Several rounds fit in the margin, so that one quiet round loses nothing.
+		round = min(round, max(r.Ahead.Of(keyspace.TTL)/4, 10*time.Millisecond))
+	}
 	refresh := newRefresher(p)
 	p.Go(func(ctx context.Context) {
-		// Several rounds fit in the margin, so that one quiet round loses nothing.
-		rounds := time.NewTicker(min(max(ahead/4, 10*time.Millisecond), 250*time.Millisecond))
+		rounds := time.NewTicker(round)
 		defer rounds.Stop()
 		for {
 			select {
@@ -46,7 +49,7 @@ func (r RefreshAhead) Install(p *Path) {
 			case <-rounds.C:
 			}
 			for _, hot := range hits.takeHottest(r.Hottest) {
-				if !hot.Absent && time.Until(hot.Expires) < ahead {
+				if !hot.Absent && time.Until(hot.Expires) < r.Ahead.Of(p.keyspaceOf(hot.ID).TTL) {
 					refresh.await(ctx, hot.Entry)
 				}
 			}

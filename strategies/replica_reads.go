@@ -27,7 +27,16 @@ func (ReplicaReads) Check(env Env) error {
 
 // Install implements Layer.
 func (r ReplicaReads) Install(p *Path) {
-	p.Redis = splitReads{p.Redis, p.Replicas, func() bool { return p.Random() <= r.Share }, p.isRowKey}
+	toReplica := func() bool { return p.Random() <= r.Share }
+	masters := p.lookUpAll
+	replicas := func(ctx context.Context, keys []string, mget bool) []*redis.Cmd {
+		return sendLookups(ctx, pipelinerOf(p.Replicas), p.Cluster, keys, mget)
+	}
+	lookups := func(ctx context.Context, keys []string, mget bool) []*redis.Cmd {
+		drawn := toReplica()
+		return lookUpEither(ctx, keys, mget, func(key string) bool { return drawn && p.isRowKey(key) }, replicas, masters)
+	}
+	p.wrapRedis(splitReads{p.Redis, p.Replicas, toReplica, p.isRowKey}, lookups)
 }
 
 // ReadsReplicas implements ReplicaUser.

@@ -14,8 +14,11 @@ func (p *Path) retrying(read Read) Read {
 	return func(ctx context.Context, req Request) (Answer, error) {
 		for retry := 1; ; retry++ {
 			answer, err := p.attempt(ctx, req, read)
-			answer.AfterFailure, req.lookedUp = answer.AfterFailure || retry > 1, nil
-			if err == nil || retry > p.Retries || errors.Is(err, ErrShed) || cmp.Or(ctx.Err(), p.background.Err()) != nil || !p.MayRetry(ctx, retry) {
+			answer.AfterFailure, req.ahead = answer.AfterFailure || retry > 1, nil
+			if err == nil || retry > p.Retries || errors.Is(err, ErrShed) || cmp.Or(ctx.Err(), p.background.Err()) != nil {
+				return answer, err
+			}
+			if !p.MayRetry(context.WithValue(ctx, retriedID{}, req.ID), retry) {
 				return answer, err
 			}
 		}

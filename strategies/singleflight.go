@@ -24,7 +24,7 @@ type Singleflight struct {
 
 // Install implements Layer.
 func (s Singleflight) Install(p *Path) {
-	shared := &sharedLoads{path: p, load: p.Read, detached: s.Context == "detached"}
+	shared := &sharedLoads{path: p, load: p.Read, detached: s.Context == "detached", loading: map[int64]bool{}}
 	p.Read = shared.read
 }
 
@@ -33,16 +33,24 @@ type sharedLoads struct {
 	load     Read
 	detached bool
 
+	mu      sync.Mutex
 	flights singleflight.Group
-	loading sync.Map // of the ids that have a flight
+	loading map[int64]bool // the ids that have a flight, which the group does not tell
 }
 
 func (s *sharedLoads) leadOrFollow(ctx context.Context, req Request) (Answer, error) {
-	led := false
-	flight := s.flights.DoChan(s.path.Key(req.ID), func() (any, error) {
-		led = true
-		return s.lead(ctx, req)
-	})
+	s.mu.Lock()
+	follows := s.loading[req.ID]
+	s.loading[req.ID] = true
+	flight := s.flights.DoChan(s.path.Key(req.ID), func() (any, error) { return s.lead(ctx, req) })
+	s.mu.Unlock()
+
+	if follows && req.early { // it has a good entry in hand
+		return Answer{}, errBeingRebuilt
+	}
+	if follows {
+		req.seat.giveUp()
+	}
 	var leave <-chan struct{} // on the caller's context, everyone stays as long as the leader
 	if s.detached {
 		leave = ctx.Done()
@@ -52,7 +60,7 @@ func (s *sharedLoads) leadOrFollow(ctx context.Context, req Request) (Answer, er
 		return Answer{}, ctx.Err()
 	case result := <-flight:
 		answer, _ := result.Val.(Answer)
-		if !led {
+		if follows {
 			answer.Source = FromOtherLoad
 		}
 		return answer, result.Err
@@ -60,8 +68,7 @@ func (s *sharedLoads) leadOrFollow(ctx context.Context, req Request) (Answer, er
 }
 
 func (s *sharedLoads) lead(ctx context.Context, req Request) (Answer, error) {
-	s.loading.Store(req.ID, true)
-	defer s.loading.Delete(req.ID)
+	defer s.land(req.ID)
 	if s.detached {
 		var done context.CancelFunc
 		ctx, done = s.path.detach(ctx, s.path.Timeout)
@@ -70,11 +77,15 @@ func (s *sharedLoads) lead(ctx context.Context, req Request) (Answer, error) {
 	return s.path.unlessFilled(ctx, req, s.load)
 }
 
-// read keeps an early refresher from waiting, and a miss from sharing its retreat.
+func (s *sharedLoads) land(id int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.loading, id)
+	s.flights.Forget(s.path.Key(id))
+}
+
+// read keeps a miss from sharing the retreat of an early refresher that leads.
 func (s *sharedLoads) read(ctx context.Context, req Request) (Answer, error) {
-	if _, loading := s.loading.Load(req.ID); loading && req.early {
-		return Answer{}, errBeingRebuilt
-	}
 	for {
 		answer, err := s.leadOrFollow(ctx, req)
 		if req.early || !errors.Is(err, errBeingRebuilt) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/redis/go-redis/v9"
 )
 
 // Split stores a large value in parts.
@@ -30,8 +32,8 @@ func (s Split) Install(p *Path) {
 		}
 		return slices.Concat(commands, [][]any{p.SetCommand(header)}) // last, so that nobody finds it before its parts
 	}
-	p.layout.fetch = func(ctx context.Context, id int64) (Entry, error) {
-		entry, err := p.getEntry(ctx, p.Key(id))
+	p.layout.decode = func(ctx context.Context, reply *redis.Cmd) (Entry, error) {
+		entry, err := decodePlain(ctx, reply)
 		if err != nil || entry.Absent {
 			return entry, err
 		}

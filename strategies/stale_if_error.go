@@ -30,7 +30,7 @@ func (s StaleIfError) Check(env Env) error {
 
 // Install implements Layer.
 func (s StaleIfError) Install(p *Path) {
-	p.Grace = s.Grace
+	p.Grace, p.rebuildsHits = s.Grace, true
 	next := p.Read
 	p.Read = func(ctx context.Context, req Request) (Answer, error) {
 		old, err := next(ctx, req)
@@ -39,7 +39,7 @@ func (s StaleIfError) Install(p *Path) {
 		}
 		ctx, cancel := context.WithTimeout(ctx, cmp.Or(s.Wait, p.Timeout/2))
 		defer cancel()
-		req.Replacing = old.Filled
+		req.Replacing, req.ahead = old.Filled, nil
 		if fresh, err := p.Rebuild(ctx, req); err == nil {
 			return fresh, nil
 		}

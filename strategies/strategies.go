@@ -1,7 +1,7 @@
 // Package strategies holds cache-aside and the mitigations that wrap it, one to
 // a file. A read passes through fixed slots, outermost first:
 //
-//	many keys     pipeline, fan_out, then a read for each
+//	many keys     pipeline, fan_out, then a read for each key or batch
 //	retries       backoff, retry_budget, then the attempts
 //	front         validate, local_cache, bloom, cuckoo
 //	lookup        refresh_ahead, xfetch, stale_if_error, logical_expiry, then the GET itself
@@ -28,8 +28,6 @@ import (
 	"context"
 	"errors"
 	"time"
-
-	"github.com/redis/go-redis/v9"
 )
 
 // ErrShed marks a request that was refused, or given a fallback answer, on purpose.
@@ -55,11 +53,21 @@ type Request struct {
 	Replacing time.Time
 	// CacheDown says that Redis has just failed this request, so later steps do not wait on it again.
 	CacheDown bool
+	// Batch is for ReadMany. Neighbours that have the same number above zero, which must be of
+	// one keyspace, are read with one MGET and one query.
+	Batch int
 
-	lookedUp *redis.Cmd // the reply to a lookup that has been made for it
-	lease    string     // what the key must still hold for the fill to count
-	fence    int64      // the fencing token of the lock that the request holds
-	early    bool       // it has a good entry in hand, so it waits for nobody else's rebuild
+	ahead       *lookedUp    // a lookup that has been made for it
+	lookedAhead bool         // its lookup has been made, or found needless
+	inFront     bool         // a layer in front of the lookup will answer it
+	atOnce      bool         // it does not wait for the key before it
+	batch       *batch       // it stands for a whole batch, above the layers in front
+	seat        *seat        // its claim on its batch's query
+	query       *sharedQuery // it stands for that query, among the guards
+
+	lease string // what the key must still hold for the fill to count
+	fence int64  // the fencing token of the lock that the request holds
+	early bool   // it has a good entry in hand, so it waits for nobody else's rebuild
 }
 
 // Row is what the database knows of an id.

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"time"
-
-	"github.com/redis/go-redis/v9"
 )
 
 // Switched is a layer that is deployed behind a flag. Reads go around it unless
@@ -34,29 +31,8 @@ func Switchable(layer Layer) error {
 
 // Install implements Layer.
 func (s Switched) Install(p *Path) {
-	read, lifetime, mayRetry, client := p.Read, p.Lifetime, p.MayRetry, p.Redis
-	s.Layer.Install(p)
-	layeredRead, layeredLifetime, layeredMayRetry := p.Read, p.Lifetime, p.MayRetry
-	p.Read = func(ctx context.Context, req Request) (Answer, error) {
-		return either(s.On, layeredRead, read)(ctx, req)
-	}
-	p.Lifetime = func(row Row) time.Duration { return either(s.On, layeredLifetime, lifetime)(row) }
-	p.MayRetry = func(ctx context.Context, retry int) bool { return either(s.On, layeredMayRetry, mayRetry)(ctx, retry) }
-	p.Redis = switchedRedis{s.On, p.Redis, client}
-}
-
-func either[T any](on *atomic.Bool, with, without T) T {
-	if on.Load() {
-		return with
-	}
-	return without
-}
-
-type switchedRedis struct {
-	on            *atomic.Bool
-	with, without Redis
-}
-
-func (s switchedRedis) Do(ctx context.Context, args ...any) *redis.Cmd {
-	return either(s.on, s.with, s.without).Do(ctx, args...)
+	p.installWhere(s.Layer, condition{
+		read:    func(context.Context, int64) bool { return s.On.Load() },
+		command: func(context.Context, any) bool { return s.On.Load() },
+	})
 }

@@ -1,6 +1,10 @@
 package strategies
 
-import "context"
+import (
+	"context"
+
+	"github.com/cachelab/cachelab/internal/rowid"
+)
 
 // Validate answers "not found" for ids that no row could ever have.
 //
@@ -12,9 +16,11 @@ type Validate struct{}
 
 // Install implements Layer.
 func (Validate) Install(p *Path) {
+	malformed := func(id int64) bool { return rowid.Row(id) < 1 || rowid.Row(id) > p.MaxID }
+	p.answerInFront(malformed)
 	next := p.Read
 	p.Read = func(ctx context.Context, req Request) (Answer, error) {
-		if req.ID < 1 || req.ID > p.MaxID {
+		if malformed(req.ID) {
 			return filteredOut(req.ID), nil
 		}
 		return next(ctx, req)

@@ -11,7 +11,7 @@ import (
 
 func (p *Path) invalidate(ctx context.Context, id int64) error {
 	var deletes [][]any
-	for _, key := range p.layout.keys(id) {
+	for _, key := range p.layoutOf(id).keys(id) {
 		deletes = append(deletes, []any{"DEL", key})
 	}
 	return p.doAll(ctx, deletes)
@@ -19,8 +19,9 @@ func (p *Path) invalidate(ctx context.Context, id int64) error {
 
 // put stores a deleted row too, as "not found": an empty key would invite a load of the old one.
 func (p *Path) put(ctx context.Context, row Row) error {
-	now := time.Now()
-	entry := Entry{Row: row, Filled: now, Expires: now.Add(cmp.Or(p.Lifetime(row), p.TTL)), RebuildTime: p.QueryTime, Written: true}
+	now, keyspace := time.Now(), p.keyspaceOf(row.ID)
+	expires := now.Add(cmp.Or(p.Lifetime(row), keyspace.TTL))
+	entry := Entry{Row: row, Filled: now, Expires: expires, RebuildTime: keyspace.QueryTime, Written: true}
 	return p.doAll(ctx, p.StoreCommands(entry))
 }
 

@@ -20,6 +20,7 @@ type XFetch struct {
 
 // Install implements Layer.
 func (x XFetch) Install(p *Path) {
+	p.rebuildsHits = true
 	next := p.Read
 	p.Read = func(ctx context.Context, req Request) (Answer, error) {
 		answer, err := next(ctx, req)
@@ -29,7 +30,7 @@ func (x XFetch) Install(p *Path) {
 		headStart := time.Duration(-float64(answer.RebuildTime) * x.Beta * math.Log(p.Random()))
 		// An entry that is already past its expiry is logical expiry's to renew.
 		if left := time.Until(answer.Expires); left > 0 && left <= headStart {
-			req.Replacing, req.early = answer.Filled, true
+			req.Replacing, req.early, req.ahead = answer.Filled, true, nil
 			// If the rebuild fails, or another request is at it, the entry in hand is still good.
 			if fresh, err := p.Rebuild(ctx, req); err == nil {
 				answer.Entry = fresh.Entry

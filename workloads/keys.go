@@ -4,12 +4,25 @@ import (
 	"math"
 	"math/rand/v2"
 	"sort"
+
+	"github.com/cachelab/cachelab/internal/rowid"
 )
 
-// picker returns the source of ids for the stream at the given position.
-func (t Traffic) picker(stream int, random *rand.Rand) func() int64 {
-	keys := t.Streams[stream].Keys
-	rows := t.rowsOf(keys)
+// picker returns the source of ids for a part of the stream at the given position.
+func (t Traffic) picker(stream int, part Part, random *rand.Rand) func() int64 {
+	keyspace, popular := t.Position(part.Keyspace), t.rowPicker(stream, part, random)
+	var coldReads int64
+	return func() int64 {
+		if cold := part.Cold; cold.Share > 0 && random.Float64() < cold.Share {
+			coldReads++
+			return rowid.Of(keyspace, cold.After+1+(coldReads-1)%cold.Rows)
+		}
+		return rowid.Of(keyspace, popular())
+	}
+}
+
+func (t Traffic) rowPicker(stream int, part Part, random *rand.Rand) func() int64 {
+	keys, rows := part.Keys, t.RowsOf(part)
 	var asked int64
 	switch keys.Pattern {
 	case Zipf:
@@ -18,7 +31,7 @@ func (t Traffic) picker(stream int, random *rand.Rand) func() int64 {
 	case Scan:
 		return func() int64 { asked++; return 1 + (asked-1)%rows }
 	case Absent:
-		first := t.firstAbsent(stream)
+		first := t.firstAbsent(stream, part.Keyspace)
 		if keys.IDs == Malformed {
 			first += t.MaxID
 		}
@@ -31,7 +44,9 @@ func (t Traffic) picker(stream int, random *rand.Rand) func() int64 {
 }
 
 // firstAbsent gives each stream its own range, so that one stream's cached nulls never help another.
-func (t Traffic) firstAbsent(stream int) int64 { return t.Rows + 1 + int64(stream)*t.AbsentRoom() }
+func (t Traffic) firstAbsent(stream int, keyspace string) int64 {
+	return t.rowsIn(keyspace) + 1 + int64(stream)*t.AbsentRoom()
+}
 
 // zipf holds cumulative weights. The standard library's Zipf needs a skew above
 // 1, and most cache traffic lies below it.

@@ -4,7 +4,10 @@ import (
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
+
+	"github.com/cachelab/cachelab/internal/rowid"
 )
 
 // Arrival is one scheduled request.
@@ -15,6 +18,9 @@ type Arrival struct {
 	More   []int64 // the further ids of a read that asks for several
 	Op     Op
 	Route  uint32 // a uniform draw that picks the app instance, as a load balancer would
+	// Batches has a number for ID and for each of More, or is nil. Those that share one above zero are
+	// a batch. Arrivals share the slice, so do not change it.
+	Batches []int
 }
 
 // Op is what a request does.
@@ -35,11 +41,13 @@ type Schedule struct {
 
 type source struct {
 	Stream
-	random *rand.Rand
-	pick   func() int64
-	replay *replay // nil unless it plays a trace
-	fresh  int64   // the next id that it will insert
-	due    float64 // second of the next arrival; +Inf when there is none
+	random  *rand.Rand
+	pick    func() int64   // the id of a write, or the first of a read that has no Reads
+	picks   []func() int64 // for each id of a read
+	batches []int
+	replay  *replay // nil unless it plays a trace
+	fresh   int64   // the next id that it will insert
+	due     float64 // second of the next arrival; +Inf when there is none
 }
 
 // NewSchedule starts the traffic at 0s.
@@ -50,7 +58,7 @@ func NewSchedule(traffic Traffic, seed int64) *Schedule {
 		name := fnv.New64a()
 		name.Write([]byte(stream.Name))
 		random := rand.New(rand.NewPCG(uint64(seed), name.Sum64()))
-		src := &source{Stream: stream, random: random, pick: traffic.picker(i, random), fresh: traffic.firstAbsent(i)}
+		src := traffic.newSource(i, random)
 		if trace := stream.Keys.Trace; trace != nil {
 			src.replay = &replay{cursor: cursor{rest: trace.requests}, trace: trace}
 		}
@@ -58,6 +66,26 @@ func NewSchedule(traffic Traffic, seed int64) *Schedule {
 		s.sources = append(s.sources, src)
 	}
 	return s
+}
+
+func (t Traffic) newSource(position int, random *rand.Rand) *source {
+	stream := t.Streams[position]
+	src := &source{
+		Stream: stream, random: random, batches: batchesOf(stream.Parts()),
+		fresh: rowid.Of(t.Position(stream.Keyspace), t.firstAbsent(position, stream.Keyspace)),
+	}
+	for _, part := range stream.Parts() {
+		src.picks = append(src.picks, slices.Repeat([]func() int64{t.picker(position, part, random)}, part.Count)...)
+	}
+	switch {
+	case len(stream.Reads) == 0:
+		src.pick = src.picks[0]
+	case stream.Changes() > 0:
+		src.pick = t.picker(position, Part{Keyspace: stream.Keyspace, Keys: stream.Keys}, random)
+	default:
+		src.pick = func() int64 { return 0 }
+	}
+	return src
 }
 
 // Due returns the time of the next arrival, or false if none is coming.
@@ -79,11 +107,24 @@ func (s *Schedule) Next() Arrival {
 	} else if src.Changes() > 0 {
 		src.drawOp(&arrival)
 	}
-	for i := 1; i < src.Keys.PerRequest && arrival.Op == Read; i++ {
-		arrival.More = append(arrival.More, src.pick())
+	if arrival.Op == Read {
+		src.drawRead(&arrival)
 	}
 	src.advance(src.due, 1)
 	return arrival
+}
+
+func (src *source) drawRead(arrival *Arrival) {
+	if len(src.Reads) > 0 {
+		arrival.ID = src.picks[0]()
+	}
+	if len(src.picks) == 1 {
+		return
+	}
+	arrival.More, arrival.Batches = make([]int64, len(src.picks)-1), src.batches
+	for i, pick := range src.picks[1:] {
+		arrival.More[i] = pick()
+	}
 }
 
 // drawOp has a stream of absent ids insert the ids that it reads, and any other insert new ones.

@@ -10,6 +10,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/cachelab/cachelab/internal/rowid"
 )
 
 // Arrival processes.
@@ -47,6 +49,12 @@ type Stream struct {
 	Deletes float64 `yaml:"deletes,omitempty" unit:"share" range:"0%..100%"`
 	// Timeout is for callers who give up before the app does. Zero: the app's.
 	Timeout time.Duration `yaml:"timeout,omitempty" range:"1ms..10m"`
+
+	// Keyspace is that of its Keys, and may be empty if there is only one. HitRatio is as a Part's.
+	Keyspace string  `yaml:"keyspace,omitempty"`
+	HitRatio float64 `yaml:"hit_ratio,omitempty" unit:"share" range:"0.01%..99.9999%"`
+	// Reads makes each read a page, which asks for all of these. Keyspace and Keys are then for the writes.
+	Reads []Part `yaml:"reads,omitempty"`
 }
 
 // Changes is the share of a stream's requests that are not reads.
@@ -83,16 +91,12 @@ type Traffic struct {
 	Streams []Stream
 	Rows    int64 // ids 1..Rows exist
 	MaxID   int64 // ids 1..MaxID are well formed
+	// Keyspaces may be empty if there is one. Rows is that of the first, whose ids are the numbers of its rows.
+	Keyspaces []Keyspace
 }
 
-// Reach is the highest existing id that the traffic can ask for.
-func (t Traffic) Reach() int64 {
-	var reach int64
-	for _, s := range t.Streams {
-		reach = max(reach, t.rowsOf(s.Keys))
-	}
-	return reach
-}
+// Reach is the highest existing id that the traffic can ask for, in the first keyspace.
+func (t Traffic) Reach() int64 { return t.ReachOf(0) }
 
 // Writes says whether any stream changes the table.
 func (t Traffic) Writes() bool {
@@ -110,52 +114,48 @@ func (t Traffic) PeakRate() float64 {
 
 // AbsentRoom is how many absent ids each stream has to itself.
 func (t Traffic) AbsentRoom() int64 {
-	return (t.MaxID - t.Rows) / int64(len(t.Streams))
+	rows := t.Rows
+	for _, keyspace := range t.Keyspaces {
+		rows = max(rows, keyspace.Rows)
+	}
+	return (t.MaxID - rows) / int64(len(t.Streams))
 }
 
 // OpeningRates returns a function that gives the reads per second of an
 // existing id at 0s, which is what a steady state before 0s depends on.
 func (t Traffic) OpeningRates() func(id int64) float64 {
 	type reader struct {
-		rate  float64
-		rows  int64
-		share func(id int64) float64
+		keyspace int
+		rows     int64
+		rate     func(row int64) float64
 	}
 	var readers []reader
 	for _, s := range t.Streams {
-		rows := t.rowsOf(s.Keys)
-		if s.Start > 0 || rows == 0 {
-			continue
+		for _, part := range s.Parts() {
+			if rows := t.RowsOf(part); s.Start == 0 && rows > 0 && s.Changes() < 1 {
+				readers = append(readers, reader{t.Position(part.Keyspace), rows, s.openingRate(part, rows)})
+			}
 		}
-		if trace := s.Keys.Trace; trace != nil {
-			reads := trace.readsByID()
-			readers = append(readers, reader{s.Keys.speed() / trace.Period.Seconds(), rows, func(id int64) float64 { return float64(reads[id]) }})
-			continue
-		}
-		share := func(int64) float64 { return 1 / float64(rows) }
-		if s.Keys.Pattern == Zipf {
-			share = newZipf(rows, s.Keys.Skew).share
-		}
-		readers = append(readers, reader{s.Rate.At(0) * max(0, 1-s.Changes()) * float64(max(1, s.Keys.PerRequest)), rows, share})
 	}
 	return func(id int64) (rate float64) {
 		for _, r := range readers {
-			if id <= r.rows {
-				rate += r.rate * r.share(id)
+			if r.keyspace == rowid.Keyspace(id) && rowid.Row(id) <= r.rows {
+				rate += r.rate(rowid.Row(id))
 			}
 		}
 		return rate
 	}
 }
 
-func (t Traffic) rowsOf(k Keys) int64 {
-	switch {
-	case k.Pattern == Absent:
-		return 0
-	case k.Trace != nil:
-		return k.Trace.Keys
-	case k.Count == 0:
-		return t.Rows
+func (s Stream) openingRate(part Part, rows int64) func(row int64) float64 {
+	if trace := part.Keys.Trace; trace != nil {
+		laps, reads := s.Keys.speed()/trace.Period.Seconds(), trace.readsByID()
+		return func(row int64) float64 { return laps * float64(reads[row]) }
 	}
-	return k.Count
+	rate := s.Rate.At(0) * (1 - s.Changes()) * float64(part.Count) * (1 - part.Cold.Share)
+	if part.Keys.Pattern != Zipf {
+		return func(int64) float64 { return rate * (1 / float64(rows)) }
+	}
+	popularity := newZipf(rows, part.Keys.Skew)
+	return func(row int64) float64 { return rate * popularity.share(row) }
 }
