@@ -68,6 +68,8 @@ type Controls struct {
 	SwitchOn   func(strategies.Layer)
 	ResizePool func(ctx context.Context, connections int) error
 	SwitchOff  func(layer string) (switchBackOn func())
+	// Cached is Keys for each keyspace, and zero for one that lives only in Redis. It may be nil if there is one.
+	Cached []int64
 }
 
 // Kind describes a type of action that a scenario can name.

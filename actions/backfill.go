@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -12,6 +14,7 @@ import (
 
 	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/internal/message"
+	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/strategies"
 )
 
@@ -50,8 +53,8 @@ func (b *Backfill) Take(ctx context.Context, on Controls) string {
 	var loads errgroup.Group
 	loads.SetLimit(maxBackfills)
 	var filled, cached atomic.Int64
-	keys := min(on.Keys, cmp.Or(b.Hottest, on.Keys))
-	for id := int64(1); id <= keys; id++ {
+	keys, ids := b.rows(on)
+	for id := range ids {
 		path := on.Path()
 		if path == nil {
 			break
@@ -73,4 +76,25 @@ func (b *Backfill) Take(ctx context.Context, on Controls) string {
 	_ = loads.Wait()
 	done := message.New("action.backfill.done", "keys", keys, "filled", filled.Load(), "cached", cached.Load())
 	return message.Note(ctx, done)
+}
+
+// rows takes the keyspaces side by side, so that the hottest rows of each come first.
+func (b *Backfill) rows(on Controls) (count int64, ids iter.Seq[int64]) {
+	wanted := slices.Clone(on.Cached)
+	if wanted == nil {
+		wanted = []int64{on.Keys}
+	}
+	for i, rows := range wanted {
+		wanted[i] = min(rows, cmp.Or(b.Hottest, rows))
+		count += wanted[i]
+	}
+	return count, func(yield func(int64) bool) {
+		for rank := range slices.Max(wanted) {
+			for keyspace, rows := range wanted {
+				if rank < rows && !yield(rowid.Of(keyspace, rank+1)) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -14,6 +14,8 @@ import (
 type Delete struct {
 	Hottest int64   `yaml:"hottest,omitempty" range:"1..10000000000" scale:"yes"`
 	Share   float64 `yaml:"share,omitempty" unit:"share" range:"0.0001%..100%"`
+	// Keyspace is the only one that loses rows. Empty: each that has a database behind it does.
+	Keyspace string `yaml:"keyspace,omitempty"`
 }
 
 // Plan implements Planner.
@@ -31,16 +33,28 @@ func (d *Delete) Inject(ctx context.Context, stage Stage) (Effect, error) {
 }
 
 // choose is seeded, so that every strategy loses the same keys.
-func (d *Delete) choose(stage Stage) []string {
-	var keys []string
-	for rank := int64(1); rank <= min(d.Hottest, stage.Keys); rank++ {
-		keys = append(keys, stage.KeysOf(rank)...)
+func (d *Delete) choose(stage Stage) (keys []string) {
+	keyspaces := stage.Keyspaces
+	if len(keyspaces) == 0 {
+		keyspaces = []KeyRange{{Keys: stage.Keys, KeysOf: stage.KeysOf}}
 	}
 	random := rand.New(rand.NewPCG(uint64(stage.Seed), 0))
-	wanted := int64(math.Ceil(d.Share*float64(stage.Keys) - 1e-9))
-	for rank := stage.Keys; wanted > 0; rank-- {
+	for _, rows := range keyspaces {
+		if d.Keyspace == rows.Name || d.Keyspace == "" && !rows.OnlyInRedis {
+			keys = append(keys, d.chooseIn(rows, random)...)
+		}
+	}
+	return keys
+}
+
+func (d *Delete) chooseIn(rows KeyRange, random *rand.Rand) (keys []string) {
+	for rank := int64(1); rank <= min(d.Hottest, rows.Keys); rank++ {
+		keys = append(keys, rows.KeysOf(rank)...)
+	}
+	wanted := int64(math.Ceil(d.Share*float64(rows.Keys) - 1e-9))
+	for rank := rows.Keys; wanted > 0; rank-- {
 		if random.Int64N(rank) < wanted {
-			keys = append(keys, stage.KeysOf(rank)...)
+			keys = append(keys, rows.KeysOf(rank)...)
 			wanted--
 		}
 	}

@@ -15,6 +15,16 @@ type Stage struct {
 	Keys   int64
 	KeysOf func(rank int64) []string
 	Seed   int64
+	// Keyspaces has those two for each kind of key. If there are several, the two above are the first's.
+	Keyspaces []KeyRange
+}
+
+// KeyRange is the rows of one keyspace that the traffic can ask for.
+type KeyRange struct {
+	Name        string
+	Keys        int64
+	KeysOf      func(rank int64) []string
+	OnlyInRedis bool
 }
 
 // Server is one Redis node, Sentinel, database or app instance. A fault asks it

@@ -5,10 +5,11 @@ import "time"
 // Anomaly is a stale or wrong answer, with the steps that led to it: how its copy
 // came to be, the write that put that copy out of date, and the read itself.
 type Anomaly struct {
-	Outcome string        `json:"outcome"`
-	ID      int64         `json:"id"`
-	At      time.Duration `json:"at_ns"` // when the read began
-	Floor   int64         `json:"floor"` // the highest version that had been acknowledged by then
+	Outcome  string        `json:"outcome"`
+	ID       int64         `json:"id"`
+	Keyspace string        `json:"keyspace,omitempty"` // of the ID, if the scenario lists any
+	At       time.Duration `json:"at_ns"`              // when the read began
+	Floor    int64         `json:"floor"`              // the highest version that had been acknowledged by then
 
 	AnswerID int64  `json:"answer_id"`
 	Version  int64  `json:"version"`

@@ -9,7 +9,7 @@ import (
 
 // App is the fleet of instances that serves the traffic.
 type App struct {
-	Instances        int           `yaml:"instances" range:"1..64"`
+	Instances        int           `yaml:"instances" range:"1..100000"`
 	Timeout          time.Duration `yaml:"timeout" range:"1ms..10m"`
 	AttemptTimeout   time.Duration `yaml:"attempt_timeout,omitempty" range:"1ms..10m"`
 	Retries          int           `yaml:"retries" range:"0..10"`

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"time"
 
 	"github.com/cachelab/cachelab/faults"
 	"github.com/cachelab/cachelab/internal/expect"
@@ -55,7 +54,8 @@ func (s *Scenario) check(root *node) error {
 		checkNames(root, "traffic", s.streamNames()),
 		checkNames(root, "windows", s.windowNames()),
 		checkNames(root, "strategies", names(s.Strategies, strategyName)),
-		s.checkTraffic(root), s.checkOwn(root), s.checkWindows(root), s.checkWords(root), s.checkExpect(root),
+		s.checkTraffic(root), s.checkKeyspaces(root),
+		s.checkOwn(root), s.checkWindows(root), s.checkWords(root), s.checkExpect(root),
 	)
 }
 
@@ -88,54 +88,6 @@ func checkNames(root *node, section string, all []string) error {
 		}
 	}
 	return nil
-}
-
-func (s *Scenario) checkTraffic(root *node) error {
-	for i, stream := range s.Traffic {
-		at := func(steps ...any) place { return root.at(append([]any{"traffic", i}, steps...)...) }
-		keys := stream.Keys
-		switch {
-		case len(stream.Rate) == 0 && keys.Trace == nil:
-			return at("rate").errorf("stream %s needs a rate", stream.Name)
-		case stream.Start >= s.Duration:
-			return at("start").errorf("stream %s starts at %v, and the run ends at %v", stream.Name, stream.Start, s.Duration)
-		case stream.Stop != 0 && stream.Stop <= stream.Start:
-			return at("stop").errorf("stream %s must stop after it starts", stream.Name)
-		case stream.Changes() > 1+1e-9:
-			return at("writes").errorf("writes, inserts and deletes are shares of the stream's requests, and add up to more than 100%%")
-		case keys.Pattern == workloads.Absent && stream.Writes > 0:
-			return at("writes").errorf("writes updates rows, and absent ids have none; use inserts")
-		case keys.IDs == workloads.Malformed && stream.Changes() > 0:
-			return at("keys", "ids").errorf("a malformed id cannot be inserted or deleted")
-		case keys.Pattern != workloads.Absent && keys.IDs == workloads.Malformed:
-			return at("keys", "ids").errorf("ids: malformed needs pattern: absent")
-		case keys.Pattern != workloads.Absent && keys.Count > s.Database.Rows:
-			return at("keys", "count").errorf("count %d is above database.rows, %d; use pattern: absent for ids with no row", keys.Count, s.Database.Rows)
-		case s.Workload().AbsentRoom() < absentIDs(stream, s.Duration):
-			return root.at("database", "max_id").errorf("max_id leaves too few absent ids above rows for stream %s", stream.Name)
-		}
-		for j := 1; j < len(stream.Rate); j++ {
-			if stream.Rate[j].At < stream.Rate[j-1].At {
-				return at("rate", j).errorf("the points of a ramp must be in order of time")
-			}
-		}
-	}
-	if s.Workload().PeakRate() == 0 {
-		return root.at("traffic", 0, "rate").errorf("every rate is 0, so there is nothing to measure")
-	}
-	return nil
-}
-
-// absentIDs is the most that a stream will ask for, with room for chance.
-func absentIDs(stream workloads.Stream, run time.Duration) int64 {
-	requests := (1.5*stream.Rate.Peak()*run.Seconds() + 100) * float64(max(1, stream.Keys.PerRequest))
-	switch {
-	case stream.Keys.Pattern == workloads.Absent:
-		return cmp.Or(stream.Keys.Count, int64(requests))
-	case stream.Inserts > 0:
-		return int64(stream.Inserts*requests) + 100
-	}
-	return 0
 }
 
 func (s *Scenario) checkWindows(root *node) error {

@@ -35,7 +35,33 @@ func (s *Scenario) checkActions(root *node, strategy int) error {
 			}
 		}
 	}
+	if name := s.Strategies[strategy].switchedTwin(); name != "" {
+		return root.at("strategies", strategy, "actions").errorf("an action switches %s by its name, and the strategy has two of them", name)
+	}
 	return nil
+}
+
+// switchedTwin names a layer that an action switches, if the strategy also has one of its type for other requests.
+func (s Strategy) switchedTwin() string {
+	count, confined, switched := map[string]int{}, map[string]bool{}, s.Disabled()
+	for i, layer := range slices.Concat(s.Use, s.Later()) {
+		if layer == nil {
+			continue // refused elsewhere
+		}
+		kind, _ := strategies.KindOf(layer)
+		_, isConfined := layer.(strategies.Confined)
+		count[kind.Name]++
+		confined[kind.Name] = confined[kind.Name] || isConfined
+		if i >= len(s.Use) {
+			switched = append(switched, kind.Name)
+		}
+	}
+	for _, name := range switched {
+		if count[name] > 1 && confined[name] {
+			return name
+		}
+	}
+	return ""
 }
 
 func (s Strategy) checkDisabled(name string) error {

@@ -55,6 +55,11 @@ func (s *Scenario) checkFault(f faults.Fault, locks int) (key string, err error)
 	if err := checkOwnFault(kind); err != nil {
 		return "type", err
 	}
+	if deletion, ok := f.Action.(*faults.Delete); ok {
+		if err := s.checkKeyspaceName(deletion.Keyspace); err != nil {
+			return "keyspace", err
+		}
+	}
 	shards, replicas, sentinels := s.Redis.Size()
 	indexes := map[string]int{faults.Replica: replicas, faults.Sentinel: sentinels, faults.Instance: s.App.Instances, faults.Lock: locks}[f.Target]
 	switch {

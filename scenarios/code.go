@@ -18,7 +18,8 @@ func layerParameters(layer strategies.Layer) []field {
 	if _, builtIn := strategies.KindOf(layer); !builtIn {
 		return nil
 	}
-	return fieldsOf(layer)
+	confined, _ := layer.(strategies.Confined)
+	return fieldsOf(strategies.Bare(layer), &confined)
 }
 
 func faultParameters(fault *faults.Fault) []field {

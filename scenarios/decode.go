@@ -87,6 +87,8 @@ func decode(n *node, label string, v reflect.Value, tag reflect.StructTag) error
 		return decodeFields(n, label, fieldsOf(*target))
 	case *workloads.Stream:
 		*target = defaultStream()
+	case *workloads.Part:
+		*target = defaultPart()
 	case *workloads.Rate:
 		if n.shape != list {
 			*target = workloads.Steady(0)
@@ -183,8 +185,13 @@ func decodeLayer(n *node, layer *strategies.Layer) error {
 	if err != nil {
 		return n.errorf("%v", err)
 	}
-	*layer = kind.New()
-	return decodeFields(parameters, kind.Name, fieldsOf(*layer))
+	confined := strategies.Confined{Layer: kind.New()}
+	err = decodeFields(parameters, kind.Name, fieldsOf(confined.Layer, &confined))
+	*layer = confined
+	if confined.Keyspace == "" && confined.Stream == "" {
+		*layer = confined.Layer
+	}
+	return err
 }
 
 // parameters returns a layer's parameters, under its name. It turns a bare name into the long form.

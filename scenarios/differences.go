@@ -39,7 +39,7 @@ func (n *node) flatten(path string, into map[string]string) {
 		if n.key == "use" {
 			return child.children[0].key
 		}
-		return cmp.Or(child.key, child.textOf("name"), child.textOf("type"))
+		return cmp.Or(child.key, child.textOf("name"), child.textOf("type"), child.textOf("keyspace"))
 	})
 	if distinct := slices.Compact(slices.Sorted(slices.Values(steps))); len(steps) == 0 || len(distinct) < len(steps) || distinct[0] == "" {
 		into[path] = n.flow()

@@ -48,8 +48,8 @@ func (s *Scenario) tree() *node {
 	current := *s
 	current.Focus = s.focusLeft()
 	root := encodeFields(fieldsOf(&current))
-	// Written out, the default size of the shared pool would contradict the instances' own.
-	if s.Database.Connections == defaultConnections && s.hasOwnPools() {
+	// Written out, the default size of the shared pool would contradict the instances' own, or undercut the capacity.
+	if s.Database.Connections == defaultConnections && (s.hasOwnPools() || s.poolLeftOut && s.hasCapacity()) {
 		database := root.get("database")
 		database.children = slices.DeleteFunc(database.children, func(n *node) bool { return n.key == "connections" })
 	}

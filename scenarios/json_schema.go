@@ -66,6 +66,8 @@ func schemaOf(v reflect.Value, tag reflect.StructTag) *schema {
 		return objectSchema(fieldsOf(defaultCacheWriter()))
 	case *workloads.Stream:
 		return objectSchema(fieldsOf(defaultStream()))
+	case *workloads.Part:
+		return objectSchema(fieldsOf(defaultPart()))
 	case *workloads.Rate:
 		point := objectSchema(fieldsOf(workloads.Point{}))
 		return &schema{AnyOf: []*schema{point.Properties["rate"].CloneSchemas(), {Type: "array", Items: point}}}
@@ -115,7 +117,7 @@ func layerSchema() *schema {
 	long := objectSchema(nil)
 	long.Type, long.Types, long.MinProperties, long.MaxProperties = "object", nil, new(1), new(1)
 	for _, kind := range strategies.Kinds() {
-		parameters := objectSchema(fieldsOf(kind.New()))
+		parameters := objectSchema(layerParameters(kind.New()))
 		parameters.Description = "Its price: " + kind.Price + "."
 		long.Properties[kind.Name], long.PropertyOrder = parameters, append(long.PropertyOrder, kind.Name)
 	}

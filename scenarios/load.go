@@ -85,6 +85,7 @@ func Parse(source string, text []byte, overrides ...Override) (*Scenario, error)
 		root.add("name", &node{place: root.place, shape: scalar, text: nameAfter(source)})
 	}
 
+	auto := takeAutoScale(root)
 	s, err := build(root)
 	if err != nil {
 		return nil, err
@@ -96,6 +97,9 @@ func Parse(source string, text []byte, overrides ...Override) (*Scenario, error)
 	}
 	if err := s.check(root); err != nil {
 		return nil, err
+	}
+	if auto {
+		s.chooseScale(root, thisMachine())
 	}
 	for i := range s.Strategies {
 		if _, err := s.variant(root.clone(), i); err != nil {
@@ -124,6 +128,7 @@ func build(root *node) (*Scenario, error) {
 	if err := decodeFields(root, "the scenario", fieldsOf(&s)); err != nil {
 		return nil, err
 	}
+	s.poolLeftOut = !root.has("database", "connections")
 	for i := range s.Traffic {
 		s.Traffic[i].Name = cmp.Or(s.Traffic[i].Name, streamName(i))
 	}
@@ -134,55 +139,6 @@ func build(root *node) (*Scenario, error) {
 }
 
 func streamName(i int) string { return fmt.Sprint("stream", i+1) }
-
-// For returns the scenario as the strategy at position i meets it, with its set and the scale applied.
-func (s *Scenario) For(i int) (*Scenario, error) { return s.variant(s.tree(), i) }
-
-// variantSections is all that a strategy may change.
-var variantSections = []string{"redis", "database", "app", "cache", "cache_writer", "faults"}
-
-func (s *Scenario) variant(root *node, i int) (*Scenario, error) {
-	strategy := s.Strategies[i]
-	for _, o := range strategy.Set {
-		if section, _, _ := strings.Cut(o.Path, "."); !slices.Contains(variantSections, section) {
-			if slices.ContainsFunc(fieldsOf(s), func(f field) bool { return f.key == section }) {
-				return nil, o.place(0).errorf("a strategy cannot set %s: all get the same arrivals and the same judge", section)
-			}
-		}
-		if err := o.apply(root); err != nil {
-			return nil, err
-		}
-	}
-	variant, err := build(root)
-	if err != nil {
-		return nil, err
-	}
-	for j, stream := range s.Traffic {
-		variant.Traffic[j].Keys.Trace = stream.Keys.Trace
-	}
-	if variant.found = s.found; s.found != nil {
-		variant.Redis = *s.found
-	}
-	if variant.Database.Rows != s.Database.Rows || variant.Database.MaxID != s.Database.MaxID {
-		return nil, root.at("strategies", i, "set").errorf("a strategy cannot set database.rows or max_id: they decide which ids arrive")
-	}
-	err = variant.checkApp(root, strategy)
-	if err == nil {
-		variant.settleApp()
-		if err := variant.shrink(i); err != nil {
-			return nil, root.at("scale").errorf("%v", err)
-		}
-		variant.settleApp() // the scale has rounded each pool
-		err = variant.checkSystem(root, i)
-	}
-	if refusal, ok := errors.AsType[*Error](err); ok && len(strategy.Set) > 0 {
-		refusal.Cause += " (for strategy " + strategy.Name + ")"
-	}
-	if refusal, ok := errors.AsType[*Error](err); ok && s.ScaleText() != "" {
-		refusal.Cause += " (at " + s.ScaleText() + " scale)"
-	}
-	return variant, err
-}
 
 // Select returns the scenario with only the named strategies. The expect lines
 // that name any other move to Skipped.
@@ -229,7 +185,7 @@ func (s *Scenario) Overrides() []Override { return slices.Clone(s.overrides) }
 // Changes lists those of them that change the story, and not only how it is tested.
 func (s *Scenario) Changes() (texts []string) {
 	for _, o := range s.overrides {
-		if !slices.Contains([]string{"seed", "repeats", "expect", "scale"}, o.Path) {
+		if !slices.Contains([]string{"seed", "repeats", "expect", "scale", "shrink_fleet"}, o.Path) {
 			texts = append(texts, o.String())
 		}
 	}

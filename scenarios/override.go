@@ -81,9 +81,9 @@ func (n *node) descend(step string, written place) (*node, error) {
 	return n.get(step), nil
 }
 
-var namedLists = []string{"traffic", "faults", "windows", "strategies", "use", "actions"}
+var namedLists = []string{"traffic", "faults", "windows", "strategies", "use", "actions", "keyspaces", "reads"}
 
-// item finds an item of a list by its name, a layer or an unnamed fault or action by its type.
+// item finds an item of a list by its name, a layer or an unnamed fault or action by its type, and a read by its keyspace.
 func (n *node) item(name string) (*node, error) {
 	if !slices.Contains(namedLists, n.key) {
 		return nil, fmt.Errorf("the items of %s have no names; set the whole list", n.key)
@@ -92,6 +92,9 @@ func (n *node) item(name string) (*node, error) {
 	var found []*node
 	for i, item := range n.children {
 		id := cmp.Or(item.textOf("name"), item.textOf("type"), streamName(i))
+		if n.key == "reads" {
+			id = cmp.Or(item.textOf("keyspace"), soleKeyspace)
+		}
 		if n.key == "use" {
 			item = item.parameters()
 			id = item.key

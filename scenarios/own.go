@@ -94,9 +94,12 @@ func (s *Scenario) checkService(root *node, strategy int) error {
 	if s.Strategies[strategy].Name != Service {
 		return nil
 	}
+	if len(s.Keyspaces) > 0 {
+		return root.at("keyspaces").errorf("a service is asked for the rows of one table, so it takes no keyspaces; use database.rows and cache.ttl")
+	}
 	for i, stream := range s.Traffic {
-		if stream.Keys.PerRequest > 1 {
-			return root.at("traffic", i, "keys").errorf("a service is asked for one id at a time, so it takes no per_request")
+		if parts := stream.Parts(); len(parts) > 1 || parts[0].Count > 1 {
+			return root.at("traffic", i, "keys").errorf("a service is asked for one id at a time, so it takes no per_request, and no page of reads")
 		}
 	}
 	for i, fault := range s.Faults {

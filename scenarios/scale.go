@@ -36,6 +36,9 @@ func (s *Scenario) shrink(strategy int) error {
 	if s.ScaleText() == "" {
 		return nil
 	}
+	if s.ShrinkFleet {
+		s.shrinkFleet(strategy)
+	}
 	sections := slices.DeleteFunc(fieldsOf(s), func(f field) bool { return f.key == "strategies" })
 	err := cmp.Or(s.shrinkFields("", sections), s.shrinkFields("strategies."+s.Strategies[strategy].Name+".", fieldsOf(&s.Strategies[strategy])))
 	if limit, _ := strconv.ParseInt(s.Redis.Config["maxmemory"], 10, 64); limit > 0 {
@@ -72,6 +75,10 @@ func (s *Scenario) shrinkWithin(path string, v reflect.Value) (err error) {
 		return s.shrinkFields(path+"."+cmp.Or(value.Name, value.Kind().Name)+".", stepParameters(value))
 	case *workloads.Stream:
 		path += "." + value.Name
+	case *Keyspace:
+		path += "." + value.Name
+	case *workloads.Part:
+		path += "." + cmp.Or(value.Keyspace, soleKeyspace)
 	case *workloads.Point:
 		return s.shrinkNumber(path, fieldsOf(value)[1])
 	}
@@ -87,6 +94,9 @@ func (s *Scenario) shrinkWithin(path string, v reflect.Value) (err error) {
 }
 
 func (s *Scenario) shrinkNumber(path string, f field) error {
+	if s.ShrinkFleet && sizesFleet(path, f) {
+		return nil
+	}
 	written := f.value.Convert(reflect.TypeFor[float64]()).Float()
 	exact := written * s.Scale
 	run := math.Round(exact*1e9) / 1e9
@@ -94,9 +104,15 @@ func (s *Scenario) shrinkNumber(path string, f field) error {
 		run = max(1, math.Round(exact))
 	}
 	if f.tag.Get("scale") == "exact" && math.Abs(run-exact) > maxRounding*exact {
-		return fmt.Errorf("%s of %v would be %.3g, and rounding that would change the capacity; choose a scale that divides it, such as %s", path, written, exact, formatFraction(run/written))
+		return fmt.Errorf("%s of %v would be %.3g, and rounding that would change the capacity; choose a scale that divides it, such as %s, "+
+			"or set shrink_fleet: true, which takes any", path, written, exact, formatFraction(run/written))
 	}
 	f.value.Set(reflect.ValueOf(run).Convert(f.value.Type()))
-	s.scaled = append(s.scaled, record.Scaled{Path: path, Written: human.Number(written), Run: human.Number(run), Rounded: math.Abs(run-exact) > maxRounding*exact})
+	s.noteScaled(path, written, exact, run)
 	return nil
+}
+
+func (s *Scenario) noteScaled(path string, written, exact, run float64) {
+	rounded := math.Abs(run-exact) > maxRounding*exact
+	s.scaled = append(s.scaled, record.Scaled{Path: path, Written: human.Number(written), Run: human.Number(run), Rounded: rounded})
 }

@@ -50,10 +50,12 @@ type Scenario struct {
 	Seed        int64              `yaml:"seed" range:"0..9000000000000000"`
 	Repeats     int                `yaml:"repeats" range:"1..100"`
 	Scale       float64            `yaml:"scale,omitempty" unit:"fraction" range:"1/100000..1"` // For applies it; zero is full size
+	ShrinkFleet bool               `yaml:"shrink_fleet,omitempty"`                              // the scale applies to the instances too, as scale: auto has it
 	Redis       Redis              `yaml:"redis"`
 	Database    Database           `yaml:"database"`
 	App         App                `yaml:"app"`
 	Cache       Cache              `yaml:"cache"`
+	Keyspaces   []Keyspace         `yaml:"keyspaces,omitempty"`
 	Traffic     []workloads.Stream `yaml:"traffic"`
 	CacheWriter *CacheWriter       `yaml:"cache_writer,omitempty"`
 	Faults      []faults.Fault     `yaml:"faults,omitempty"`
@@ -67,6 +69,8 @@ type Scenario struct {
 	skipped       []string
 	scaled        []record.Scaled
 	found         *Redis // see On
+	autoScale     bool
+	poolLeftOut   bool // the file gives no database.connections
 }
 
 // Redis is the cache's topology.
@@ -98,6 +102,11 @@ type Database struct {
 	Image string `yaml:"image,omitempty"` // for Docker; unset, the lab's own
 	// ReplicaLag sends the loads to a replica that is held so far behind. Zero: there is no replica.
 	ReplicaLag time.Duration `yaml:"replica_lag,omitempty" range:"0s..1m"`
+	// MaxQPS is the queries a second that the server can do, at the scenario's steady mix. Zero: no limit of its own.
+	MaxQPS float64 `yaml:"capacity,omitempty" range:"1..100000000" scale:"yes"`
+
+	meanQueryTime time.Duration // of that mix, in a scenario with production's numbers
+	poolSurplus   float64       // the share of the pools that a scale added by rounding up, which gives no capacity
 }
 
 // Cache is the lifetime of entries, and what Redis holds at 0s.
@@ -169,7 +178,7 @@ func (s Strategy) MostConnections(d Database) int {
 // LockMasters is how many independent masters its layers need.
 func (s Strategy) LockMasters() (masters int) {
 	for _, layer := range s.Use {
-		if user, ok := layer.(strategies.LockUser); ok {
+		if user, ok := strategies.Bare(layer).(strategies.LockUser); ok {
 			masters = max(masters, user.LockMasters())
 		}
 	}
@@ -197,10 +206,15 @@ func defaultScenario() Scenario {
 func defaultCacheWriter() *CacheWriter { return &CacheWriter{Rate: 200, ValueSize: 100} }
 
 func defaultStream() workloads.Stream {
-	return workloads.Stream{
-		Arrivals: workloads.Poisson,
-		Keys:     workloads.Keys{Pattern: workloads.Zipf, Skew: 0.9, IDs: workloads.Plausible},
-	}
+	return workloads.Stream{Arrivals: workloads.Poisson, Keys: defaultKeys()}
+}
+
+func defaultPart() workloads.Part {
+	return workloads.Part{Count: 1, Load: workloads.Each, Keys: defaultKeys()}
+}
+
+func defaultKeys() workloads.Keys {
+	return workloads.Keys{Pattern: workloads.Zipf, Skew: 0.9, IDs: workloads.Plausible}
 }
 
 // Size is the number of masters, of replicas for each, and of Sentinels.
@@ -218,38 +232,22 @@ func (r Redis) Size() (shards, replicas, sentinels int) {
 	return cmp.Or(r.Shards, shards), replicas, sentinels
 }
 
-// Capacity is the reads per second that the pool and the cores allow, or 0 if queries take no set time.
-func (d Database) Capacity() float64 {
-	if d.QueryTime == 0 {
-		return 0
-	}
-	return float64(min(d.Connections, cmp.Or(d.Cores, d.Connections))) / d.QueryTime.Seconds()
-}
-
-// Expiry is when the keys that were warmed together run out, or zero if they do not within the run.
-func (s *Scenario) Expiry() time.Duration {
-	if left := s.Cache.TTL - s.Cache.Age; s.Cache.Warm == Together && left > 0 && left < s.Duration {
-		return left
-	}
-	return 0
-}
-
-// Workload is the scenario's traffic, with the table that it reads.
-func (s *Scenario) Workload() workloads.Traffic {
-	return workloads.Traffic{Streams: s.Traffic, Rows: s.Database.Rows, MaxID: s.Database.MaxID}
-}
-
 // Env is what the layers know of the scenario. It has no clients yet.
 func (s *Scenario) Env() strategies.Env {
 	_, replicas, _ := s.Redis.Size()
+	keyspaces := s.layersKeyspaces()
+	first := keyspaces[0]
+	if !s.InProductionNumbers() {
+		keyspaces = nil
+	}
 	return strategies.Env{
-		Replicated: replicas > 0, Compressible: s.Database.CompressesTo > 0,
+		Replicated: replicas > 0, Compressible: first.Compressible,
 		Instances: s.App.Instances, Seed: s.Seed,
-		TTL: s.Cache.TTL, Warm: s.Cache.Warm != Cold, Timeout: s.App.Timeout,
+		TTL: first.TTL, Warm: s.Cache.Warm != Cold, Timeout: s.App.Timeout,
 		AttemptTimeout: s.App.AttemptTimeout, Retries: s.App.Retries, FailOnCacheError: s.App.OnCacheError == "fail",
 		FillAfterCacheError: s.App.OnCacheError == "miss", OnDatabaseError: s.App.OnDatabaseError, ErrorTTL: s.App.ErrorTTL,
 		Writes: s.Workload().Writes(), RedisTimeout: s.App.RedisTimeout, Cluster: s.Redis.Topology == Cluster,
-		Rows: s.Database.Rows, MaxID: s.Database.MaxID, QueryTime: s.Database.QueryTime,
+		Rows: first.Rows, MaxID: s.Database.MaxID, QueryTime: first.QueryTime, Keyspaces: keyspaces,
 		Connections: s.Database.Connections, Capacity: s.Database.Capacity(),
 	}
 }

@@ -37,8 +37,8 @@ func (s *Scenario) loadTraces(root *node, dir string) (err error) {
 		}
 		if keys.Trace, err = readTrace(filepath.Join(dir, keys.File)); err != nil {
 			return at.errorf("%s %v", filepath.Join(dir, keys.File), err)
-		} else if keys.Trace.Keys > s.Database.Rows {
-			return at.errorf("the trace has %d keys, and database.rows is only %d", keys.Trace.Keys, s.Database.Rows)
+		} else if rows := s.AllKeyspaces()[s.Workload().Position(stream.Keyspace)].Rows; keys.Trace.Keys > rows {
+			return at.errorf("the trace has %d keys, and database.rows is only %d", keys.Trace.Keys, rows)
 		} else if stream.PeakRate() > maxTraceRate {
 			return at.errorf("the trace would reach %.0f requests a second, and the limit is %d; lower keys.speed", stream.PeakRate(), maxTraceRate)
 		}

@@ -98,7 +98,7 @@ func parseFraction(text string) (float64, error) {
 	part, partErr := parseNumber(strings.TrimSpace(top))
 	whole, wholeErr := parseNumber(strings.TrimSpace(cmp.Or(bottom, "1")))
 	if partErr != nil || wholeErr != nil || whole <= 0 || strings.HasSuffix(text, "/") {
-		return 0, errors.New("is not a fraction such as 1/10")
+		return 0, errors.New("is not a fraction such as 1/10, or auto")
 	}
 	return part / whole, nil
 }

@@ -149,7 +149,7 @@ func (t Traffic) OpeningRates() func(id int64) float64 {
 
 func (s Stream) openingRate(part Part, rows int64) func(row int64) float64 {
 	if trace := part.Keys.Trace; trace != nil {
-		laps, reads := s.Keys.speed()/trace.Period.Seconds(), trace.readsByID()
+		laps, reads := s.Keys.speed()/trace.Period.Seconds(), trace.ReadsByID()
 		return func(row int64) float64 { return laps * float64(reads[row]) }
 	}
 	rate := s.Rate.At(0) * (1 - s.Changes()) * float64(part.Count) * (1 - part.Cold.Share)

@@ -84,8 +84,8 @@ func (t *Trace) peakRate() float64 {
 	return max(most, float64(t.Reads+t.Writes)/t.Period.Seconds())
 }
 
-// readsByID is indexed by id.
-func (t *Trace) readsByID() []uint32 {
+// ReadsByID counts the reads of each id in one lap, and is indexed by id.
+func (t *Trace) ReadsByID() []uint32 {
 	reads := make([]uint32, t.Keys+1)
 	for c := (cursor{rest: t.requests}); c.next(); {
 		if c.op == Read {

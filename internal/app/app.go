@@ -74,8 +74,8 @@ var ErrTooMany = errors.New("too many requests in progress")
 // Process serves requests, and judges none. An error that is strategies.ErrShed is a refusal on purpose.
 type Process interface {
 	Read(ctx context.Context, id int64) (checker.Reply, error)
-	// ReadMany is one request for several rows.
-	ReadMany(ctx context.Context, ids []int64) ([]checker.Reply, error)
+	// ReadMany is one request for several rows. The batches are as in a workloads.Arrival.
+	ReadMany(ctx context.Context, ids []int64, batches []int) ([]checker.Reply, error)
 	// Write stores a new version of the row, or deletes it, and returns what it stored.
 	Write(ctx context.Context, id int64, deletes bool) (checker.Copy, error)
 }

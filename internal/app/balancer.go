@@ -55,7 +55,7 @@ func (b *Balancer) Serve(ctx context.Context, arrival workloads.Arrival) engine.
 	case !up:
 		return engine.Result{Outcome: record.Failed}
 	case len(arrival.More) > 0:
-		return b.readMany(ctx, to, append([]int64{arrival.ID}, arrival.More...))
+		return b.readMany(ctx, to, append([]int64{arrival.ID}, arrival.More...), arrival.Batches)
 	case arrival.Op == workloads.Read:
 		return b.read(ctx, to, arrival.ID)
 	}
@@ -68,22 +68,25 @@ func (b *Balancer) read(ctx context.Context, to backend, id int64) engine.Result
 	if err != nil {
 		return unanswered(ctx, err)
 	}
-	return b.checker.EndRead(ctx, read, &reply)
+	result := b.checker.EndRead(ctx, read, &reply)
+	result.NoteRow(id, result.Outcome)
+	return result
 }
 
 // readMany gives a request the worst outcome of its rows. It is a hit if they all are.
-func (b *Balancer) readMany(ctx context.Context, to backend, ids []int64) engine.Result {
+func (b *Balancer) readMany(ctx context.Context, to backend, ids []int64, batches []int) engine.Result {
 	reads := make([]checker.Read, len(ids))
 	for i, id := range ids {
 		reads[i] = b.checker.BeginRead(id, to.number)
 	}
-	replies, err := to.ReadMany(ctx, ids)
+	replies, err := to.ReadMany(ctx, ids, batches)
 	if err != nil {
 		return unanswered(ctx, err)
 	}
 	worst := engine.Result{Hit: true}
 	for i := range replies {
 		row := b.checker.EndRead(ctx, reads[i], &replies[i])
+		worst.NoteRow(ids[i], row.Outcome)
 		worst.Outcome = max(worst.Outcome, row.Outcome)
 		worst.Staleness = max(worst.Staleness, row.Staleness)
 		worst.Hit = worst.Hit && row.Hit

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -98,6 +99,11 @@ func (l *Ledger) Anomalies() (all []record.Anomaly) {
 			a.Steps = slices.Concat(write.taken(), a.Steps)
 		}
 		slices.SortStableFunc(a.Steps, func(x, y record.Step) int { return cmp.Compare(x.At, y.At) })
+		a.Keyspace = l.keyspaceOf(a.ID).Name
+		if rowid.Keyspace(a.AnswerID) == rowid.Keyspace(a.ID) {
+			a.AnswerID = rowid.Row(a.AnswerID)
+		}
+		a.ID = rowid.Row(a.ID)
 		all = append(all, a.Anomaly)
 	}
 	return all

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/cachelab/cachelab/record"
 )
@@ -27,7 +28,9 @@ func (c *Checker) Audit(ctx context.Context, database Database, caches Caches, c
 	written := c.ledger.Written()
 
 	stored := map[int64]Copy{}
-	err := database.EachVersion(ctx, written, func(id, version int64, absent bool) {
+	onlyInRedis := func(id int64) bool { return c.ledger.keyspaceOf(id).OnlyInRedis }
+	inDatabase := slices.DeleteFunc(slices.Clone(written), onlyInRedis)
+	err := database.EachVersion(ctx, inDatabase, func(id, version int64, absent bool) {
 		stored[id] = Copy{ID: id, Version: version, Absent: absent}
 		closing.LostWrites += c.ledger.Lost(id, version)
 	})
@@ -40,7 +43,8 @@ func (c *Checker) Audit(ctx context.Context, database Database, caches Caches, c
 			closing.StaleEntries++
 		}
 		row := stored[id]
-		if held.Absent != row.Absent || !row.Absent && held.Version != row.Version {
+		differs := held.Absent != row.Absent || !row.Absent && held.Version != row.Version
+		if differs && !onlyInRedis(id) {
 			closing.DivergedEntries++
 		}
 	})

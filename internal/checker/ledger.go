@@ -6,27 +6,39 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/record"
 )
 
 // Ledger is the truth of one trial. Its times count from the trial's 0s.
 type Ledger struct {
-	rows int64 // ids 1..rows begin at version 1, and the others absent at version 0
+	keyspaces []Keyspace
 
 	mu        sync.Mutex
 	written   map[int64]*history
 	anomalies []anomaly
 }
 
-// NewLedger starts from a table with so many rows.
-func NewLedger(rows int64) *Ledger { return &Ledger{rows: rows, written: map[int64]*history{}} }
+// Keyspace is one kind of key. Its rows 1..Rows begin at version 1, and the others absent at version 0.
+type Keyspace struct {
+	Name        string
+	Rows        int64
+	OnlyInRedis bool
+}
+
+// NewLedger starts from the keyspaces as they first are.
+func NewLedger(keyspaces ...Keyspace) *Ledger {
+	return &Ledger{keyspaces: keyspaces, written: map[int64]*history{}}
+}
+
+func (l *Ledger) keyspaceOf(id int64) Keyspace { return l.keyspaces[rowid.Keyspace(id)] }
 
 // of returns the history of an id, which is kept only if it is about to be written.
 func (l *Ledger) of(id int64) *history {
 	if h := l.written[id]; h != nil {
 		return h
 	}
-	if 1 <= id && id <= l.rows {
+	if row := rowid.Row(id); 1 <= row && row <= l.keyspaceOf(id).Rows {
 		return &history{issued: 1, floor: 1, saved: 1}
 	}
 	return &history{}

@@ -66,14 +66,14 @@ func TestHistories(t *testing.T) {
 		{"a row that is coming back", row, "d a2 w r a3 =none", "ok"},
 		{"an insert", noRow, "w r =none a1 r =none r =1", "ok, wrong, ok"},
 	} {
-		if got := play(t, NewLedger(10), tc.id, tc.history); got != tc.want {
+		if got := play(t, NewLedger(Keyspace{Rows: 10}), tc.id, tc.history); got != tc.want {
 			t.Errorf("%s: %q gives %q, want %q", tc.name, tc.history, got, tc.want)
 		}
 	}
 }
 
 func TestAnotherRowIsWrong(t *testing.T) {
-	l := NewLedger(10)
+	l := NewLedger(Keyspace{Rows: 10})
 	if got, _ := l.Judge(l.Begin(1, 0, 0), Answer{Copy: Copy{ID: 2, Version: 1}}); got != record.Wrong {
 		t.Error(got)
 	}
@@ -94,7 +94,7 @@ func TestLostWrites(t *testing.T) {
 		{"w w w a4 a2 a3 s2", 2, 2}, // acknowledged out of order
 		{"w s2 a2", 1, 1},           // the database itself lost it
 	} {
-		l := NewLedger(10)
+		l := NewLedger(Keyspace{Rows: 10})
 		if play(t, l, 1, tc.history); l.Lost(1, tc.stored) != tc.want {
 			t.Errorf("%q with version %d stored: %d lost, want %d", tc.history, tc.stored, l.Lost(1, tc.stored), tc.want)
 		}
@@ -102,7 +102,7 @@ func TestLostWrites(t *testing.T) {
 }
 
 func TestOutOfDate(t *testing.T) {
-	l := NewLedger(10)
+	l := NewLedger(Keyspace{Rows: 10})
 	play(t, l, 1, "w a2 w")
 	for held, want := range map[Copy]bool{{1, 1, false}: true, {1, 2, false}: false, {1, 3, false}: false, {1, 0, true}: true} {
 		if l.OutOfDate(1, held) != want {
@@ -119,7 +119,7 @@ func TestMemoryFollowsKeysAndStalenessSurvives(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int64(stats.HeapAlloc)
 	}
-	l, before := NewLedger(10), heap()
+	l, before := NewLedger(Keyspace{Rows: 10}), heap()
 	staleness := func(id, version int64, now time.Duration) time.Duration {
 		_, staleness := l.Judge(l.Begin(id, 0, now), Answer{Copy: Copy{ID: id, Version: version}})
 		return staleness
@@ -147,7 +147,7 @@ func TestMemoryFollowsKeysAndStalenessSurvives(t *testing.T) {
 }
 
 func TestATimelineHasTheFillTheWriteAndTheRead(t *testing.T) {
-	l, trace := NewLedger(10), &Trace{Instance: 3}
+	l, trace := NewLedger(Keyspace{Rows: 10}), &Trace{Instance: 3}
 	version, _ := l.Issue(1, false)
 	trace.Add(record.Step{At: 2, Kind: record.WriteCommitted})
 	l.Acknowledge(1, version, 3, trace)

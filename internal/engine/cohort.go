@@ -37,3 +37,12 @@ type caller struct {
 }
 
 type callerKey struct{}
+
+// StreamOf is the position of the stream whose request has this context, or began this work.
+func StreamOf(ctx context.Context) (stream int, isRequest bool) {
+	from, isRequest := ctx.Value(callerKey{}).(*caller)
+	if !isRequest {
+		return 0, false
+	}
+	return from.stream, true
+}

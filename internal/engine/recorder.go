@@ -17,6 +17,7 @@ import (
 // and is forgotten, so memory does not grow with the run.
 type Recorder struct {
 	streams   int
+	keyspaces int // zero unless they are counted
 	observers []func(record.Bucket)
 
 	mu         sync.Mutex
@@ -66,17 +67,26 @@ func (r *Recorder) Zero() time.Time { return r.zero }
 func (r *Recorder) Now() time.Duration { return time.Since(r.zero) }
 
 // Load counts a database event, for the stream of the request whose context this is.
-func (r *Recorder) Load(ctx context.Context, event record.Loads) {
+func (r *Recorder) Load(ctx context.Context, event record.Loads) { r.LoadIn(ctx, 0, event) }
+
+// LoadIn is Load for a row of the given keyspace.
+func (r *Recorder) LoadIn(ctx context.Context, keyspace int, event record.Loads) {
 	from, isRequest := ctx.Value(callerKey{}).(*caller)
+	if r.keyspaces == 0 {
+		event.Work = 0
+	}
 	r.note(func(b *openBucket) {
-		if !isRequest {
-			b.Background.Add(event)
-			return
+		loads := &b.Background
+		if isRequest {
+			loads = &b.Streams[from.stream].Loads
 		}
-		if r.Now() > from.leaves {
+		if isRequest && r.Now() > from.leaves {
 			event.Abandoned = event.Completed
 		}
-		b.Streams[from.stream].Loads.Add(event)
+		loads.Add(event)
+		if r.keyspaces > 0 {
+			r.tallyOf(b, keyspace).Loads.Add(event)
+		}
 	})
 }
 
@@ -212,6 +222,7 @@ func (r *Recorder) finish(arrival workloads.Arrival, result Result, lag, latency
 		tally, took = &b.Writes[arrival.Stream], &b.writes[arrival.Stream]
 	}
 	result.addTo(tally)
+	r.addBadRows(b, result)
 	if result.Outcome == record.Dropped {
 		return
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"time"
 
+	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -14,6 +15,25 @@ type Result struct {
 	Staleness  time.Duration // for how long a stale answer had been out of date
 	Unchecked  bool          // it is OK only for want of a version to judge
 	NewEpisode bool          // it is the first stale or wrong answer from its copy of the row
+	BadRows    *BadRows      // nil if none was stale or wrong
+}
+
+// BadRows counts the stale and wrong rows of an answer, by keyspace.
+type BadRows [rowid.MaxKeyspaces]struct{ Stale, Wrong int64 }
+
+// NoteRow counts one row of the answer, if it was bad.
+func (r *Result) NoteRow(id int64, outcome record.Outcome) {
+	if outcome != record.Stale && outcome != record.Wrong {
+		return
+	}
+	if r.BadRows == nil {
+		r.BadRows = new(BadRows)
+	}
+	if counts := &r.BadRows[rowid.Keyspace(id)]; outcome == record.Stale {
+		counts.Stale++
+	} else {
+		counts.Wrong++
+	}
 }
 
 func (r Result) addTo(tally *record.Tally) {

@@ -14,17 +14,16 @@ type Targets struct {
 	Databases []faults.Server // the primary, and then its replica if it has one
 	Instances []faults.Server
 
-	LayoutOf func(faults.Fault) faults.Layout
-	Keys     int64
-	KeysOf   func(id int64) []string
-	Seed     int64
+	LayoutOf  func(faults.Fault) faults.Layout
+	Keyspaces []faults.KeyRange
+	Seed      int64
 }
 
 // Stage implements Stager.
 func (t *Targets) Stage(fault faults.Fault) faults.Stage {
 	return faults.Stage{
 		Servers: t.find(fault), For: fault.For, Layout: t.LayoutOf(fault),
-		Keys: t.Keys, KeysOf: t.KeysOf, Seed: t.Seed,
+		Keys: t.Keyspaces[0].Keys, KeysOf: t.Keyspaces[0].KeysOf, Keyspaces: t.Keyspaces, Seed: t.Seed,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/cachelab/cachelab/faults"
 	"github.com/cachelab/cachelab/internal/app/fleet"
@@ -12,6 +13,7 @@ import (
 	"github.com/cachelab/cachelab/internal/servers/redis"
 	"github.com/cachelab/cachelab/internal/warm"
 	"github.com/cachelab/cachelab/scenarios"
+	"github.com/cachelab/cachelab/strategies"
 )
 
 // check refuses what the strategy's app cannot do, or have done to it.
@@ -36,6 +38,14 @@ func (p *Plan) checkSupplied(supplied Supplied) error {
 	}
 	if code.Replaces() && len(p.Actions) > 0 {
 		return errors.New("its code replaces the whole read path, so it takes no action")
+	}
+	batches := slices.ContainsFunc(p.Fleet.Env.Keyspaces, func(k strategies.Keyspace) bool { return k.Batched })
+	if code.Replaces() && (batches || len(p.Scenario.Keyspaces) > 0) {
+		return errors.New("its code replaces the whole read path, which reads one table a row at a time, " +
+			"so it takes no keyspaces and no load: batch; write it as a layer")
+	}
+	if err := code.WithBatches(); batches && err != nil {
+		return err
 	}
 	if code.Replaces() {
 		return checkReadersErrors(p.Scenario.App)

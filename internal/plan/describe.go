@@ -25,11 +25,9 @@ func (r *Run) Describe() *record.Run {
 		run.Until = s.Until
 	}
 	if s.ScaleText() != "" {
-		run.Scale = &record.Scale{Text: s.ScaleText(), Factor: s.Scale}
+		run.Scale = &record.Scale{Text: s.ScaleText(), Factor: s.Scale, Auto: s.ScaleIsAuto()}
 	}
-	for _, stream := range s.Traffic {
-		run.Streams = append(run.Streams, stream.Name)
-	}
+	run.Streams, run.Reads = streamNames(s), describeReads(r.Plans[0].Scenario)
 	for _, w := range s.Windows {
 		stop := min(cmp.Or(w.Stop, s.Duration), s.Duration)
 		run.Windows = append(run.Windows, record.Window{Name: w.Name, Label: w.Label, Start: w.Start, Stop: stop})
@@ -37,7 +35,7 @@ func (r *Run) Describe() *record.Run {
 	for _, p := range r.Plans {
 		run.Strategies = append(run.Strategies, p.describe(r.external, &run.Messages))
 		for _, setting := range p.Scenario.Scaled() {
-			if !slices.Contains(run.Scale.Settings, setting) {
+			if run.Scale != nil && !slices.Contains(run.Scale.Settings, setting) {
 				run.Scale.Settings = append(run.Scale.Settings, setting)
 			}
 		}
@@ -63,6 +61,7 @@ func (p *Plan) describe(external bool, g *record.Glossary) record.Strategy {
 		Settings: p.settings(external, g), Predictions: theory.Predict(s, p.strategy, g),
 	}
 	described.System = p.system()
+	describeKeyspaces(s, &described)
 	p.describeLayers(&described, g)
 	p.describeActions(&described, g)
 	p.describeChanges(&described, g)
@@ -86,7 +85,7 @@ func (p *Plan) system() *record.System {
 	s, app := p.Scenario, p.Scenario.App
 	system := &record.System{
 		Topology: s.Redis.Topology, FailureTimeout: s.Redis.FailureTimeout, RedisTimeout: app.RedisTimeout,
-		OnCacheError: app.OnCacheError, Instances: app.Instances, Retries: app.Retries, TTL: s.Cache.TTL,
+		OnCacheError: app.OnCacheError, Instances: app.Instances, Retries: app.Retries, TTL: s.Env().TTL,
 	}
 	if p.App == Service {
 		return system // it has its own workers, pools and ways with errors

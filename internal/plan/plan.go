@@ -71,14 +71,9 @@ func (d draft) build() *Plan {
 		Name: d.strategy.Name, Scenario: s, Actions: d.strategy.Actions, strategy: d.strategy,
 		Redis:        d.redisSpec(),
 		ReadReplicas: slices.ContainsFunc(d.strategy.Use, is[strategies.ReplicaUser]),
-		Table: db.Table{
-			{Count: s.Database.Rows, ValueSize: s.Database.ValueSize, CompressesTo: s.Database.CompressesTo},
-		},
-		Use: db.Use{
-			QueryTimes: []time.Duration{s.Database.QueryTime}, WriteTime: s.Database.WriteTime,
-			Cores: s.Database.Cores, Writes: traffic.Writes(),
-		},
-		Connections: s.App.Pools() * d.pool().Most,
+		Table:        tableOf(s),
+		Use:          useOf(s),
+		Connections:  s.App.Pools() * d.pool().Most,
 	}
 	if p.Use.Writes {
 		p.Settling = max(time.Second, d.lateWork+500*time.Millisecond)
@@ -87,6 +82,7 @@ func (d draft) build() *Plan {
 	p.Warming = warm.Config{
 		Strategy: p.Name, Source: p.source(),
 		Cache: s.Cache, Database: s.Database, App: s.App, Traffic: traffic, Duration: s.Duration,
+		Keyspaces: s.AllKeyspaces(), Table: p.Table, WriteRate: writeRatesOf(s),
 		MaxMemory:   cmp.Or(s.Redis.Config["maxmemory"], "0") != "0",
 		MemoryFault: needs.MemoryLimit,
 		RowKeyFault: needs.RowKeys,
@@ -112,7 +108,8 @@ func (d draft) pool() db.PoolConfig {
 func (d draft) fleetConfig(table db.Table) fleet.Config {
 	s := d.variant
 	config := fleet.Config{
-		App: s.App, Database: s.Database, Table: table, Rows: s.Workload().Reach(), Env: s.Env(),
+		App: s.App, Database: s.Database, Table: table, Use: useOf(s), Rows: loadableRows(s), Env: s.Env(),
+		Streams:  streamNames(s),
 		Pool:     d.pool(),
 		Layers:   slices.Clone(d.strategy.Use),
 		Switched: d.switched,
@@ -144,6 +141,6 @@ func (p *Plan) Refusal(cause string) error { return &scenarios.Error{Source: p.s
 func (p *Plan) source() string { return p.Scenario.Name + ", strategy " + p.Name }
 
 func is[Declaration any](layer strategies.Layer) bool {
-	_, declares := layer.(Declaration)
+	_, declares := strategies.Bare(layer).(Declaration)
 	return declares
 }

@@ -36,7 +36,7 @@ func (d draft) redisSpec() redis.Spec {
 	hasPeers := spec.Shards > 1 || spec.Replicas > 0
 	spec.Cuttable = needs.PeerCut || d.cuttable && hasPeers
 	for _, layer := range d.strategy.Use {
-		if user, ok := layer.(strategies.SpareUser); ok {
+		if user, ok := strategies.Bare(layer).(strategies.SpareUser); ok {
 			spec.SpareBytes += user.SpareBytes()
 		}
 	}
@@ -50,17 +50,19 @@ func (d draft) room() int64 {
 	traffic := s.Workload()
 	seconds := s.Duration.Seconds()
 
-	keys := traffic.Reach()
-	for _, layer := range d.strategy.Use {
-		if copier, ok := layer.(strategies.Copier); ok {
-			keys += copier.CopiesOf(traffic.Reach())
-		}
+	keyspaces := s.AllKeyspaces()
+	var bytes float64
+	for i, k := range keyspaces {
+		keys := traffic.ReachOf(i) + d.strategy.CopiesIn(k, traffic.ReachOf(i))
+		bytes += float64(keys * (k.ValueSize + keyOverhead))
 	}
-	bytes := float64(keys * (s.Database.ValueSize + keyOverhead))
 	// Any request may leave a null, a lock or a new row.
 	bytes += traffic.PeakRate() * seconds * keyOverhead
 	for _, stream := range s.Traffic {
-		bytes += stream.Inserts * stream.PeakRate() * seconds * float64(s.Database.ValueSize)
+		bytes += stream.Inserts * stream.PeakRate() * seconds * float64(keyspaces[traffic.Position(stream.Keyspace)].ValueSize)
+		for _, part := range stream.Reads {
+			bytes += float64(part.Cold.Rows * (keyspaces[traffic.Position(part.Keyspace)].ValueSize + keyOverhead))
+		}
 	}
 	if writer := s.CacheWriter; writer != nil {
 		bytes += writer.Rate * seconds * float64(writer.ValueSize+keyOverhead)

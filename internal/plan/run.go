@@ -110,7 +110,7 @@ func longestLateWork(variants []*scenarios.Scenario) (longest time.Duration) {
 	for i, variant := range variants {
 		strategy := variant.Strategies[i]
 		for _, layer := range slices.Concat(strategy.Use, strategy.Later()) {
-			if worker, late := layer.(strategies.LateWorker); late {
+			if worker, late := strategies.Bare(layer).(strategies.LateWorker); late {
 				longest = max(longest, worker.WorksFor())
 			}
 		}

@@ -67,7 +67,7 @@ func (r *Run) CheckExternal() error {
 func (p *Plan) layerBeyondExternal() string {
 	for _, layer := range p.strategy.Use {
 		kind, _ := strategies.KindOf(layer)
-		switch layer.(type) {
+		switch strategies.Bare(layer).(type) {
 		case strategies.SpareUser, strategies.LockUser:
 			return "start the further Redis servers that " + kind.Name + " needs"
 		case strategies.ChangeLogUser:

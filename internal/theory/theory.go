@@ -30,6 +30,10 @@ func Predict(s *scenarios.Scenario, strategy scenarios.Strategy, laws *record.Gl
 	if len(strategy.Use) == 1 {
 		c.layer = strategy.Use[0]
 	}
+	// Nor of pages, of a database that is paced, or of a layer that sees only some requests.
+	if _, confined := c.layer.(strategies.Confined); confined || s.InProductionNumbers() {
+		return nil
+	}
 	return slices.Concat(c.stampede(), c.absentIDs(), c.ttlHitRatio(), c.lruHitRatio(), c.retries())
 }
 

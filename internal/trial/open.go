@@ -63,7 +63,10 @@ func open(ctx context.Context, p *plan.Plan, on Servers, seed int64, abort func(
 func (t *trial) openParts(ctx context.Context, on Servers, abort func(error)) (err error) {
 	s := t.plan.Scenario
 	t.recorder = engine.NewRecorder(len(s.Traffic), func(bucket record.Bucket) { t.observe(bucket) })
-	ledger := checker.NewLedger(s.Database.Rows)
+	if s.InProductionNumbers() {
+		t.recorder.CountKeyspaces(len(s.AllKeyspaces()))
+	}
+	ledger := newLedger(s)
 	t.checker = checker.New(ledger, t.recorder)
 
 	if err := t.openDatabase(ctx); err != nil {
@@ -84,7 +87,7 @@ func (t *trial) openParts(ctx context.Context, on Servers, abort func(error)) (e
 
 	t.targets = &nemesis.Targets{
 		Redis: t.redis, Databases: t.databases(), Instances: nemesis.AsServers(t.app.Instances()),
-		LayoutOf: s.Layout, Keys: s.Workload().Reach(), KeysOf: t.app.KeysOf, Seed: t.seed,
+		LayoutOf: s.Layout, Keyspaces: keyRanges(s, t.app.KeysOf), Seed: t.seed,
 	}
 	t.nemesis = nemesis.New(ctx, t.targets, t.recorder, s.Duration)
 	return nil

@@ -56,7 +56,7 @@ func (w *Warmer) Ask(ctx context.Context, app Asker) (result Result, err error) 
 	}
 
 	result.Zero = time.Now().Add(4*margin + time.Duration(len(keys.lifetimes))*timePerKey)
-	expiring, err := keys.age(ctx, w.ages(false), result.Zero, w.config.Duration)
+	expiring, err := keys.age(ctx, w.ages(), result.Zero, w.config.Duration)
 	if err != nil {
 		return result, err
 	}

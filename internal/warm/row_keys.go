@@ -73,7 +73,7 @@ func (k *rowKeys) age(ctx context.Context, ageOf ageOf, zero time.Time, run time
 			continue
 		}
 		key := k.keyOf(int64(id))
-		age, loaded := ageOf(int64(id), lifetime)
+		age, loaded := ageOf(int64(id), lifetime, false)
 		left := lifetime - age
 		if loaded && left > 0 {
 			pipe.PExpireAt(ctx, key, zero.Add(left))

@@ -7,6 +7,7 @@ import (
 
 	goredis "github.com/redis/go-redis/v9"
 
+	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
 )
@@ -18,35 +19,38 @@ func (w *Warmer) Store(ctx context.Context, path *strategies.Path, usePools func
 	if err := w.settleBuffers(ctx, usePools); err != nil {
 		return Result{}, err
 	}
-	cache := w.config.Cache
-	if cache.Warm == scenarios.Cold || path.Uncached {
+	cache, shelves := w.config.Cache, w.shelves(path)
+	if len(shelves) == 0 {
 		return Result{Zero: time.Now().Add(margin)}, w.redis.AwaitReplicas(ctx)
 	}
 	client := w.patientClient()
 	defer client.Close()
 
-	rows := w.config.Traffic.Reach()
 	fill := func(zero time.Time) error {
-		if err := w.storeRows(ctx, client, path, zero, rows); err != nil {
+		if err := w.storeRows(ctx, client, path, zero, shelves, 1); err != nil {
 			return fmt.Errorf("warming the cache: %w", err)
 		}
 		return w.persist(ctx)
 	}
-	timePerRow := timePerKey + time.Duration(w.config.Database.ValueSize)*20*time.Nanosecond
-	lead := 3*margin + time.Duration(rows)*timePerRow
+	lead, shortestTTL := 3*margin, shelves[0].TTL
+	for _, s := range shelves {
+		timePerRow := timePerKey + time.Duration(s.ValueSize)*20*time.Nanosecond
+		lead += time.Duration(s.reach) * timePerRow
+		shortestTTL = min(shortestTTL, s.TTL)
+	}
 
 	// That guess is generous, which is worth avoiding for a large table. Entries that
 	// are new and have hours to live may be a few seconds older; for others, time a sample.
 	large := lead > 2*time.Second
-	ageless := cache.Warm == scenarios.Together && cache.Age == 0 && cache.TTL > 100*(lead+w.config.Duration)
+	ageless := cache.Warm == scenarios.Together && cache.Age == 0 && shortestTTL > 100*(lead+w.config.Duration)
 	if large && ageless {
 		err := fill(time.Now())
 		return Result{Zero: time.Now().Add(margin)}, err
 	}
 	const samples = 20
-	if large && rows >= samples {
+	if large {
 		began := time.Now()
-		err := w.storeRows(ctx, client, path, began.Add(lead), rows/samples)
+		err := w.storeRows(ctx, client, path, began.Add(lead), shelves, samples)
 		if err == nil {
 			lead = min(lead, 3*margin+time.Since(began)*samples*3/2)
 		}
@@ -79,40 +83,76 @@ func (w *Warmer) settleBuffers(ctx context.Context, usePools func(context.Contex
 	return nil
 }
 
-// storeRows writes the coldest rows first, so that a full Redis evicts those.
-func (w *Warmer) storeRows(
-	ctx context.Context, client goredis.UniversalClient, path *strategies.Path, zero time.Time, rows int64,
-) error {
-	ageOf := w.ages(path.KeepExpired || path.Grace > 0)
-	pipe := client.Pipeline()
-	batch := int(min(1000, 1+(1<<20)/w.config.Database.ValueSize))
+// shelf is a keyspace that Redis holds at 0s.
+type shelf struct {
+	scenarios.Keyspace
+	position int
+	reach    int64
+}
 
-	err := w.database.EachRow(ctx, rows, func(id, version int64, value string) error {
-		entry := strategies.Entry{Row: strategies.Row{ID: id, Version: version, Value: value}}
-		lifetime := path.Lifetime(entry.Row)
-		age, loaded := ageOf(id, lifetime)
-		if loaded && (age < lifetime+path.Grace || path.KeepExpired) {
-			entry.Filled = zero.Add(-age)
-			entry.Expires = entry.Filled.Add(lifetime)
-			entry.RebuildTime = w.config.Database.QueryTime
-			for _, command := range path.StoreCommands(entry) {
-				pipe.Do(ctx, command...)
-			}
-		} else {
-			keys, _ := path.Keys(id)
-			for _, key := range keys {
-				pipe.Del(ctx, key) // an earlier pass may have stored it
-			}
+// shelves has those that live only in Redis even if the cache starts cold.
+func (w *Warmer) shelves(path *strategies.Path) (all []shelf) {
+	for i, k := range w.config.Keyspaces {
+		cached := w.config.Cache.Warm != scenarios.Cold && !path.RetentionOf(rowid.Of(i, 1)).Uncached
+		if cached || k.OnlyInRedis() {
+			all = append(all, shelf{k, i, w.config.Traffic.ReachOf(i)})
 		}
-		if pipe.Len() < batch {
-			return nil
+	}
+	return all
+}
+
+// storeRows writes one in so many of the rows. The coldest go first, so that a full Redis evicts those.
+func (w *Warmer) storeRows(
+	ctx context.Context, client goredis.UniversalClient, path *strategies.Path, zero time.Time, shelves []shelf, oneIn int64,
+) error {
+	ageOf, pipe := w.ages(), client.Pipeline()
+	for _, s := range shelves {
+		batch := int(min(1000, 1+(1<<20)/s.ValueSize))
+		err := w.eachRow(ctx, s, s.reach/oneIn, func(id, version int64, value string) error {
+			row := strategies.Row{ID: id, Version: version, Value: value}
+			if entry, held := s.entryAt(zero, row, path, ageOf); held {
+				for _, command := range path.StoreCommands(entry) {
+					pipe.Do(ctx, command...)
+				}
+			} else {
+				keys, _ := path.Keys(id)
+				for _, key := range keys {
+					pipe.Del(ctx, key) // an earlier pass may have stored it
+				}
+			}
+			if pipe.Len() < batch {
+				return nil
+			}
+			return send(ctx, pipe)
+		})
+		if err != nil {
+			return err
 		}
-		return send(ctx, pipe)
-	})
-	if err != nil {
-		return err
 	}
 	return send(ctx, pipe)
+}
+
+func (w *Warmer) eachRow(ctx context.Context, s shelf, rows int64, visit func(id, version int64, value string) error) (err error) {
+	if !s.OnlyInRedis() {
+		return w.database.EachRow(ctx, rowid.Of(s.position, rows), visit)
+	}
+	for row := rows; row > 0 && err == nil; row-- {
+		id := rowid.Of(s.position, row)
+		err = visit(id, 1, w.config.Table.Value(id, 1))
+	}
+	return err
+}
+
+// entryAt gives a row's entry as Redis would hold it at 0s, if it would.
+func (s shelf) entryAt(zero time.Time, row strategies.Row, path *strategies.Path, ageOf ageOf) (_ strategies.Entry, held bool) {
+	if s.OnlyInRedis() {
+		return strategies.Entry{Row: row, Filled: zero, Expires: zero.Add(s.TTL)}, true
+	}
+	retention, lifetime := path.RetentionOf(row.ID), path.Lifetime(row)
+	age, loaded := ageOf(row.ID, lifetime, retention.KeepExpired || retention.Grace > 0)
+	filled := zero.Add(-age)
+	entry := strategies.Entry{Row: row, Filled: filled, Expires: filled.Add(lifetime), RebuildTime: *s.QueryTime}
+	return entry, loaded && (age < lifetime+retention.Grace || retention.KeepExpired)
 }
 
 func send(ctx context.Context, pipe goredis.Pipeliner) error {

@@ -4,7 +4,6 @@ package warm
 
 import (
 	"context"
-	"math/rand/v2"
 	"time"
 
 	goredis "github.com/redis/go-redis/v9"
@@ -26,6 +25,11 @@ type Config struct {
 	App      scenarios.App
 	Traffic  workloads.Traffic
 	Duration time.Duration
+
+	Keyspaces []scenarios.Keyspace
+	Table     db.Table
+	// WriteRate gives the writes per second of an id, which have taken some entries away by 0s. It may be nil.
+	WriteRate func(id int64) float64
 
 	MaxMemory   bool // Redis has a memory limit from the start
 	MemoryFault bool // a fault will give it one
@@ -86,30 +90,4 @@ func (w *Warmer) persist(ctx context.Context) error {
 		return err
 	}
 	return w.redis.Snapshot(ctx)
-}
-
-// ageOf says how long before 0s a row was last loaded, if it ever was.
-type ageOf func(id int64, lifetime time.Duration) (age time.Duration, loaded bool)
-
-// randomStream keeps these draws apart from those of the layers, which use the instance's number.
-const randomStream = 1 << 32
-
-func (w *Warmer) ages(keepExpired bool) ageOf {
-	if w.config.Cache.Warm == scenarios.Together {
-		return func(int64, time.Duration) (time.Duration, bool) { return w.config.Cache.Age, true }
-	}
-	// In the steady state a key read at rate r is fresh for T, then waits 1/r for its next reader.
-	rateOf := w.config.Traffic.OpeningRates()
-	random := rand.New(rand.NewPCG(uint64(w.seed), randomStream))
-	return func(id int64, lifetime time.Duration) (time.Duration, bool) {
-		chance, point, wait := random.Float64(), random.Float64(), random.ExpFloat64()
-		rate := rateOf(id)
-		reads := rate * lifetime.Seconds()
-		if chance < reads/(1+reads) {
-			return time.Duration(point * float64(lifetime)), true
-		}
-		const year = 365 * 24 * 3600 // keeps a key that is hardly ever read within a Duration
-		expiredFor := time.Duration(min(wait/rate, year) * float64(time.Second))
-		return lifetime + expiredFor, keepExpired && rate > 0
-	}
 }

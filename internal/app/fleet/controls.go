@@ -14,7 +14,8 @@ import (
 func (f *Fleet) Controls() app.Controls {
 	return app.Controls{
 		Actions: actions.Controls{
-			Keys:       f.config.Rows,
+			Keys:       f.config.Rows[0],
+			Cached:     f.config.Rows,
 			Path:       f.somePath,
 			SwitchOn:   func(layer strategies.Layer) { f.flip(layer, true) },
 			SwitchOff:  f.switchOff,
@@ -62,6 +63,7 @@ func (f *Fleet) resizePool(ctx context.Context, connections int) error {
 	}
 	resized := f.config.Database
 	resized.Connections = connections * f.config.App.Pools()
+	f.database.pace(resized)
 	f.recorder.Capacity(resized.Capacity())
 	return nil
 }

@@ -9,8 +9,10 @@ import (
 	"github.com/cachelab/cachelab/internal/app"
 	"github.com/cachelab/cachelab/internal/checker"
 	"github.com/cachelab/cachelab/internal/engine"
+	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
 )
 
@@ -20,10 +22,13 @@ type database struct {
 	poolTimeout time.Duration // zero for none
 	counter     db.Counter
 	table       db.Table
+	use         db.Use
 	recorder    *engine.Recorder
 	ledger      *checker.Ledger
 	loading     keyLoads
 	writing     keyLocks
+
+	readPace, writePace *pacer // the same one, unless the loads go to a replica
 
 	queries  sync.WaitGroup
 	querying context.Context // of the queries in flight, which outlive their callers
@@ -37,10 +42,12 @@ func openDatabase(ctx context.Context, config Config, servers Servers, env app.E
 	}
 	d := &database{
 		pools: pools, poolTimeout: config.App.PoolTimeout, counter: servers.Database,
-		table: config.Table, recorder: env.Recorder, ledger: env.Ledger,
+		table: config.Table, use: config.Use, recorder: env.Recorder, ledger: env.Ledger,
 	}
+	d.writePace = newPacer(servers.Database)
+	d.readPace = d.writePace
 	if servers.Replica != nil {
-		d.counter = servers.Replica
+		d.counter, d.readPace = servers.Replica, newPacer(servers.Replica)
 	}
 	d.loading.report = env.Recorder.KeyLoads
 	d.querying, d.abandon = context.WithCancel(context.Background())
@@ -92,21 +99,54 @@ func (d *database) acquire(ctx context.Context, pool *db.Pool) (db.Conn, error) 
 }
 
 func (d *database) load(ctx context.Context, pool *db.Pool, id int64) (strategies.Row, error) {
-	d.recorder.Load(ctx, record.Loads{Demand: 1})
 	var row db.Row
-	read := func(conn db.Conn) (err error) {
+	err := d.read(ctx, pool, []int64{id}, func(conn db.Conn) (err error) {
 		row, err = conn.Read(d.querying, id)
-		if err == nil {
-			d.recorder.Load(ctx, record.Loads{Completed: 1})
-		} else {
-			d.recorder.Load(ctx, record.Loads{Lost: 1})
-		}
 		return err
-	}
-	if err := d.query(ctx, pool, read, d.loading.begin(id)); err != nil {
+	})
+	if err != nil {
 		return strategies.Row{}, err
 	}
 	return strategies.Row(row), nil
+}
+
+func (d *database) loadMany(ctx context.Context, pool *db.Pool, ids []int64) ([]strategies.Row, error) {
+	var found []db.Row
+	err := d.read(ctx, pool, ids, func(conn db.Conn) (err error) {
+		found, err = conn.ReadMany(d.querying, ids)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]strategies.Row, len(found))
+	for i, row := range found {
+		rows[i] = strategies.Row(row)
+	}
+	return rows, nil
+}
+
+// read counts one query, for however many rows of a keyspace.
+func (d *database) read(ctx context.Context, pool *db.Pool, ids []int64, statement func(db.Conn) error) error {
+	keyspace, work := rowid.Keyspace(ids[0]), d.use.QueryTime(ids[0])
+	d.recorder.LoadIn(ctx, keyspace, record.Loads{Demand: 1, Work: work})
+	run := func(conn db.Conn) error {
+		d.readPace.admit(d.querying, work, true)
+		err := statement(conn)
+		if err == nil {
+			d.recorder.LoadIn(ctx, keyspace, record.Loads{Completed: 1})
+		} else {
+			d.recorder.LoadIn(ctx, keyspace, record.Loads{Lost: 1})
+		}
+		return err
+	}
+	return d.query(ctx, pool, run, d.loading.beginAll(ids))
+}
+
+// pace holds both servers to the capacity from now on.
+func (d *database) pace(settings scenarios.Database) {
+	d.readPace.holdTo(settings)
+	d.writePace.holdTo(settings)
 }
 
 // eachID is not counted as a read, and takes only the time of the scan itself.

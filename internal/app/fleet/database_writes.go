@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/cachelab/cachelab/internal/checker"
+	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/strategies"
@@ -27,9 +28,10 @@ func (d *database) store(ctx context.Context, pool *db.Pool, change strategies.C
 	if err != nil {
 		return strategies.Stored{}, err
 	}
-	d.recorder.DBWrites(1)
+	d.countWrite(change.ID)
 	var stored strategies.Stored
 	commit := func(conn db.Conn) error {
+		d.writePace.admit(d.querying, d.use.WriteTime, false)
 		stored = d.draft(change)
 		existed, err := d.write(conn, []strategies.Row{stored.Row})
 		stored.Existed = existed > 0
@@ -48,12 +50,21 @@ func (d *database) store(ctx context.Context, pool *db.Pool, change strategies.C
 }
 
 func (d *database) storeAll(ctx context.Context, pool *db.Pool, rows []strategies.Row) error {
-	d.recorder.DBWrites(1)
+	d.countWrite(rows[0].ID)
 	commit := func(conn db.Conn) error {
+		d.writePace.admit(d.querying, d.use.WriteTime, false)
 		_, err := d.write(conn, rows)
 		return err
 	}
 	return d.query(ctx, pool, commit, func() {})
+}
+
+func (d *database) countWrite(id int64) {
+	work := d.use.WriteTime
+	if d.readPace != d.writePace {
+		work = 0 // the loads do not wait for it
+	}
+	d.recorder.WriteIn(rowid.Keyspace(id), work)
 }
 
 func (d *database) write(conn db.Conn, rows []strategies.Row) (existed int64, err error) {

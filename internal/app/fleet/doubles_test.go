@@ -89,6 +89,7 @@ type memoryDatabase struct {
 }
 
 func (d *memoryDatabase) Connect(context.Context) (db.Conn, error) { return &memoryConn{d}, nil }
+func (d *memoryDatabase) Slowdown() time.Duration                  { return 0 }
 func (d *memoryDatabase) ResetReads(context.Context) error         { return nil }
 
 func (d *memoryDatabase) Reads(context.Context) (db.ReadCount, error) {
@@ -124,6 +125,17 @@ func (c *memoryConn) Read(_ context.Context, id int64) (db.Row, error) {
 	defer c.mu.Unlock()
 	c.reads++
 	return c.row(id), nil
+}
+
+func (c *memoryConn) ReadMany(_ context.Context, ids []int64) (rows []db.Row, _ error) {
+	defer time.Sleep(c.queryTime)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.reads++
+	for _, id := range ids {
+		rows = append(rows, c.row(id))
+	}
+	return rows, nil
 }
 
 func (c *memoryConn) Write(_ context.Context, rows []db.Row) (int64, error) {

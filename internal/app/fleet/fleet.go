@@ -25,8 +25,10 @@ type Config struct {
 	App      scenarios.App
 	Database scenarios.Database
 	Table    db.Table
+	Use      db.Use
+	Streams  []string
 	Pool     db.PoolConfig  // of each, if there are several
-	Rows     int64          // that the traffic can ask for
+	Rows     []int64        // of each keyspace, that the traffic can ask for and that can be loaded
 	Env      strategies.Env // without its clients
 
 	Layers   []strategies.Layer
@@ -46,6 +48,7 @@ type Servers struct {
 // Replica is what the fleet needs of a copy of the database that lags behind it.
 type Replica interface {
 	db.Connector
+	db.Slowed
 	db.Counter
 }
 
@@ -62,6 +65,7 @@ type Redis struct {
 // Database is what the fleet needs of that server.
 type Database interface {
 	db.Connector
+	db.Slowed
 	db.Counter
 	db.ChangeLog
 }
@@ -93,7 +97,7 @@ func Open(ctx context.Context, config Config, servers Servers, env app.Env) (*Fl
 		switches: map[string]*atomic.Bool{}, retiring: &retiring{}, handlers: newHandlers(), settling: env.Settling,
 	}
 	code := &program{
-		settings: config.App, env: config.Env, layers: f.deployLayers(), handlers: f.handlers,
+		settings: config.App, env: config.Env, layers: f.deployLayers(), streams: config.Streams, handlers: f.handlers,
 		redis: servers.Redis, database: database, changes: servers.Database, recorder: env.Recorder,
 	}
 	code.env.Seed, code.env.Prefix = env.Seed, servers.Redis.Prefix
@@ -183,6 +187,7 @@ func (f *Fleet) fillPools(ctx context.Context) error {
 
 // StartBackground implements app.App.
 func (f *Fleet) StartBackground() {
+	f.database.pace(f.config.Database)
 	for _, p := range f.running() {
 		p.path.Start()
 	}
@@ -224,6 +229,7 @@ func (f *Fleet) StopBackground() {
 func (f *Fleet) Drain(ctx context.Context, closing *record.Closing) (err error) {
 	f.handlers.stop()
 	f.handlers.wait()
+	f.database.pace(scenarios.Database{})
 	f.database.pools.reset() // a fault may have broken connections that nothing has used since
 	f.retiring.wait()
 	for _, p := range f.running() {

@@ -64,7 +64,7 @@ func (r *rig) play() (record.Metrics, record.Closing) {
 
 	var trial record.Trial
 	recorder := engine.NewRecorder(len(s.Traffic), func(b record.Bucket) { trial.Buckets = append(trial.Buckets, b) })
-	ledger := checker.NewLedger(s.Database.Rows)
+	ledger := checker.NewLedger(checker.Keyspace{Rows: s.Database.Rows})
 	judge := checker.New(ledger, recorder)
 	cache := &memoryRedis{}
 	database := &memoryDatabase{queryTime: queryTime, written: map[int64]db.Row{}}

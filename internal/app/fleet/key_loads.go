@@ -1,6 +1,9 @@
 package fleet
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // keyLoads follows how many loads the busiest key has, waiting for a connection or running.
 // It remembers a key only while that has any.
@@ -25,6 +28,22 @@ func (k *keyLoads) begin(id int64) (end func()) {
 	k.levels[k.byID[id]]++
 	k.byID[id]++
 	return func() { k.end(id) }
+}
+
+// beginAll counts a batch as one load of each of its rows.
+func (k *keyLoads) beginAll(ids []int64) (end func()) {
+	if len(ids) == 1 {
+		return k.begin(ids[0])
+	}
+	distinct := slices.Compact(slices.Sorted(slices.Values(ids)))
+	for _, id := range distinct {
+		k.begin(id)
+	}
+	return func() {
+		for _, id := range distinct {
+			k.end(id)
+		}
+	}
 }
 
 func (k *keyLoads) end(id int64) {

@@ -5,6 +5,9 @@ import (
 	"errors"
 
 	"github.com/cachelab/cachelab/internal/checker"
+	"github.com/cachelab/cachelab/internal/engine"
+	"github.com/cachelab/cachelab/internal/rowid"
+	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/strategies"
 )
 
@@ -13,6 +16,7 @@ type process struct {
 	path     *strategies.Path
 	clients  *clients
 	ledger   *checker.Ledger
+	recorder *engine.Recorder
 	workers  *workers
 	handlers *handlers // nil if a handler stops when its caller leaves
 
@@ -34,7 +38,12 @@ func (p *process) crash() {
 // Read implements app.Process.
 func (p *process) Read(ctx context.Context, id int64) (checker.Reply, error) {
 	answer, err := serve(ctx, p, func(ctx context.Context) (strategies.Answer, error) {
-		return p.path.Read(ctx, strategies.Request{ID: id})
+		answer, err := p.path.Read(ctx, strategies.Request{ID: id})
+		if err != nil {
+			answer = strategies.Answer{}
+		}
+		p.countLookups(ctx, []strategies.Request{{ID: id}}, []strategies.Answer{answer})
+		return answer, err
 	})
 	if err != nil {
 		return checker.Reply{}, p.failure(err)
@@ -43,13 +52,18 @@ func (p *process) Read(ctx context.Context, id int64) (checker.Reply, error) {
 }
 
 // ReadMany implements app.Process.
-func (p *process) ReadMany(ctx context.Context, ids []int64) ([]checker.Reply, error) {
+func (p *process) ReadMany(ctx context.Context, ids []int64, batches []int) ([]checker.Reply, error) {
 	requests := make([]strategies.Request, len(ids))
 	for i, id := range ids {
 		requests[i].ID = id
 	}
+	for i, batch := range batches {
+		requests[i].Batch = batch
+	}
 	answers, err := serve(ctx, p, func(ctx context.Context) ([]strategies.Answer, error) {
-		return p.path.ReadMany(ctx, requests)
+		answers, err := p.path.ReadMany(ctx, requests)
+		p.countLookups(ctx, requests, answers)
+		return answers, err
 	})
 	if err != nil {
 		return nil, p.failure(err)
@@ -59,6 +73,29 @@ func (p *process) ReadMany(ctx context.Context, ids []int64) ([]checker.Reply, e
 		replies[i] = p.reply(&answers[i])
 	}
 	return replies, nil
+}
+
+// countLookups leaves out the keys that a request did not reach before it failed.
+func (p *process) countLookups(ctx context.Context, requests []strategies.Request, answers []strategies.Answer) {
+	if !p.recorder.CountsKeys() {
+		return
+	}
+	var byKeyspace [rowid.MaxKeyspaces]record.Lookups
+	for i := range answers {
+		if answers[i].ID == 0 && len(requests) > 1 {
+			continue
+		}
+		counts := &byKeyspace[rowid.Keyspace(requests[i].ID)]
+		counts.Keys++
+		if isCached(&answers[i]) && !answers[i].AfterFailure {
+			counts.KeyHits++
+		}
+	}
+	p.recorder.Lookups(ctx, byKeyspace[:])
+}
+
+func isCached(answer *strategies.Answer) bool {
+	return answer.Source == strategies.FromRedis || answer.Source == strategies.FromLocalCache
 }
 
 // Write implements app.Process.
@@ -100,7 +137,7 @@ func (p *process) reply(answer *strategies.Answer) checker.Reply {
 	return checker.Reply{
 		Copy:         copyOf(answer.Row),
 		Source:       sourceNames[answer.Source],
-		Cached:       answer.Source == strategies.FromRedis || answer.Source == strategies.FromLocalCache,
+		Cached:       isCached(answer),
 		AfterFailure: answer.AfterFailure,
 		Undelivered:  p.crashed(),
 		Filled:       answer.Filled,

@@ -34,6 +34,16 @@ func (d processDatabase) Load(ctx context.Context, id int64) (strategies.Row, er
 	return d.shared.load(ctx, d.pools.reads, id)
 }
 
+// LoadMany implements strategies.BatchLoader.
+func (d processDatabase) LoadMany(ctx context.Context, ids []int64) ([]strategies.Row, error) {
+	if err := d.alive.Err(); err != nil {
+		return nil, err
+	}
+	ctx, done := d.whileAlive(ctx)
+	defer done()
+	return d.shared.loadMany(ctx, d.pools.reads, ids)
+}
+
 // Store implements strategies.Database.
 func (d processDatabase) Store(ctx context.Context, change strategies.Change) (strategies.Stored, error) {
 	if err := d.alive.Err(); err != nil {

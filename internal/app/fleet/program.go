@@ -13,6 +13,7 @@ type program struct {
 	settings scenarios.App
 	env      strategies.Env // without its clients
 	layers   []strategies.Layer
+	streams  []string
 
 	redis    Redis
 	database *database
@@ -30,7 +31,7 @@ type launch struct {
 }
 
 func (p *program) start(ctx context.Context, l launch) (_ *process, err error) {
-	started := &process{ledger: p.database.ledger, workers: newWorkers(p.settings)}
+	started := &process{ledger: p.database.ledger, recorder: p.recorder, workers: newWorkers(p.settings)}
 	if p.settings.Finishes() {
 		started.handlers = p.handlers
 	}
@@ -47,7 +48,8 @@ func (p *program) start(ctx context.Context, l launch) (_ *process, err error) {
 	env.Warm = env.Warm && !l.replacement // a newcomer cannot vouch for what the cache holds
 
 	database := processDatabase{shared: p.database, pools: p.database.pools.of(l.instance), alive: started.alive}
-	env.Database, env.Batcher, env.Index = database, database, database
+	env.Database, env.BatchLoader, env.Batcher, env.Index = database, database, database, database
+	env.StreamOf = p.streamOf
 	env.Changes = p.changes
 
 	if err := started.clients.connect(p.redis, &env); err != nil {
@@ -63,4 +65,12 @@ func (p *program) start(ctx context.Context, l launch) (_ *process, err error) {
 		return nil, err
 	}
 	return started, nil
+}
+
+// streamOf is empty for work that no request began.
+func (p *program) streamOf(ctx context.Context) string {
+	if stream, isRequest := engine.StreamOf(ctx); isRequest {
+		return p.streams[stream]
+	}
+	return ""
 }

@@ -54,7 +54,7 @@ func (p *process) Read(ctx context.Context, id int64) (checker.Reply, error) {
 }
 
 // ReadMany implements app.Process. A scenario that would call it is refused.
-func (*process) ReadMany(context.Context, []int64) ([]checker.Reply, error) {
+func (*process) ReadMany(context.Context, []int64, []int) ([]checker.Reply, error) {
 	return nil, errors.ErrUnsupported
 }
 
