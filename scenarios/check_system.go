@@ -62,7 +62,8 @@ func (s *Scenario) checkLayers(root *node, strategy int) error {
 			at = root.at("strategies", strategy, "actions")
 		}
 		kind, _ := strategies.KindOf(layer)
-		if err := cmp.Or(checkOwnLayer(layer), s.checkConfinement(layer), strategies.Fits(layer, layers[:i])); err != nil {
+		if err := cmp.Or(checkOwnLayer(layer), checkOwnBatches(layer, s.Env()),
+			s.checkConfinement(layer), strategies.Fits(layer, layers[:i])); err != nil {
 			return at.errorf("%v", err)
 		}
 		if err := checkNeeds(layer, s.Env()); err != nil {

@@ -58,6 +58,25 @@ func checkOwnLayer(layer strategies.Layer) error {
 	return custom.Beside(nil)
 }
 
+// checkOwnBatches refuses a user's own layer in a slot that a batch passes key by key.
+func checkOwnBatches(layer strategies.Layer, env strategies.Env) error {
+	kind, builtIn := strategies.KindOf(layer)
+	if builtIn || !slices.ContainsFunc(env.Keyspaces, func(k strategies.Keyspace) bool { return k.Batched }) {
+		return nil
+	}
+	custom := strategies.Wrap(strategies.Front, layer.Install)
+	switch own := layer.(type) {
+	case strategies.Custom:
+		custom = own
+	case strategies.Slotted:
+		custom = strategies.Wrap(own.Slot(), layer.Install)
+	}
+	if err := custom.WithBatches(); err != nil {
+		return fmt.Errorf("%s: %w", kind.Name, err)
+	}
+	return nil
+}
+
 // checkOwnFault keeps a stored scenario from being read back with another fault in this one's place.
 func checkOwnFault(kind faults.Kind) error {
 	taken := slices.ContainsFunc(faults.Kinds(), func(k faults.Kind) bool { return k.Name == kind.Name })
