@@ -53,6 +53,7 @@ linters:
             - github.com/cachelab/cachelab/internal/human$
             - github.com/cachelab/cachelab/internal/metric$
             - github.com/cachelab/cachelab/internal/naming$
+            - github.com/cachelab/cachelab/internal/steady$
             - github.com/cachelab/cachelab/internal/suggest$
             - github.com/cachelab/cachelab/record$
             - github.com/cachelab/cachelab/strategies$
@@ -61,6 +62,8 @@ linters:
           files: ["${base-path}/workloads/*.go", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/rowid$
         strategies:
           files: ["${base-path}/strategies/*.go", "!$test"]
           list-mode: lax
@@ -68,6 +71,7 @@ linters:
           allow:
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/naming$
+            - github.com/cachelab/cachelab/internal/rowid$
         faults:
           files: ["${base-path}/faults/*.go", "!$test"]
           list-mode: lax
@@ -83,6 +87,7 @@ linters:
             - github.com/cachelab/cachelab/internal/human$
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/naming$
+            - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/strategies$
         record:
           files: ["${base-path}/record/*.go", "!$test"]
@@ -122,6 +127,7 @@ linters:
             - github.com/cachelab/cachelab/internal/servers$
             - github.com/cachelab/cachelab/internal/servers/db$
             - github.com/cachelab/cachelab/internal/servers/redis$
+            - github.com/cachelab/cachelab/internal/steady$
             - github.com/cachelab/cachelab/internal/theory$
             - github.com/cachelab/cachelab/internal/warm$
             - github.com/cachelab/cachelab/record$
@@ -143,6 +149,7 @@ linters:
             - github.com/cachelab/cachelab/internal/nemesis$
             - github.com/cachelab/cachelab/internal/plan$
             - github.com/cachelab/cachelab/internal/redisclient$
+            - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/internal/servers$
             - github.com/cachelab/cachelab/internal/servers/db$
             - github.com/cachelab/cachelab/internal/servers/link$
@@ -157,6 +164,7 @@ linters:
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
           allow:
+            - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/internal/timing$
             - github.com/cachelab/cachelab/record$
             - github.com/cachelab/cachelab/workloads$
@@ -185,6 +193,7 @@ linters:
             - github.com/cachelab/cachelab/internal/engine$
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/redisclient$
+            - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/internal/servers/db$
             - github.com/cachelab/cachelab/internal/servers/redis$
             - github.com/cachelab/cachelab/internal/warm$
@@ -212,6 +221,7 @@ linters:
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/record$
         internal/nemesis:
           files: ["${base-path}/internal/nemesis/*.go", "!$test"]
@@ -230,8 +240,10 @@ linters:
           allow:
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/redisclient$
+            - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/internal/servers/db$
             - github.com/cachelab/cachelab/internal/servers/redis$
+            - github.com/cachelab/cachelab/internal/steady$
             - github.com/cachelab/cachelab/scenarios$
             - github.com/cachelab/cachelab/strategies$
             - github.com/cachelab/cachelab/workloads$
@@ -326,6 +338,14 @@ linters:
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/record$
             - github.com/cachelab/cachelab/scenarios$
+            - github.com/cachelab/cachelab/strategies$
+            - github.com/cachelab/cachelab/workloads$
+        internal/steady:
+          files: ["${base-path}/internal/steady/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/strategies$
             - github.com/cachelab/cachelab/workloads$
         internal/search:

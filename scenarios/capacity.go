@@ -11,14 +11,14 @@ import (
 
 // MeanQueryTime is how long a query holds its connection. In a scenario with production's
 // numbers that For returned, it is the mean over the steady mix, writes among them.
-func (d Database) MeanQueryTime() time.Duration { return cmp.Or(d.meanQueryTime, d.QueryTime) }
+func (d Database) MeanQueryTime() time.Duration { return cmp.Or(d.MixTime, d.QueryTime) }
 
 // Capacity is the queries per second that the server, its cores and the pools allow, or 0 if queries take no set time.
 func (d Database) Capacity() float64 {
 	if d.MeanQueryTime() == 0 {
 		return 0
 	}
-	atOnce := float64(d.Connections) * (1 - d.poolSurplus)
+	atOnce := float64(d.Connections) * (1 - d.PoolSurplus)
 	if d.Cores > 0 {
 		atOnce = min(atOnce, float64(d.Cores))
 	}
@@ -35,7 +35,7 @@ func (s *Scenario) hasCapacity() bool {
 // changes a TTL or a query time meets the same server, and its load is in the same unit.
 func (s *Scenario) settleMix(base *Scenario) {
 	if s.InProductionNumbers() {
-		s.Database.meanQueryTime = s.systemAs(base).MeanQueryTime()
+		s.Database.MixTime = s.systemAs(base).MeanQueryTime()
 	}
 }
 
@@ -55,7 +55,7 @@ const fewConnections = 4
 func (s *Scenario) lengthenQueries() {
 	d := &s.Database
 	busy := d.Capacity() * d.MeanQueryTime().Seconds() // connections, on average
-	if d.QueryTime == 0 || d.MaxQPS == 0 && d.poolSurplus == 0 {
+	if d.QueryTime == 0 || d.MaxQPS == 0 && d.PoolSurplus == 0 {
 		return
 	}
 	// The server sleeps whole milliseconds, so take the first number of cores for which that is close.
@@ -81,7 +81,7 @@ func (s *Scenario) lengthenQueries() {
 			Path: "database.query_time", Written: d.QueryTime.String(), Run: queryTime.String(), Rounded: true,
 		})
 	}
-	d.meanQueryTime = time.Duration(float64(d.MeanQueryTime()) * float64(queryTime) / float64(d.QueryTime))
+	d.MixTime = time.Duration(float64(d.MeanQueryTime()) * float64(queryTime) / float64(d.QueryTime))
 	d.QueryTime, d.WriteTime = queryTime, lengthened(d.WriteTime, cores).Round(time.Millisecond)
-	d.Cores, d.MaxQPS, d.poolSurplus = cores, 0, 0
+	d.Cores, d.MaxQPS, d.PoolSurplus = cores, 0, 0
 }

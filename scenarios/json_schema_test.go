@@ -39,7 +39,7 @@ func TestSchemaAgreesWithTheLoader(t *testing.T) {
 	}
 	const traffic = "traffic: [{rate: 1}]\n"
 	for _, mistake := range []string{
-		traffic, minimal + "duraton: 5s", minimal + "duration: 5", minimal + "redis: {topology: sentinal}", minimal + "app: {instances: 65}",
+		traffic, minimal + "duraton: 5s", minimal + "duration: 5", minimal + "redis: {topology: sentinal}", minimal + "app: {instances: 100001}",
 		minimal + "redis: {config: {dir: x}}", minimal + "faults: [{at: 1s, type: flush, delay: 1s}]", minimal + "faults: [{at: 1s, type: flush, target: database}]",
 		traffic + "strategies: [{name: a, use: [singleflite]}]", traffic + "strategies: [{name: a, use: [{jitter: {limit: 1}}]}]",
 	} {

@@ -52,7 +52,7 @@ func (s *Scenario) shrinkPools(strategy *Strategy) {
 		s.resize("app.connections", &app.Connections, exact/pools, each)
 	}
 	s.resize("database.connections", &d.Connections, exact, each*app.Pools())
-	d.poolSurplus = max(0, 1-exact/float64(d.Connections))
+	d.PoolSurplus = max(0, 1-exact/float64(d.Connections))
 
 	if d.Cores > 0 {
 		if seconds := d.MeanQueryTime().Seconds(); seconds > 0 {

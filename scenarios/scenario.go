@@ -105,8 +105,10 @@ type Database struct {
 	// MaxQPS is the queries a second that the server can do, at the scenario's steady mix. Zero: no limit of its own.
 	MaxQPS float64 `yaml:"capacity,omitempty" range:"1..100000000" scale:"yes"`
 
-	meanQueryTime time.Duration // of that mix, in a scenario with production's numbers
-	poolSurplus   float64       // the share of the pools that a scale added by rounding up, which gives no capacity
+	// For works these out, in a scenario with production's numbers. MixTime is the mean query time of the steady
+	// mix. PoolSurplus is the share of the pools that a scale added by rounding up, which gives no capacity.
+	MixTime     time.Duration `yaml:"-"`
+	PoolSurplus float64       `yaml:"-"`
 }
 
 // Cache is the lifetime of entries, and what Redis holds at 0s.

@@ -84,7 +84,7 @@ func (p *Plan) lifetimes(described record.Strategy) []time.Duration {
 
 // lifetimeOf is a layer's parameter ttl, or zero if it has none.
 func lifetimeOf(layer strategies.Layer) time.Duration {
-	parameters := reflect.Indirect(reflect.ValueOf(layer))
+	parameters := reflect.Indirect(reflect.ValueOf(strategies.Bare(layer)))
 	if parameters.Kind() != reflect.Struct {
 		return 0
 	}
