@@ -7,6 +7,7 @@ import (
 
 	"github.com/cachelab/cachelab/faults"
 	"github.com/cachelab/cachelab/internal/expect"
+	"github.com/cachelab/cachelab/internal/metric"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/workloads"
 )
@@ -108,6 +109,7 @@ func (s *Scenario) checkWindows(root *node) error {
 func (s *Scenario) checkExpect(root *node) error {
 	known := expect.Vocabulary{
 		Strategies: append(names(s.Strategies, strategyName), Service), Streams: s.streamNames(), Windows: s.windowNames(), Metrics: record.MetricNames(),
+		Keyspaces: s.measuredKeyspaces(), KeyspaceMetrics: metric.OfKeyspaces(),
 		WordMetric: "recovery", Words: names(record.Recoveries(), func(r record.Recovery) string { return string(r) }),
 	}
 	for i, line := range s.Expect {

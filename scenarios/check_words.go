@@ -54,7 +54,10 @@ func (s *Scenario) checkFocus(root *node) error {
 	if len(s.Focus) > maxFocus {
 		return root.at("focus", maxFocus).errorf("focus may have %d metrics at most", maxFocus)
 	}
-	known := expect.Vocabulary{Streams: s.streamNames(), Windows: s.windowNames(), Metrics: record.MetricNames()}
+	known := expect.Vocabulary{
+		Streams: s.streamNames(), Windows: s.windowNames(), Metrics: record.MetricNames(),
+		Keyspaces: s.measuredKeyspaces(), KeyspaceMetrics: metric.OfKeyspaces(),
+	}
 	for i, path := range s.Focus {
 		at := root.at("focus", i)
 		if _, err := known.ResolveMetric(path); err != nil {

@@ -44,6 +44,14 @@ func (s *Scenario) keyspaceNames() []string {
 	return names(s.Keyspaces, func(k Keyspace) string { return k.Name })
 }
 
+// measuredKeyspaces names those that get metrics of their own.
+func (s *Scenario) measuredKeyspaces() []string {
+	if len(s.Keyspaces) == 0 && s.InProductionNumbers() {
+		return []string{soleKeyspace}
+	}
+	return s.keyspaceNames()
+}
+
 // InProductionNumbers says whether the scenario has keyspaces, pages, a hit ratio or a capacity, or has
 // its fleet shrink. Its keys are then counted one by one, and the database's load in connection time.
 func (s *Scenario) InProductionNumbers() bool {

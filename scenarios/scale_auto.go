@@ -30,7 +30,7 @@ type machine struct {
 
 func thisMachine() machine {
 	cores := float64(runtime.GOMAXPROCS(0))
-	return machine{cpu: 0.25 * cores, bytes: 300e6 * cores, rows: 500e3 * cores}
+	return machine{cpu: 0.25 * cores, bytes: 250e6 * cores, rows: 500e3 * cores}
 }
 
 // chooseScale takes the first of 1, 1/2, 1/3, 1/4, 1/6, 1/8, 1/12 and so on at which the machine holds every strategy.

@@ -111,7 +111,7 @@ func addSetFlag(cmd *cobra.Command, sets *[]string) {
 }
 
 func addScaleFlag(cmd *cobra.Command) {
-	cmd.Flags().String("scale", "", "shrink rates, keys and capacity together to this `fraction`, such as 1/10")
+	cmd.Flags().String("scale", "", "shrink rates, keys and capacity together to this `fraction`, such as 1/10, or auto")
 }
 
 // parseOverrides adds the flags that are short for a --set.
