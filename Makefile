@@ -12,12 +12,15 @@ DRAWING     := -e /internal/gallery -e /internal/report
 UNRACED     := $(DRAWING) -e /cachetest -e /cmd/ -e /compose -e /internal/architecture -e /internal/language \
                -e /internal/calibrate -e /internal/search -e /internal/theory -e /internal/web \
                -e /plots -e /record -e /scenarios
-CI_TARGETS  := lint test test-browser test-services test-conformance test-docker-smoke test-headlines
+CI_TARGETS  := lint test test-browser test-services test-conformance test-mysql test-docker-smoke test-headlines
 HEADLINES   := penetration breakdown avalanche failover
 NEED_CC     := command -v cc >/dev/null || bash scripts/install.sh gcc libc6-dev
 NEED_DOCKER := docker version >/dev/null 2>&1 || { echo "SKIPPED: no Docker engine answers."; exit 0; }
 # The property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
+# ENGINE=mysql installs MariaDB, and runs a tier on it. The name is too common to take from the environment.
+export CACHELAB_TEST_ENGINE := $(if $(filter command line,$(origin ENGINE)),$(ENGINE))
+INSTALL_FOR  = packages=$$($(CACHELAB) doctor --packages --engine $(1)) && bash scripts/install.sh $$packages
 # With one setting, the build, the linters and the tests share their compiled packages.
 export CGO_ENABLED := 0
 # The race detector would otherwise wait a second at the end of each package.
@@ -26,7 +29,7 @@ export GORACE ?= atexit_sleep_ms=0
 .DEFAULT_GOAL := help
 .PHONY: help demo scenario build setup images verify soak bench lint clean serve recordings workshop-kit dist
 .PHONY: calibrate twins reference fuzz test test-all test-ci test-rest test-browser test-services test-conformance test-docker-smoke
-.PHONY: test-race test-headlines test-long test-docker test-lessons test-workshop test-harness
+.PHONY: test-mysql test-race test-headlines test-long test-docker test-lessons test-workshop test-harness
 # Two targets at once would disturb each other's measurements.
 .NOTPARALLEL:
 
@@ -48,7 +51,7 @@ build: ## Build bin/cachelab
 
 setup: build ## Install Redis and PostgreSQL if they are missing; with ENGINE=mysql, MariaDB too
 	@bash scripts/install.sh $$($(CACHELAB) doctor --packages)
-	@$(if $(ENGINE),packages=$$($(CACHELAB) doctor --packages --engine '$(ENGINE)') && bash scripts/install.sh $$packages)
+	@$(if $(CACHELAB_TEST_ENGINE),$(call INSTALL_FOR,"$$CACHELAB_TEST_ENGINE"))
 
 images: build ## Build the Docker images, with or without an image registry
 	@bash scripts/images.sh
@@ -84,6 +87,10 @@ test-services: setup ## Try a user's own service, code and servers
 
 test-conformance: setup ## Check each fault on local servers, and the lab against theory
 	$(TIER) Conformance
+
+test-mysql: setup ## Check the database's faults, the theory, a service and a user's own server on MariaDB
+	@$(call INSTALL_FOR,mysql)
+	$(TIER) MySQL
 
 test-docker-smoke: ## Play one short scenario in Docker
 	@$(NEED_DOCKER); bash scripts/images.sh base && $(TIER) DockerSmoke

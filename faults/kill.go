@@ -8,7 +8,7 @@ import (
 )
 
 // Kill ends a server at once, as a crash would. Its undo starts the server
-// again: Redis with what it is set to save, so by default empty, and PostgreSQL with its table.
+// again: Redis with what it is set to save, so by default empty, and the database with its table.
 type Kill struct{}
 
 // Inject implements Action.

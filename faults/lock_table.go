@@ -7,7 +7,7 @@ import (
 )
 
 // LockTable holds the table as a migration would. Every read waits inside
-// PostgreSQL, and keeps its connection, while the server looks healthy.
+// the database, and keeps its connection, while the server looks healthy.
 type LockTable struct{}
 
 // lockable is a database whose table can be locked.

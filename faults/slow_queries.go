@@ -8,7 +8,7 @@ import (
 	"github.com/cachelab/cachelab/internal/message"
 )
 
-// SlowQueries makes every read take longer inside PostgreSQL, as a bad plan
+// SlowQueries makes every read take longer inside the database, as a bad plan
 // would. Each holds its connection for longer, so the capacity falls.
 type SlowQueries struct {
 	Delay time.Duration `yaml:"delay" range:"1ms..1m"` // added to the query time

@@ -164,21 +164,23 @@ func TestEveryFaultHasAConformanceCase(t *testing.T) {
 func TestConformsInWhatEachFaultDoes(t *testing.T) {
 	labtest.In(t, labtest.Conformance)
 	labtest.EachRuntime(t, func(t *testing.T, runtime string) {
-		for name, text := range faultCases(runtime) {
-			t.Run(name, func(t *testing.T) {
-				for _, s := range holdsOn(t, harness.Runtime(runtime), text).Strategies {
-					for _, f := range s.Trials[0].Faults {
-						if f.At < f.Planned || name != "neighbours" && f.Undone > 0 && f.Undone < f.At+800*time.Millisecond {
-							t.Errorf("%s: %+v", s.Name, f)
-						}
-					}
-					if after := s.Windows["after"]; after.SuccessRatio < 0.95 {
-						t.Errorf("%s: success is %v after the fault has ended", s.Name, after.SuccessRatio)
-					}
-				}
-			})
+		for name := range faultCases(runtime) {
+			t.Run(name, func(t *testing.T) { checkFaultCase(t, runtime, name) })
 		}
 	})
+}
+
+func checkFaultCase(t *testing.T, runtime, name string) {
+	for _, s := range holdsOn(t, harness.Runtime(runtime), faultCases(runtime)[name]).Strategies {
+		for _, f := range s.Trials[0].Faults {
+			if f.At < f.Planned || name != "neighbours" && f.Undone > 0 && f.Undone < f.At+800*time.Millisecond {
+				t.Errorf("%s: %+v", s.Name, f)
+			}
+		}
+		if after := s.Windows["after"]; after.SuccessRatio < 0.95 {
+			t.Errorf("%s: success is %v after the fault has ended", s.Name, after.SuccessRatio)
+		}
+	}
 }
 
 // Each fault has a shard to itself, so that none spoils another's proof.

@@ -57,8 +57,8 @@ func (l *Lab) describe(ctx context.Context, planned *plan.Run) (*record.Run, err
 		redisVersions = append(redisVersions, redis.Version)
 		databaseVersions[database.Name] = append(databaseVersions[database.Name], database.Version)
 		if redisImage != "" || databaseImage != "" {
-			images := message.New("setting.images", "redis", redis.Version, "redisImage", imageCalled(redisImage),
-				"database", database.Version, "databaseImage", imageCalled(databaseImage))
+			images := message.New("setting.server_images", "redis", redis.Version, "redisImage", imageCalled(redisImage),
+				"database", database.Name+" "+database.Version, "databaseImage", imageCalled(databaseImage))
 			name := message.New("settings.images")
 			setting := record.Setting{Name: run.Messages.Add(name), Value: run.Messages.Add(images)}
 			run.Strategies[i].Settings = append(run.Strategies[i].Settings, setting)

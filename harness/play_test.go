@@ -8,11 +8,12 @@ import (
 	"testing"
 
 	"github.com/cachelab/cachelab/harness"
+	"github.com/cachelab/cachelab/internal/labtest"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
 
-// sharedLabs keep one PostgreSQL on each runtime for the tests that run alone.
+// sharedLabs keep one database of each engine on each runtime for the tests that run alone.
 var sharedLabs = map[harness.Runtime]*harness.Lab{}
 
 func TestMain(m *testing.M) {
@@ -47,7 +48,11 @@ func must[T any](value T, err error) func(*testing.T) T {
 
 func parse(t *testing.T, text string) *scenarios.Scenario {
 	t.Helper()
-	return must(scenarios.Parse("test", []byte(text)))(t)
+	var overrides []scenarios.Override
+	if engine := labtest.Engine(); engine != "" {
+		overrides = append(overrides, scenarios.Override{Path: "database.engine", Value: engine})
+	}
+	return must(scenarios.Parse("test", []byte(text), overrides...))(t)
 }
 
 func lesson(t *testing.T, name string) string {

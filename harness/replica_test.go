@@ -2,7 +2,6 @@ package harness_test
 
 import (
 	"context"
-	"slices"
 	"testing"
 
 	"github.com/cachelab/cachelab/harness"
@@ -70,7 +69,7 @@ faults: [{at: 0.3s, for: 700ms, target: database, type: `+name+`, `+fault+`}]
 strategies: [{name: direct, use: [no_cache]}]
 expect: [direct.windows.during.ok == 0 and direct.ok > 60]`)
 			struck := summary.Strategies[0].Trials[0].Faults[0].Servers
-			if !slices.Equal(struck, []string{"postgres", "postgres-replica"}) {
+			if len(struck) != 2 || struck[1] != struck[0]+"-replica" {
 				t.Errorf("it struck %v", struck)
 			}
 		})

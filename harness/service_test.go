@@ -113,6 +113,12 @@ func TestAServiceWithItsOwnSchemaIsUnchecked(t *testing.T) {
 	service.Schema = `
 		CREATE TABLE shop AS SELECT id::bigint, 7::bigint AS version, 'hat' AS value FROM generate_series(1, 10) AS id;
 		CREATE FUNCTION read_item(bigint) RETURNS SETOF shop LANGUAGE sql AS 'SELECT * FROM shop WHERE id = $1';`
+	if labtest.Engine() == "mysql" {
+		service.Schema = `
+			CREATE TABLE shop (id BIGINT PRIMARY KEY, version BIGINT DEFAULT 7, value CHAR(3) DEFAULT 'hat');
+			INSERT INTO shop (id) VALUES (1), (2), (3), (4), (5), (6), (7), (8), (9), (10);
+			CREATE PROCEDURE read_item(wanted BIGINT) BEGIN SELECT * FROM shop WHERE id = wanted; END;`
+	}
 	const text = `
 duration: 1s
 database: {rows: 10}

@@ -60,7 +60,7 @@ func (p provenance) noteLines() int { return 2 + p.longNotes }
 func (p provenance) source() message.Message {
 	env := p.environment
 	return message.New("chart.source", "scenario", p.scenario, "seed", p.seed,
-		"redis", env.Redis, "postgresql", env.PostgreSQL, "runtime", env.Runtime, "cores", env.Cores)
+		"redis", env.Redis, "database", env.Database(), "runtime", env.Runtime, "cores", env.Cores)
 }
 
 func (p provenance) changes() message.Message {

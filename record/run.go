@@ -9,7 +9,10 @@
 // The rest are the parts of those, and what the lab writes a record with.
 package record
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Format is the version of the files in a run's folder.
 const Format = 1
@@ -161,6 +164,17 @@ type Environment struct {
 	CPU        string `json:"cpu"`
 	Cores      int    `json:"cores"` // that the lab may use
 	Memory     uint64 `json:"memory_bytes"`
+}
+
+// Database names the product and its version, as in "MariaDB 10.11.6", or each of them if the strategies differ.
+func (e Environment) Database() string {
+	var products []string
+	for _, product := range [][2]string{{"PostgreSQL", e.PostgreSQL}, {"MySQL", e.MySQL}, {"MariaDB", e.MariaDB}} {
+		if name, version := product[0], product[1]; version != "" {
+			products = append(products, name+" "+version)
+		}
+	}
+	return strings.Join(products, ", ")
 }
 
 // Counted returns a strategy's trials in order of repeat: the last attempt of each.

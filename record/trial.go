@@ -31,7 +31,7 @@ type Closing struct {
 	Faults  []Fault  `json:"faults"` // in order of time
 	Events  []Event  `json:"events"`
 	Actions []Action `json:"actions,omitempty"` // in order of time
-	// ServerQueries is PostgreSQL's own count of reads, or nil if a crash erased it.
+	// ServerQueries is the database's own count of reads, or nil if a crash erased it.
 	ServerQueries *int64 `json:"server_queries"`
 	// Unseen is the most reads that can have completed between reading that
 	// count and a crash that reset it.
@@ -144,7 +144,7 @@ type Tally struct {
 // Loads counts reads of the database.
 type Loads struct {
 	Demand    int64 `json:"demand"`    // asked for a connection
-	Completed int64 `json:"completed"` // got PostgreSQL's reply
+	Completed int64 `json:"completed"` // got the database's reply
 	Lost      int64 `json:"lost"`      // were sent, and ended in an error
 	// Abandoned are those of the completed whose request's caller had given up by then.
 	Abandoned int64 `json:"abandoned,omitempty"`

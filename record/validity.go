@@ -179,7 +179,7 @@ func (t *Trial) longestSlowSpell() (longest time.Duration) {
 	return longest
 }
 
-// miscounts allows PostgreSQL to have finished any query whose reply was lost.
+// miscounts allows the database to have finished any query whose reply was lost.
 func (t *Trial) miscounts() []flaw {
 	var lab Loads
 	for _, b := range t.Buckets {

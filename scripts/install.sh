@@ -35,7 +35,8 @@ printf '#!/bin/sh\nexit 101\n' >"$policy"
 chmod 755 "$policy"
 
 apt-get update -qq || echo "apt-get update failed; trying the package lists that are here" >&2
-apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=120 "$@"
+# MariaDB conflicts with MySQL, whose packages must not be removed to make room.
+apt-get install -y -qq --no-install-recommends --no-remove -o DPkg::Lock::Timeout=120 "$@"
 
 # They also enable it for the next boot. One that was here before is left as it was.
 for service in $(services); do

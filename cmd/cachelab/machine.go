@@ -39,7 +39,7 @@ func doctorCommand() *cobra.Command {
 				case slices.Contains(needed, p):
 					fmt.Printf("missing  %s %s. Run: %s\n", p.Name, p.Problem, p.InstallCommand())
 				default:
-					fmt.Printf("absent   %s %s, which only its own database.engine needs. To get it, run: %s\n",
+					fmt.Printf("optional %s %s. For scenarios with that database.engine, run: %s\n",
 						p.Name, p.Problem, p.InstallCommand())
 				}
 			}

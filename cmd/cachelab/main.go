@@ -26,8 +26,8 @@ func execute() int {
 
 	root := &cobra.Command{
 		Use:   "cachelab",
-		Short: "Compare cache mitigations on real Redis and PostgreSQL",
-		Long: "cachelab starts real Redis and PostgreSQL, drives a cache failure at them, and compares the mitigations.\n\n" +
+		Short: "Compare cache mitigations on real Redis and PostgreSQL or MySQL",
+		Long: "cachelab starts real Redis and PostgreSQL or MySQL, drives a cache failure at them, and compares the mitigations.\n\n" +
 			"Exit codes, the first that applies: 130 interrupted; 2 bad usage or input; 4 a server or the disk failed;\n" +
 			"3 inconclusive; 1 an expect line missed, or your own service missed the SLO; 0.",
 		Example:       "  cachelab list\n  cachelab run breakdown",

@@ -30,7 +30,7 @@ func (f *ownFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.schemaFile, "schema", "", "give it a database of its own, made by this SQL `FILE`")
 	flags.DurationVar(&f.service.Wait, "service-wait", 0, "how long it may take to listen (default 30s)")
 	flags.StringVar(&f.redis, "redis", "", "for --runtime external: the `URL` of any Redis node or Sentinel (default $CACHELAB_REDIS_URL)")
-	flags.StringVar(&f.database, "database", "", "for --runtime external: PostgreSQL's `URL` (default $CACHELAB_DATABASE_URL)")
+	flags.StringVar(&f.database, "database", "", "for --runtime external: the `URL` of PostgreSQL, MySQL or MariaDB (default $CACHELAB_DATABASE_URL)")
 }
 
 func (f *ownFlags) settle(cmd *cobra.Command, runtime harness.Runtime) (err error) {

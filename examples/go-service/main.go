@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -16,8 +17,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/singleflight"
 )
@@ -35,7 +34,7 @@ type item struct {
 
 type server struct {
 	cache   redis.UniversalClient
-	db      *pgxpool.Pool
+	db      database
 	ttl     time.Duration
 	flights singleflight.Group
 }
@@ -57,7 +56,7 @@ func (s *server) get(w http.ResponseWriter, r *http.Request) {
 		body, err = s.load(loadContext(r), id)
 	}
 	switch {
-	case errors.Is(err, pgx.ErrNoRows):
+	case errors.Is(err, sql.ErrNoRows):
 		http.NotFound(w, r)
 	case err != nil:
 		http.Error(w, err.Error(), http.StatusInternalServerError)
@@ -66,7 +65,7 @@ func (s *server) get(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// loadContext is the request's only with -cancel: pgx then destroys the connection of every caller who leaves in mid-query.
+// loadContext is the request's only with -cancel: the driver then destroys the connection of every caller who leaves in mid-query.
 func loadContext(r *http.Request) context.Context {
 	if *cancel {
 		return r.Context()
@@ -75,8 +74,8 @@ func loadContext(r *http.Request) context.Context {
 }
 
 func (s *server) load(ctx context.Context, id string) ([]byte, error) {
-	var row item
-	if err := s.db.QueryRow(ctx, "SELECT id, version, value FROM read_item($1)", id).Scan(&row.ID, &row.Version, &row.Value); err != nil {
+	row, err := s.db.read(ctx, id)
+	if err != nil {
 		return nil, err
 	}
 	body, err := json.Marshal(row)
@@ -90,7 +89,7 @@ func (s *server) change(w http.ResponseWriter, r *http.Request) {
 	var row item
 	if err := json.NewDecoder(r.Body).Decode(&row); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
-	} else if _, err := s.db.Exec(ctx, "SELECT write_item($1, $2, $3)", row.ID, row.Version, row.Value); err != nil {
+	} else if err := s.db.write(ctx, row); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 	} else {
 		s.cache.Del(ctx, "item:"+r.PathValue("id"))
@@ -120,7 +119,7 @@ func main() {
 		log.Fatal("-fixed takes no -cancel: one caller who left would fail all who share the load")
 	}
 	cache, cacheErr := connectRedis()
-	db, dbErr := pgxpool.New(context.Background(), os.Getenv("DATABASE_URL")+"&pool_max_conns="+os.Getenv("DATABASE_POOL_SIZE"))
+	db, dbErr := connectDatabase()
 	millis, ttlErr := strconv.Atoi(os.Getenv("CACHE_TTL_MS"))
 	if err := errors.Join(cacheErr, dbErr, ttlErr); err != nil {
 		log.Fatal(err)

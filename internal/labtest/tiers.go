@@ -12,6 +12,7 @@ const (
 	Browser                 // the workbench in Chromium
 	Services                // a user's own service, code and servers
 	Conformance             // what each fault does on the local runtime, and the checks against theory
+	MySQL                   // what is different on MySQL, and the part of Conformance that depends on the database
 	DockerSmoke             // one whole run in containers
 	Long                    // the other measurements, and what goes wrong with the lab itself
 	Workshop                // the commands that the handout and the lessons' pages give

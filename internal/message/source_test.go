@@ -125,6 +125,13 @@ func TestEveryIDIsUsed(t *testing.T) {
 			quoted[string(found[1])] = true
 		}
 	}
+	released, err := os.ReadFile("../released/wordings.txt") // which old runs still need
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, found := range regexp.MustCompile(`(?m)^([\w.]+) = `).FindAllSubmatch(released, -1) {
+		quoted[string(found[1])] = true
+	}
 	for id, e := range readCatalog(t, language.English) {
 		used := quoted[id] || strings.HasPrefix(id, "series.") && quoted[strings.TrimSuffix(id, ".last")]
 		for end := strings.LastIndex(id, ".") + 1; end < len(id) && !used; end++ {

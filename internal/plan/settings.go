@@ -13,6 +13,7 @@ import (
 
 // settings gathers a strategy's lines, and keeps their messages in a glossary.
 type settings struct {
+	external bool
 	lines    []record.Setting
 	glossary *record.Glossary
 }
@@ -23,7 +24,7 @@ func (s *settings) add(name, value message.Message) {
 
 // settings says in words what a strategy ran on. It has no host and no command, since reports get passed around.
 func (p *Plan) settings(external bool, g *record.Glossary) []record.Setting {
-	all := settings{glossary: g}
+	all := settings{glossary: g, external: external}
 	if external {
 		all.add(message.Literal("Redis"), message.New("setting.external",
 			"topology", p.Scenario.Redis.Topology, "masters", p.Redis.Shards, "replicas", p.Redis.Replicas))
@@ -152,9 +153,14 @@ func (s *settings) addCache(cache scenarios.Cache) {
 }
 
 func (s *settings) addCores(database scenarios.Database) {
-	if database.Cores > 0 {
-		s.add(message.New("settings.cores"), message.New("setting.cores", "cores", database.Cores))
+	if database.Cores == 0 {
+		return
 	}
+	value := message.New("setting.database_cores", "cores", database.Cores)
+	if database.Engine == "" && !s.external { // which can only be PostgreSQL
+		value = message.New("setting.cores", "cores", database.Cores)
+	}
+	s.add(message.New("settings.cores"), value)
 }
 
 func (s *settings) addCacheWriter(writer *scenarios.CacheWriter) {

@@ -163,7 +163,7 @@ func usesGoCode(run *record.Run) bool {
 
 func versions(env record.Environment) message.Message {
 	return message.New("report.versions", "cachelab", env.Cachelab, "go", env.Go, "redis", env.Redis,
-		"postgresql", env.PostgreSQL, "runtime", strings.TrimSpace(env.Runtime+" "+env.Docker))
+		"database", env.Database(), "runtime", strings.TrimSpace(env.Runtime+" "+env.Docker))
 }
 
 // HardwareMessage describes a run's machine in a line.

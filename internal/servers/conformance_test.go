@@ -13,7 +13,6 @@ import (
 
 	"github.com/cachelab/cachelab/internal/labtest"
 	"github.com/cachelab/cachelab/internal/servers/db"
-	"github.com/cachelab/cachelab/internal/servers/db/postgres"
 	"github.com/cachelab/cachelab/internal/servers/host"
 	"github.com/cachelab/cachelab/internal/servers/link"
 	"github.com/cachelab/cachelab/internal/servers/redis"
@@ -101,29 +100,31 @@ func TestConformsInRestartingEmptyAndReportingAnUnaskedExit(t *testing.T) {
 	})
 }
 
-func TestConformsInPostgresSurvivingPauseAndCrash(t *testing.T) {
+func TestConformsInTheDatabaseSurvivingPauseAndCrash(t *testing.T) {
 	labtest.In(t, labtest.Race)
-	eachLab(t, func(t *testing.T, lab *Lab) {
-		ctx := t.Context()
-		server := startDatabase(t, lab)
-		must(t, errors.Join(server.Reset(ctx, db.Table{{Count: 7, ValueSize: 50}}, db.Use{QueryTimes: []time.Duration{0}}), server.Pause(ctx)))
-		brief, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
-		defer cancel()
-		if err := server.Ping(brief); !errors.Is(err, context.DeadlineExceeded) {
-			t.Errorf("paused, it gave %v", err)
-		}
-		must(t, errors.Join(server.Kill(ctx), server.Start(ctx)))
-		var bytes int
-		must(t, server.EachRow(ctx, 100, func(_, _ int64, value string) error { bytes += len(value); return nil }))
-		if bytes != 7*50 {
-			t.Errorf("after a crash the table holds %d bytes", bytes)
-		}
-		checkConnAcrossCrash(t, server)
-	})
+	eachLab(t, checkPauseAndCrash)
+}
+
+func checkPauseAndCrash(t *testing.T, lab *Lab) {
+	ctx := t.Context()
+	server := startDatabase(t, lab)
+	must(t, errors.Join(server.Reset(ctx, db.Table{{Count: 7, ValueSize: 50}}, db.Use{QueryTimes: []time.Duration{0}}), server.Pause(ctx)))
+	brief, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
+	defer cancel()
+	if err := server.Ping(brief); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("paused, it gave %v", err)
+	}
+	must(t, errors.Join(server.Kill(ctx), server.Start(ctx)))
+	var bytes int
+	must(t, server.EachRow(ctx, 100, func(_, _ int64, value string) error { bytes += len(value); return nil }))
+	if bytes != 7*50 {
+		t.Errorf("after a crash the table holds %d bytes", bytes)
+	}
+	checkConnAcrossCrash(t, server)
 }
 
 // checkConnAcrossCrash needs a table with row 1, and none above 7.
-func checkConnAcrossCrash(t *testing.T, server *postgres.Server) {
+func checkConnAcrossCrash(t *testing.T, server database) {
 	ctx := t.Context()
 	conn, err := server.Connect(ctx)
 	must(t, err)

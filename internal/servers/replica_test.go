@@ -9,35 +9,36 @@ import (
 
 	"github.com/cachelab/cachelab/internal/labtest"
 	"github.com/cachelab/cachelab/internal/servers/db"
-	"github.com/cachelab/cachelab/internal/servers/db/postgres"
 )
 
 func TestConformsInHoldingAReplicaBehind(t *testing.T) {
 	labtest.In(t, labtest.Conformance)
-	labtest.EachRuntime(t, func(t *testing.T, runtime string) {
-		ctx, primary := t.Context(), startDatabase(t, openOn(t, runtime))
-		table := db.Table{{Count: 7, ValueSize: 50}}
-		const lag = 300 * time.Millisecond
+	labtest.EachRuntime(t, func(t *testing.T, runtime string) { checkReplica(t, openOn(t, runtime)) })
+}
 
-		must(t, primary.Reset(ctx, table, db.Use{QueryTimes: []time.Duration{0}, Writes: true}))
-		replica, err := primary.StartReplica(ctx, lag)
-		must(t, err)
-		func() {
-			defer replica.Close()
-			checkLag(t, primary, replica, 2, lag)
-			standby := replica.(*postgres.Replica)
-			must(t, errors.Join(primary.Kill(ctx), standby.Kill(ctx), standby.Start(ctx), primary.Start(ctx)))
-			checkLag(t, primary, replica, 3, lag)
-		}()
+func checkReplica(t *testing.T, lab *Lab) {
+	ctx, primary := t.Context(), startDatabase(t, lab)
+	table := db.Table{{Count: 7, ValueSize: 50}}
+	const lag = 300 * time.Millisecond
 
-		// The next trial's replica begins with the table put back, however long its lag is.
-		use := db.Use{QueryTimes: []time.Duration{50 * time.Millisecond}, Cores: 2}
-		must(t, primary.Reset(ctx, table, use))
-		replica, err = primary.StartReplica(ctx, time.Minute)
-		must(t, err)
+	must(t, primary.Reset(ctx, table, db.Use{QueryTimes: []time.Duration{0}, Writes: true}))
+	replica, err := primary.StartReplica(ctx, lag)
+	must(t, err)
+	func() {
 		defer replica.Close()
-		checkCostAndCount(t, replica, use)
-	})
+		checkLag(t, primary, replica, 2, lag)
+		standby := replica.(crashable)
+		must(t, errors.Join(primary.Kill(ctx), standby.Kill(ctx), standby.Start(ctx), primary.Start(ctx)))
+		checkLag(t, primary, replica, 3, lag)
+	}()
+
+	// The next trial's replica begins with the table put back, however long its lag is.
+	use := db.Use{QueryTimes: []time.Duration{50 * time.Millisecond}, Cores: 2}
+	must(t, primary.Reset(ctx, table, use))
+	replica, err = primary.StartReplica(ctx, time.Minute)
+	must(t, err)
+	defer replica.Close()
+	checkCostAndCount(t, replica, use)
 }
 
 func connect(t *testing.T, server db.Connector) db.Conn {

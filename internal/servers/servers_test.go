@@ -1,6 +1,7 @@
 package servers
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +14,8 @@ import (
 	goredis "github.com/redis/go-redis/v9"
 	"go.uber.org/goleak"
 
-	"github.com/cachelab/cachelab/internal/servers/db/postgres"
+	"github.com/cachelab/cachelab/internal/labtest"
+	"github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/internal/servers/host"
 	"github.com/cachelab/cachelab/internal/servers/redis"
 )
@@ -85,11 +87,24 @@ func directClient(t *testing.T, r *redis.Topology, node *redis.Node) *goredis.Cl
 	return client
 }
 
-func startDatabase(t *testing.T, lab *Lab) *postgres.Server {
-	server, err := lab.StartDatabase(t.Context(), Database{}, 5)
+// crashable is a primary or a replica of either engine.
+type crashable interface {
+	Kill(context.Context) error
+	Start(context.Context) error
+}
+
+type database interface {
+	db.Server
+	crashable
+	Pause(context.Context) error
+	Ping(context.Context) error
+}
+
+func startDatabase(t *testing.T, lab *Lab) database {
+	server, err := lab.StartDatabase(t.Context(), Database{Engine: labtest.Engine()}, 5)
 	must(t, err)
 	t.Cleanup(server.Close)
-	return server.(*postgres.Server)
+	return server.(database)
 }
 
 func eventually(t *testing.T, what string, done func() bool) {

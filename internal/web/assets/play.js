@@ -65,7 +65,7 @@ function databaseBox(board) {
   const load = h("b.reading"), busy = h("span.note"), queue = h("span", { id: "queue" }), line = h("i");
   const slots = Array.from({ length: board.connections }, () => h("i"));
   return {
-    element: h("section.card.box", null, h("h2", null, "PostgreSQL"), h("p", null, load, " ", t("of capacity wanted")),
+    element: h("section.card.box", null, h("h2", null, t("Database")), h("p", null, load, " ", t("of capacity wanted")),
       h(".slots", null, slots), busy, h(".queue", null, line), queue),
     update(now) {
       const share = lately((p) => p.demand / p.capacity);
@@ -94,7 +94,7 @@ export function playPage(signal) {
     [start.hidden, stop.hidden, intro.hidden, lanes.element.hidden, diagram.hidden, diagram.inert] = [playing, !playing, Boolean(board), !board, !board, !playing];
     if (hadFocus) (playing ? stop : start).focus();
     setText(error, (ours && failure()) || "");
-    setText(status, !ours ? "" : session.notice || (session.phase === "starting" ? t("Starting real Redis and PostgreSQL…") : ""));
+    setText(status, !ours ? "" : session.notice || (session.phase === "starting" ? t("Starting real Redis and a real database…") : ""));
     if (!board) return;
     if (builtFor !== session.id) {
       [builtFor, boxes] = [session.id, [appBox(board), redisBox(board), databaseBox(board)]];

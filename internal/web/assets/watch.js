@@ -25,7 +25,7 @@ export function watchPage(catalog, signal) {
     setText(scaled, session.scaled || "");
     setText(error, failure() || "");
     setText(status, {
-      starting: session.notice || t("Starting real Redis and PostgreSQL…"),
+      starting: session.notice || t("Starting real Redis and a real database…"),
       running: t("Playing {0}, {1} of {2}. Every strategy gets the same requests.", session.lanes[session.playing].label, session.playing + 1, session.lanes.length),
       stopped: t("Stopped."),
     }[session.phase] ?? "");

@@ -123,6 +123,7 @@ func (s *Server) newSyncer(conn net.Conn) *replication.BinlogSyncer {
 		Host:             s.Addr(),
 		User:             labUser,
 		Password:         s.setup.Password,
+		FillZeroLogPos:   true, // which MariaDB leaves out from 11.4
 		DisableRetrySync: true,
 		Logger:           slog.New(slog.DiscardHandler),
 		Dialer: func(context.Context, string, string) (net.Conn, error) {

@@ -6,6 +6,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"time"
 
@@ -28,6 +29,7 @@ func newLogin(at host.Address, user, password, schema string) login {
 	config.Logger = &mysqldriver.NopLogger{} // it would print each connection that a fault breaks
 	config.InterpolateParams = true          // or a statement with arguments would take a second round trip
 	config.MaxAllowedPacket = 1 << 30
+	config.Params = map[string]string{"autocommit": "1"} // whatever an external server begins with
 	return login{config}
 }
 
@@ -45,7 +47,7 @@ func (l login) url(addr string) string {
 // open gives one session at a time, with the given settings. It connects when it is used, and again if it must.
 func (l login) open(settings map[string]string) (*sql.DB, error) {
 	config := l.config.Clone()
-	config.Params = settings
+	maps.Copy(config.Params, settings)
 	config.Timeout = 10 * time.Second
 	connector, err := mysqldriver.NewConnector(config)
 	if err != nil {

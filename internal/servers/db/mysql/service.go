@@ -2,8 +2,10 @@ package mysql
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"net"
+	"strings"
 
 	"github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/internal/servers/link"
@@ -73,5 +75,25 @@ func (s *Server) createServiceDatabase(ctx context.Context, schema string) error
 	if answer, refused := refusal(err); refused {
 		return fmt.Errorf("%w: %s", db.ErrSchema, answer.Message)
 	}
+	if err != nil {
+		return err
+	}
+	return analyzeTables(ctx, session)
+}
+
+// analyzeTables gives the planner the statistics that it would have in production.
+func analyzeTables(ctx context.Context, session *sql.DB) error {
+	const query = `SELECT table_name FROM information_schema.tables
+		WHERE table_schema = DATABASE() AND table_type = 'BASE TABLE'`
+	var name string
+	var quoted []string
+	err := eachRow(ctx, session, query, []any{&name}, func() error {
+		quoted = append(quoted, "`"+strings.ReplaceAll(name, "`", "``")+"`")
+		return nil
+	})
+	if err != nil || len(quoted) == 0 {
+		return err
+	}
+	_, err = session.ExecContext(ctx, `ANALYZE TABLE `+strings.Join(quoted, ", "))
 	return err
 }
