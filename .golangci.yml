@@ -122,6 +122,7 @@ linters:
             - github.com/cachelab/cachelab/faults$
             - github.com/cachelab/cachelab/internal/app/fleet$
             - github.com/cachelab/cachelab/internal/app/service$
+            - github.com/cachelab/cachelab/internal/human$
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/redisclient$
             - github.com/cachelab/cachelab/internal/servers$
@@ -347,6 +348,18 @@ linters:
           allow:
             - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/strategies$
+            - github.com/cachelab/cachelab/workloads$
+        internal/explain:
+          files: ["${base-path}/internal/explain/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/human$
+            - github.com/cachelab/cachelab/internal/message$
+            - github.com/cachelab/cachelab/internal/plan$
+            - github.com/cachelab/cachelab/internal/steady$
+            - github.com/cachelab/cachelab/record$
+            - github.com/cachelab/cachelab/scenarios$
             - github.com/cachelab/cachelab/workloads$
         internal/search:
           files: ["${base-path}/internal/search/*.go", "!$test"]

@@ -215,6 +215,18 @@ func (s *Search) concludeBetween(e *Edge, holding, failing []rung) {
 	e.conclude(EdgeFound, said...)
 }
 
+// size is what a gap's width is a share of: its upper end or, for a hit ratio, the misses at its lower end.
+func (a Axis) size(one, other Value) Number {
+	low, high := min(one.Number, other.Number), max(one.Number, other.Number)
+	switch {
+	case !strings.HasSuffix(a.Path, ".hit_ratio"):
+		return high
+	case strings.HasSuffix(a.Values[0].Text, "%") || strings.HasSuffix(a.Values[1].Text, "%"):
+		return 100 - low
+	}
+	return 1 - low
+}
+
 // narrow asks for a probe between two neighbours, unless they are close enough,
 // or the setting has no value between them.
 func (s *Search) narrow(e *Edge, a, b rung) {
@@ -224,7 +236,7 @@ func (s *Search) narrow(e *Edge, a, b rung) {
 	gap, whole := high-low, axis.Values[1].Number-axis.Values[0].Number
 	// An edge at zero would never be near enough, as a share of itself.
 	atZero := low <= 0 && gap <= whole*precision*precision
-	if gap > precision*high*dust && gap > axis.Step*dust && !atZero {
+	if gap > precision*axis.size(a.Value, b.Value)*dust && gap > axis.Step*dust && !atZero {
 		e.Next = append(e.Next, Gap{a.Value, b.Value})
 	}
 }

@@ -36,7 +36,8 @@ func execute() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(listCommand(), showCommand(), validateCommand(), schemaCommand(), runCommand(), sweepCommand(), limitCommand(),
+	root.AddCommand(listCommand(), showCommand(), validateCommand(), explainCommand(), schemaCommand(),
+		runCommand(), sweepCommand(), limitCommand(),
 		reportCommand(), compareCommand(), importCommand(), serveCommand(), benchCommand(), doctorCommand(), imagesCommand(), cleanCommand(), versionCommand())
 
 	err := root.ExecuteContext(ctx)

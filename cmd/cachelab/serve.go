@@ -1,9 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +23,11 @@ func serveCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if own := []string{string(harness.Auto), string(harness.Local), string(harness.Docker)}; !slices.Contains(own, runtime) {
 				return suggest.Unknown("runtime", runtime, own)
+			}
+			// The page names one scale for all its runs, and auto would take another for each.
+			if scale := cmd.Flag("scale").Value.String(); strings.EqualFold(strings.TrimSpace(scale), "auto") {
+				return errors.New("serve needs one scale for every lesson, so it does not take --scale auto; " +
+					"give a fraction such as 1/2, or the one that cachelab doctor --workshop prints")
 			}
 			if options.Overrides, err = parseOverrides(cmd, nil); err != nil {
 				return err
@@ -43,7 +50,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&listen, "listen", "127.0.0.1:17000", "the `ADDRESS` to listen on")
 	flags.StringVar(&options.Results, "results", "results", "the `DIR` that holds earlier runs, and receives new ones")
 	flags.StringVar(&runtime, "runtime", "auto", "where servers run: local, docker, or auto for local if it can do the job")
-	addScaleFlag(cmd)
+	flags.String("scale", "", "shrink rates, keys and capacity together to this `fraction`, such as 1/2")
 	addLanguageFlag(cmd, &options.Language)
 	return cmd
 }

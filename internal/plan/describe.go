@@ -26,6 +26,7 @@ func (r *Run) Describe() *record.Run {
 	}
 	if s.ScaleText() != "" {
 		run.Scale = &record.Scale{Text: s.ScaleText(), Factor: s.Scale, Auto: s.ScaleIsAuto()}
+		run.Scale.Untested = run.Messages.AddAll(r.Untested())
 	}
 	run.Streams, run.Reads = streamNames(s), describeReads(r.Plans[0].Scenario)
 	for _, w := range s.Windows {

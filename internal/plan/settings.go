@@ -36,6 +36,7 @@ func (p *Plan) settings(external bool, g *record.Glossary) []record.Setting {
 	} else {
 		p.addFleetSettings(&all)
 	}
+	p.addProductionSettings(&all)
 	return all.lines
 }
 
@@ -80,7 +81,7 @@ func (p *Plan) addFleetSettings(all *settings) {
 	s := p.Scenario
 	app, database := s.App, s.Database
 	all.add(message.New("settings.client"), p.clientSetting())
-	all.addCache(s.Cache)
+	all.addCache(s)
 	all.add(message.New("settings.database"), p.databaseSetting())
 	all.add(message.New("settings.app"), message.New("setting.app",
 		"instances", app.Instances, "timeout", app.Timeout, "retries", app.Retries, "fallback", app.OnCacheError))
@@ -100,7 +101,12 @@ func (p *Plan) addFleetSettings(all *settings) {
 
 func (p *Plan) databaseSetting() message.Message {
 	app, database := p.Scenario.App, p.Scenario.Database
-	if app.Connections > 0 {
+	switch hasKeyspaces := len(p.Scenario.Keyspaces) > 0; { // which have their own rows and times
+	case hasKeyspaces && app.Connections > 0:
+		return message.New("setting.own_pools", "connections", app.Connections)
+	case hasKeyspaces:
+		return message.New("setting.one_pool", "connections", database.Connections)
+	case app.Connections > 0:
 		return message.New("setting.database_own_pools",
 			"rows", database.Rows, "bytes", database.ValueSize, "time", database.QueryTime, "connections", app.Connections)
 	}
@@ -131,7 +137,7 @@ func (s *settings) addAppModel(app scenarios.App) {
 func (p *Plan) addServiceSettings(all *settings) {
 	s := p.Scenario
 	app, database := s.App, s.Database
-	all.addCache(s.Cache)
+	all.addCache(s)
 	all.addCores(database)
 	all.addCacheWriter(s.CacheWriter)
 	if p.Service.OwnSchema() {
@@ -144,9 +150,15 @@ func (p *Plan) addServiceSettings(all *settings) {
 	all.add(message.New("settings.app"), message.New("setting.service", "instances", app.Instances, "timeout", app.Timeout))
 }
 
-func (s *settings) addCache(cache scenarios.Cache) {
+func (s *settings) addCache(scenario *scenarios.Scenario) {
+	cache := scenario.Cache
 	value := message.New("setting.cache", "ttl", cache.TTL, "warm", cache.Warm)
-	if cache.Warm == scenarios.Together {
+	switch hasKeyspaces := len(scenario.Keyspaces) > 0; { // which have their own TTLs
+	case hasKeyspaces && cache.Warm == scenarios.Together:
+		value = message.New("setting.warm_aged", "age", cache.Age)
+	case hasKeyspaces:
+		value = message.New("setting.warm", "warm", cache.Warm)
+	case cache.Warm == scenarios.Together:
 		value = message.New("setting.cache_aged", "ttl", cache.TTL, "age", cache.Age)
 	}
 	s.add(message.New("settings.cache"), value)

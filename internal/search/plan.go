@@ -31,6 +31,7 @@ type Plan struct {
 	base   *scenarios.Scenario
 	unit   string // in which a limit writes its values
 	shard  Shard
+	pinned []scenarios.Override // the scale of every point, in place of auto
 }
 
 func newPlan(kind string, source Source) (*Plan, error) {
@@ -165,7 +166,7 @@ func (p *Plan) finestStep() record.Number {
 
 // met gives what each strategy meets at a point, as text.
 func (p *Plan) met(values []record.Value) (texts []string, _ error) {
-	s, err := p.at(values)
+	s, err := p.asWrittenAt(values)
 	if err != nil {
 		return nil, err
 	} else if !slices.EqualFunc(s.Strategies, p.Strategies, func(s scenarios.Strategy, name string) bool { return s.Name == name }) {
@@ -182,9 +183,9 @@ func (p *Plan) met(values []record.Value) (texts []string, _ error) {
 	return texts, nil
 }
 
-// at gives the scenario at a point. Its expect lines describe it as written, so they are dropped.
-func (p *Plan) at(values []record.Value, extra ...scenarios.Override) (*scenarios.Scenario, error) {
-	overrides := []scenarios.Override{{Path: "expect", Value: "[]"}}
+// asWrittenAt gives the scenario with a point's values. Its expect lines are for other values, so they are dropped.
+func (p *Plan) asWrittenAt(values []record.Value, extra ...scenarios.Override) (*scenarios.Scenario, error) {
+	overrides := append([]scenarios.Override{{Path: "expect", Value: "[]"}}, p.pinned...)
 	for i, value := range values {
 		overrides = append(overrides, scenarios.Override{Path: p.Axes[i].Path, Value: value.Text})
 	}
@@ -200,6 +201,9 @@ func (p *Plan) at(values []record.Value, extra ...scenarios.Override) (*scenario
 // check loads every point, so that a mistake in the last costs no time. It also finds the
 // strategies that a setting does not reach, whose flat lines would otherwise pass for a finding.
 func (p *Plan) check() error {
+	if err := p.pinScale(); err != nil {
+		return err
+	}
 	type line struct {
 		axis     int
 		strategy string

@@ -1,0 +1,16 @@
+package report
+
+import "github.com/cachelab/cachelab/internal/message"
+
+// Section prints sentences as a list under a heading. With no heading they are the headline.
+func (t Terminal) Section(heading message.Message, sentences []message.Message) {
+	style, bullet := bold, ""
+	if !heading.IsZero() {
+		t.blank()
+		t.say(bold, heading)
+		style, bullet = "", "  - "
+	}
+	for _, sentence := range sentences {
+		t.paragraph(style, bullet, sentence.In(t.Language))
+	}
+}
