@@ -89,6 +89,9 @@ func databaseView(run *record.Run, rows []row) view {
 			if !r.SeesDemand() {
 				p.caveat(message.New("chart.database.unseen"))
 			}
+			if m := r.trial.Metrics; r.WeighsQueries() && m.BacklogPeak >= 1 && m.Failed+m.Shed > 0 {
+				p.caveat(message.New("chart.database.queued"))
+			}
 		},
 	}
 	if weighed {
@@ -138,6 +141,9 @@ func capacityKey(rows []row) key {
 	if slices.ContainsFunc(rows, struck) {
 		capacity.label = message.New("chart.database.healthy_capacity")
 		capacity.brief = message.New("chart.database.healthy_capacity_brief")
+	}
+	if slices.ContainsFunc(rows, row.WeighsQueries) { // whose capacity is given, and follows from no one query time
+		capacity.label = capacity.brief
 	}
 	return capacity
 }

@@ -2,6 +2,7 @@ package record
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cachelab/cachelab/internal/message"
 )
@@ -214,8 +215,21 @@ func (s *SearchSummary) tally(strategy string) Message {
 }
 
 func (s *Search) method() Message {
-	if s.Scale != "" {
-		return message.New("search.method.scaled", "count", s.Repeats, "scale", s.Scale)
+	if scales := s.scales(); len(scales) > 0 {
+		return message.New("search.method.scaled", "count", s.Repeats, "scale", strings.Join(scales, ", "))
 	}
 	return message.New("search.method", "count", s.Repeats)
+}
+
+// scales lists those at which the points were played. Under scale: auto, each point has chosen its own.
+func (s *Search) scales() (texts []string) {
+	for _, probe := range s.Probes {
+		if probe.Scale != nil && probe.Scale.Auto && !slices.Contains(texts, probe.Scale.Text) {
+			texts = append(texts, probe.Scale.Text)
+		}
+	}
+	if len(texts) == 0 && s.Scale != "" {
+		return []string{s.Scale}
+	}
+	return texts
 }

@@ -21,9 +21,9 @@ func (n *node) outdateLabel(changed string) {
 	n.children = slices.DeleteFunc(n.children, func(child *node) bool { return child.key == "label" && child.line > 0 })
 }
 
-// scopesIn lists a file's streams and windows, as a focus names them.
+// scopesIn lists a file's streams, keyspaces and windows, as a focus names them.
 func scopesIn(root *node) (scopes []string) {
-	for _, section := range []string{"traffic", "windows"} {
+	for _, section := range []string{"traffic", "keyspaces", "windows"} {
 		if items := root.get(section); items != nil {
 			for _, item := range items.children {
 				scopes = append(scopes, section+"."+item.textOf("name"))
@@ -33,11 +33,12 @@ func scopesIn(root *node) (scopes []string) {
 	return scopes
 }
 
-// focusLeft widens a metric to the whole run if the file's stream or window for it has since been removed.
+// focusLeft widens a metric to the whole run if the file's stream, keyspace or window for it has since been removed.
 func (s *Scenario) focusLeft() (focus []string) {
 	for _, path := range s.Focus {
 		scope, name, whole := metric.Path(path).Split()
 		exists := scope == "traffic" && slices.Contains(s.streamNames(), name) ||
+			scope == "keyspaces" && slices.Contains(s.keyspaceNames(), name) ||
 			scope == "windows" && slices.Contains(s.windowNames(), name)
 		removed := !exists && slices.Contains(s.writtenScopes, strings.TrimSuffix(path, "."+whole))
 		switch {

@@ -62,3 +62,17 @@ func TestWordsThatCannotWorkAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyspaceIsAScope(t *testing.T) {
+	const priced = "keyspaces: [{name: price}]\ntraffic: [{name: users, rate: 10, keyspace: price}]\nstrategies: [{name: a}]\n"
+	mustParse(t, priced+"focus: [keyspaces.price.hit_ratio]\nexpect: [a.keyspaces.price.db_demand < 5]")
+	for text, want := range map[string]string{
+		priced + "focus: [keyspaces.prise.hit_ratio]":                                                 "price",
+		priced + "expect: [a.keyspaces.price.p99_ms < 5]":                                             "a keyspace has no p99_ms; it has requests, hit_ratio",
+		"traffic: [{name: users, rate: 10}]\nstrategies: [{name: a}]\nfocus: [keyspaces.price.stale]": "lists no keyspaces",
+	} {
+		if _, err := Parse("priced.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v, want %q", text, err, want)
+		}
+	}
+}

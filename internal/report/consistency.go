@@ -38,7 +38,7 @@ func anomalies(summary *record.Summary, lang language.Language) (groups []group)
 		trial, _ := s.Typical()
 		var tables []table
 		for _, a := range trial.Anomalies {
-			tables = append(tables, anomalyTable(a, trial.Faults))
+			tables = append(tables, anomalyTable(a, trial.Faults, s.Strategy))
 		}
 		if len(tables) == 0 {
 			continue
@@ -59,17 +59,29 @@ type moment struct {
 	who, what message.Message
 }
 
-func anomalyTable(a record.Anomaly, faults []record.Fault) table {
+func anomalyTable(a record.Anomaly, faults []record.Fault, s record.Strategy) table {
+	id := message.Literal(fmt.Sprint(a.ID))
+	if a.Keyspace != "" {
+		id = message.New("report.anomaly.in_keyspace", "id", id, "keyspace", a.Keyspace)
+	}
 	t := table{
-		title: message.New("report.anomaly."+a.Outcome, "row", a.ID, "time", seconds(a.At)),
+		title: message.New("report.anomaly."+a.Outcome, "row", id, "time", seconds(a.At)),
 		words: 3, header: titles("time", "who", "what"),
 	}
-	if a.Source == "filter" {
+	lost := a.Absent && slices.ContainsFunc(s.Keyspaces, func(k record.Keyspace) bool {
+		return k.OnlyInRedis && k.Name == a.Keyspace
+	})
+	if lost {
+		t.title = message.New("report.anomaly.lost", "row", id, "time", seconds(a.At))
+	} else if a.Source == "filter" {
 		t.note = message.New("report.anomaly.filter")
 	}
 	var moments []moment
 	for _, step := range a.Steps {
 		who, what := tell(a, step)
+		if lost && step.Kind == record.ReadAnswered {
+			what = message.New("report.step.found_gone")
+		}
 		if step.Failed {
 			what = message.New("report.step.fails", "step", what)
 		}

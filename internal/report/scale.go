@@ -23,10 +23,15 @@ func scaled(run *record.Run, t table) table {
 
 // asRun marks a table whose figures have not, beside others that have.
 func asRun(run *record.Run, t table) table {
-	if run.Magnification() > 0 {
-		t.legend = append(t.legend, message.New("units.as_run", "scale", run.Scale.Text))
-	}
+	t.legend = append(t.legend, asRunNote(run))
 	return t
+}
+
+func asRunNote(run *record.Run) message.Message {
+	if run.Magnification() == 0 {
+		return message.Message{}
+	}
+	return message.New("units.as_run", "scale", run.Scale.Text)
 }
 
 // fullScale gives the figures that scale in both units.

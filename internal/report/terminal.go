@@ -67,8 +67,10 @@ func (t Terminal) Results(v View) {
 		t.table(table)
 		if i == 0 {
 			t.paragraph("", "", labels(v.summary).In(t.Language))
+		} else { // the first has said it of them all
+			table.legend = keep(table.legend, func(m message.Message) bool { return m.String() != v.run.ScaleNote().String() })
 		}
-		t.legend(table, sloText(v.run.SLO), v.run.ScaleNote())
+		t.legend(table, sloText(v.run.SLO), v.run.ScaleNote(), asRunNote(v.run))
 	}
 	t.blank()
 	for _, caution := range append(cautions(v.run, v.summary), unrequired(v.wholeSummary)...) {
