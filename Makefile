@@ -107,7 +107,7 @@ test-docker: build ## Run the conformance tests in Docker, then try docker-compo
 test-lessons: setup ## Check the expect lines of the other lessons
 	@$(CACHELAB) run $$($(CACHELAB) list | cut -d ' ' -f 1 | grep -vx $(HEADLINES:%=-e %)) $(ARGS)
 
-test-workshop: setup ## Run the commands of the workshop's handout, and the metastable sweeps
+test-workshop: setup ## Run the commands of the workshop's handout and the design review, and the metastable sweeps
 	$(TIER) Workshop
 
 test-harness: setup ## Run the harness's tests of every tier on local servers, in about 9 minutes

@@ -102,7 +102,7 @@ func TestAChangedMixIsWeighedByConnectionTime(t *testing.T) {
 	near(t, "the healthy load", e.Healthy.Load, 0.5)
 	near(t, "cold demand", e.ColdDemandQPS, 20100)
 	near(t, "the cold load", e.Empty.Load, (100+10+0.1)/4)
-	says(t, e, "20,100 queries/s, which is 28 times its capacity in connection time", "full with 100% more traffic")
+	says(t, e, "20,100 queries/s, which is 28 times its capacity in connection time", "grown from 10,100 to 20,200 requests/s")
 }
 
 func TestALostShard(t *testing.T) {

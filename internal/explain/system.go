@@ -90,6 +90,16 @@ func (s system) needsEveryShard() bool {
 
 func (s system) failsOnCacheError() bool { return s.App.OnCacheError == "fail" }
 
+// requests is how many arrive each second at 0s, in the streams that have a rate.
+func (s system) requests() (all float64) {
+	for _, stream := range s.Traffic {
+		if stream.Start == 0 && len(stream.Rate) > 0 {
+			all += stream.Rate.At(0)
+		}
+	}
+	return all
+}
+
 // pages groups the flows by stream, each in the order in which it is read.
 func (s system) pages() (pages [][]steady.Flow) {
 	for i, flow := range s.state.Flows {

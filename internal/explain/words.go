@@ -103,7 +103,8 @@ func (s system) healthy(f Figures) (all []message.Message) {
 		all = append(all, message.New("explain.replica"))
 	}
 	if s.holdsHitRatios() && f.Healthy.Load > 0 && f.Healthy.Load < 1 {
-		all = append(all, message.New("explain.headroom", "more", human.Percent(1/f.Healthy.Load-1)))
+		now := record.Number(s.requests())
+		all = append(all, message.New("explain.headroom", "now", human.Number(now), "most", human.Number(now/f.Healthy.Load)))
 	}
 	if when, state := s.busiest(); when > 0 {
 		all = append(all, message.New("explain.busiest", "time", span(when),

@@ -15,7 +15,7 @@ const (
 	MySQL                   // what is different on MySQL, and the part of Conformance that depends on the database
 	DockerSmoke             // one whole run in containers
 	Long                    // the other measurements, and what goes wrong with the lab itself
-	Workshop                // the commands that the handout and the lessons' pages give
+	Workshop                // the commands that the handout, the design review and the lessons' pages give
 	Soak                    // a hundred strikes of each slow fault
 )
 
