@@ -32,6 +32,7 @@ func TestEveryPairOfLayersIsRefusedOrWorks(t *testing.T) {
 						return
 					}
 					p := pair{rig: newRig(t, on, layers...), names: []string{first.Name, second.Name}}
+					p.batches = takesBatches(layers[0]) && takesBatches(layers[1])
 					p.checkReads()
 					p.checkWrites()
 					p.checkDatabase()
@@ -42,6 +43,18 @@ func TestEveryPairOfLayersIsRefusedOrWorks(t *testing.T) {
 }
 
 func fit(a, b Kind) bool { return Fits(forPairs(a), []Layer{forPairs(b)}) == nil }
+
+// takesBatches asks the layer itself, as a scenario would.
+func takesBatches(layer Layer) bool {
+	checker, checks := layer.(Checker)
+	if !checks {
+		return true
+	}
+	env := Env{Instances: 2, Connections: 10, Capacity: 1000, TTL: time.Hour, Keyspaces: []Keyspace{{Rows: rigRows}}}
+	alone := checker.Check(env)
+	env.Keyspaces[0].Batched = true
+	return fmt.Sprint(checker.Check(env)) == fmt.Sprint(alone)
+}
 
 // forPairs is a layer with its defaults, but for a local cache, which must hear of writes and not just expire.
 func forPairs(kind Kind) Layer {
@@ -55,7 +68,8 @@ func forPairs(kind Kind) Layer {
 // pair is a rig whose instances have two layers.
 type pair struct {
 	*rig
-	names []string
+	names   []string
+	batches bool // the first instance reads its rows as a batch
 }
 
 func (p pair) has(names ...string) bool {
@@ -137,6 +151,9 @@ func (p pair) readLike(m *member, rows []Row) (got []Row) {
 	var requests []Request
 	for _, row := range rows {
 		requests = append(requests, Request{ID: row.ID})
+		if p.batches && m == p.a {
+			requests[len(requests)-1].Batch = 1
+		}
 	}
 	answers, err := m.ReadMany(ctx, requests)
 	if err != nil {

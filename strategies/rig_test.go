@@ -88,6 +88,11 @@ func borrowRedis() (r *labredis.Topology, err error) {
 }
 
 func newRig(t *testing.T, on *labredis.Topology, layers ...Layer) *rig {
+	return newRigOf(t, on, nil, layers...)
+}
+
+// newRigOf has keyspaces, of which the first holds the rig's rows.
+func newRigOf(t *testing.T, on *labredis.Topology, keyspaces []Keyspace, layers ...Layer) *rig {
 	emptied := func(e labredis.Endpoint, used bool) redis.UniversalClient {
 		client := clientOf(t, e, nil)
 		if !used {
@@ -107,9 +112,10 @@ func newRig(t *testing.T, on *labredis.Topology, layers ...Layer) *rig {
 	for i, m := range []*member{r.a, r.b} {
 		path, err := Build(t.Context(), Env{
 			Redis: m, Pipeliner: m, Replicas: m, Spare: spare, Locks: r.locks, Connect: m.connector(on.Endpoint()),
-			Database: r.db, Batcher: r.db, Index: r.db, Changes: r.db,
+			Database: r.db, BatchLoader: r.db, Batcher: r.db, Index: r.db, Changes: r.db,
 			Instance: i, Instances: 2, TTL: time.Hour, Warm: true, Writes: true, Timeout: patience, RedisTimeout: patience,
 			Rows: rigRows, MaxID: 1e6, QueryTime: patience, Connections: 10, Capacity: 1000,
+			Keyspaces: keyspaces, StreamOf: streamOf,
 		}, layers)
 		if err != nil {
 			t.Fatal(err)
@@ -122,7 +128,7 @@ func newRig(t *testing.T, on *labredis.Topology, layers ...Layer) *rig {
 }
 
 func is[T any](layer Layer) bool {
-	_, ok := layer.(T)
+	_, ok := Bare(layer).(T)
 	return ok
 }
 
@@ -132,7 +138,19 @@ func clientOf(t *testing.T, e labredis.Endpoint, greeting func(context.Context, 
 	return client
 }
 
+type streamKey struct{}
+
+func streamOf(ctx context.Context) string {
+	stream, _ := ctx.Value(streamKey{}).(string)
+	return stream
+}
+
 func (m *member) Do(ctx context.Context, args ...any) *redis.Cmd {
+	noteTrip(ctx, args)
+	return m.send(ctx, args)
+}
+
+func (m *member) send(ctx context.Context, args []any) *redis.Cmd {
 	if m.down.Load() {
 		return redis.NewCmdResult(nil, errors.New("redis is out of reach"))
 	}
@@ -143,8 +161,9 @@ func (m *member) Do(ctx context.Context, args ...any) *redis.Cmd {
 }
 
 func (m *member) DoAll(ctx context.Context, commands [][]any) (replies []*redis.Cmd) {
+	noteTrip(ctx, commands...)
 	for _, args := range commands {
-		replies = append(replies, m.Do(ctx, args...))
+		replies = append(replies, m.send(ctx, args))
 	}
 	return replies
 }
@@ -266,8 +285,8 @@ func rowAt(id, version int64) Row {
 }
 
 type heldDatabase struct {
-	loaded, storing gate // after a load has seen its row; before a commit
-	loads           atomic.Int64
+	loaded, storing gate         // after a load has seen its row; before a commit
+	loads, batches  atomic.Int64 // rows; and the queries that asked for some of them together
 	broken          atomic.Bool
 
 	mu        sync.Mutex
@@ -301,6 +320,15 @@ func (db *heldDatabase) Load(ctx context.Context, id int64) (Row, error) {
 	row := db.row(id)
 	db.loaded.pass(ctx)
 	return row, nil
+}
+
+func (db *heldDatabase) LoadMany(ctx context.Context, ids []int64) (rows []Row, err error) {
+	db.batches.Add(1)
+	for _, id := range ids {
+		row, failure := db.Load(ctx, id)
+		rows, err = append(rows, row), errors.Join(err, failure)
+	}
+	return rows, err
 }
 
 func (db *heldDatabase) Store(ctx context.Context, change Change) (Stored, error) {
