@@ -71,11 +71,10 @@ func (p product) command(at host.Place, connections int) []string {
 		"--innodb-stats-auto-recalc=OFF",
 		"--server-id=1",
 		"--log-bin=binlog",
-		"--binlog-format=ROW",
 	}
 	own := []string{"--loose-mysqlx=OFF", "--auto-generate-certs=OFF", "--tls-version="}
 	if p.name == mariaDB {
-		own = []string{"--skip-ssl"}
+		own = []string{"--skip-ssl", "--binlog-format=ROW"} // MySQL's default, and an option that it is retiring
 	}
 	return slices.Concat(shared, storage(at), own)
 }
