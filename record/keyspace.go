@@ -17,7 +17,7 @@ type Keyspace struct {
 type Read struct {
 	Stream   string `json:"stream"`
 	Keyspace string `json:"keyspace"`
-	Count    int    `json:"count"`
+	Count    int    `json:"count"` // zero for a trace, whose requests differ
 	Batch    bool   `json:"batch,omitempty"`
 	// HitRatio is the one that the scenario asked for, or zero. To give it, the reads follow a Zipf
 	// law of the given Skew over the WorkingSet, and ColdShare of them ask for a row that is not cached.

@@ -9,7 +9,7 @@ import (
 	"github.com/cachelab/cachelab/workloads"
 )
 
-const maxPageKeys = 1000
+const maxPageKeys = workloads.MaxPageKeys
 
 // use is the ids that a stream asks for in one keyspace, to read or to write them.
 type use struct {
@@ -25,7 +25,9 @@ func (s *Scenario) usesOf(position int) (uses []use) {
 	}
 	if len(stream.Reads) == 0 || stream.Changes() > 0 {
 		stream.Reads = nil
-		uses = append(uses, use{Part: stream.Parts()[0], path: []any{"traffic", position}, writes: stream.Changes() > 0})
+		for _, part := range stream.Parts() {
+			uses = append(uses, use{Part: part, path: []any{"traffic", position}, writes: stream.Changes() > 0})
+		}
 	}
 	return uses
 }

@@ -55,9 +55,13 @@ func (s *Scenario) measuredKeyspaces() []string {
 // InProductionNumbers says whether the scenario has keyspaces, pages, a hit ratio or a capacity, or has
 // its fleet shrink. Its keys are then counted one by one, and the database's load in connection time.
 func (s *Scenario) InProductionNumbers() bool {
-	paged := slices.ContainsFunc(s.Traffic, func(stream workloads.Stream) bool { return len(stream.Reads) > 0 || stream.HitRatio > 0 })
+	paged := slices.ContainsFunc(s.Traffic, func(stream workloads.Stream) bool {
+		return len(stream.Reads) > 0 || stream.HitRatio > 0 || slices.ContainsFunc(stream.Parts(), isBatch)
+	})
 	return s.ShrinkFleet || len(s.Keyspaces) > 0 || paged || s.hasCapacity()
 }
+
+func isBatch(part workloads.Part) bool { return part.Load == workloads.Batch }
 
 // Expiry is when the first keys that were warmed together run out, or zero if none do within the run.
 func (s *Scenario) Expiry() (first time.Duration) {
@@ -92,8 +96,8 @@ func (s *Scenario) layersKeyspaces() (all []strategies.Keyspace) {
 	}
 	traffic := s.Workload()
 	for _, stream := range s.Traffic {
-		for _, part := range stream.Reads {
-			if part.Load == workloads.Batch {
+		for _, part := range stream.Parts() {
+			if isBatch(part) {
 				all[traffic.Position(part.Keyspace)].Batched = true
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/cachelab/cachelab/workloads"
 )
@@ -37,11 +38,39 @@ func (s *Scenario) loadTraces(root *node, dir string) (err error) {
 		}
 		if keys.Trace, err = readTrace(filepath.Join(dir, keys.File)); err != nil {
 			return at.errorf("%s %v", filepath.Join(dir, keys.File), err)
-		} else if rows := s.AllKeyspaces()[s.Workload().Position(stream.Keyspace)].Rows; keys.Trace.Keys > rows {
-			return at.errorf("the trace has %d keys, and database.rows is only %d", keys.Trace.Keys, rows)
-		} else if stream.PeakRate() > maxTraceRate {
-			return at.errorf("the trace would reach %.0f requests a second, and the limit is %d; lower keys.speed", stream.PeakRate(), maxTraceRate)
 		}
+		if err := s.checkTrace(*stream); err != nil {
+			return at.errorf("%v", err)
+		}
+	}
+	return nil
+}
+
+// checkTrace sees that the scenario has every row that a stream's trace asks for.
+func (s *Scenario) checkTrace(stream workloads.Stream) error {
+	named := stream.Keys.Trace.Keyspaces()
+	for _, name := range named {
+		if !slices.Contains(s.keyspaceNames(), name) {
+			return fmt.Errorf("the trace has a keyspace named %q, so keyspaces must list one of that name", name)
+		}
+	}
+	if len(named) > 0 && stream.Keyspace != "" {
+		return fmt.Errorf("the trace names its own keyspaces, so leave out the keyspace of stream %s", stream.Name)
+	}
+	traffic := s.Workload()
+	for _, part := range stream.Parts() {
+		keyspace, keys := s.AllKeyspaces()[traffic.Position(part.Keyspace)], traffic.RowsOf(part)
+		switch {
+		case keys > keyspace.Rows && keyspace.Name == "":
+			return fmt.Errorf("the trace has %d keys, and database.rows is only %d", keys, keyspace.Rows)
+		case keys > keyspace.Rows:
+			return fmt.Errorf("the trace has %d keys of %s, which has only %d rows", keys, keyspace.Name, keyspace.Rows)
+		case keys > maxRows:
+			return fmt.Errorf("the trace has %d keys, and a run may have %d rows at most", keys, maxRows)
+		}
+	}
+	if stream.PeakRate() > maxTraceRate {
+		return fmt.Errorf("the trace would reach %.0f requests a second, and the limit is %d; lower keys.speed", stream.PeakRate(), maxTraceRate)
 	}
 	return nil
 }

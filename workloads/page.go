@@ -20,6 +20,8 @@ type Part struct {
 	HitRatio float64 `yaml:"hit_ratio,omitempty" unit:"share" range:"0.01%..99.9999%"`
 	Keys     Keys    `yaml:"keys"`
 	Cold     Cold    `yaml:"-"`
+	// Recorded is nil unless the part is of a trace.
+	Recorded *Recorded `yaml:"-"`
 }
 
 // Cold is a share of reads that ask for rows which no cache holds, as if they had been evicted.
@@ -36,12 +38,27 @@ type Keyspace struct {
 }
 
 // Parts is what one read of the stream asks for, in order. A stream with no Reads has one part.
+// The parts of a trace are its kinds of read, and each request has only some of them.
 func (s Stream) Parts() []Part {
 	if len(s.Reads) > 0 {
 		return s.Reads
 	}
+	if s.Keys.Trace != nil {
+		return s.tracedReads()
+	}
 	part := Part{Keyspace: s.Keyspace, Count: max(1, s.Keys.PerRequest), Load: Each, HitRatio: s.HitRatio, Keys: s.Keys}
 	return []Part{part}
+}
+
+// Written is what the stream's changes go to: one part, or for a trace one for each keyspace that it writes.
+func (s Stream) Written() []Part {
+	switch {
+	case s.Keys.Trace != nil:
+		return s.tracedWrites()
+	case s.Changes() > 0:
+		return []Part{{Keyspace: s.Keyspace, Count: 1, Load: Each, Keys: s.Keys}}
+	}
+	return nil
 }
 
 // Position is that of the named keyspace, and 0 if the traffic names none.
@@ -61,6 +78,8 @@ func (t Traffic) RowsOf(part Part) int64 {
 	switch {
 	case part.Keys.Pattern == Absent:
 		return 0
+	case part.Recorded != nil:
+		return part.Recorded.rows
 	case part.Keys.Trace != nil:
 		return part.Keys.Trace.Keys
 	}

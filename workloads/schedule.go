@@ -59,9 +59,6 @@ func NewSchedule(traffic Traffic, seed int64) *Schedule {
 		name.Write([]byte(stream.Name))
 		random := rand.New(rand.NewPCG(uint64(seed), name.Sum64()))
 		src := traffic.newSource(i, random)
-		if trace := stream.Keys.Trace; trace != nil {
-			src.replay = &replay{cursor: cursor{rest: trace.requests}, trace: trace}
-		}
 		src.restart(0)
 		s.sources = append(s.sources, src)
 	}
@@ -70,6 +67,10 @@ func NewSchedule(traffic Traffic, seed int64) *Schedule {
 
 func (t Traffic) newSource(position int, random *rand.Rand) *source {
 	stream := t.Streams[position]
+	if stream.Keys.Trace != nil {
+		pick := t.picker(position, stream.Parts()[0], random) // for after SetRate
+		return &source{Stream: stream, random: random, pick: pick, picks: []func() int64{pick}, replay: t.newReplay(stream)}
+	}
 	src := &source{
 		Stream: stream, random: random, batches: batchesOf(stream.Parts()),
 		fresh: rowid.Of(t.Position(stream.Keyspace), t.firstAbsent(position, stream.Keyspace)),
@@ -103,11 +104,11 @@ func (s *Schedule) Next() Arrival {
 	src := s.sources[i]
 	arrival := Arrival{At: seconds(src.due), Stream: i, ID: src.pick(), Route: src.random.Uint32()}
 	if src.replay != nil {
-		arrival.ID, arrival.Op = src.replay.id, src.replay.op
+		src.replay.fill(&arrival)
 	} else if src.Changes() > 0 {
 		src.drawOp(&arrival)
 	}
-	if arrival.Op == Read {
+	if arrival.Op == Read && src.replay == nil {
 		src.drawRead(&arrival)
 	}
 	src.advance(src.due, 1)
@@ -140,7 +141,8 @@ func (src *source) drawOp(arrival *Arrival) {
 	}
 }
 
-// SetRate gives a stream a steady rate from the given moment on. One that replayed a trace then reads its ids evenly.
+// SetRate gives a stream a steady rate from the given moment on. One that replayed a trace then reads
+// the ids of its first keyspace evenly.
 func (s *Schedule) SetRate(stream int, from time.Duration, perSecond float64) {
 	s.sources[stream].Rate, s.sources[stream].replay = Steady(perSecond), nil
 	s.sources[stream].restart(from)

@@ -132,7 +132,7 @@ func (t Traffic) OpeningRates() func(id int64) float64 {
 	var readers []reader
 	for _, s := range t.Streams {
 		for _, part := range s.Parts() {
-			if rows := t.RowsOf(part); s.Start == 0 && rows > 0 && s.Changes() < 1 {
+			if rows := t.RowsOf(part); s.Start == 0 && rows > 0 && s.Changes() < 1 && (part.Recorded == nil || part.Recorded.Keys > 0) {
 				readers = append(readers, reader{t.Position(part.Keyspace), rows, s.openingRate(part, rows)})
 			}
 		}
@@ -148,8 +148,8 @@ func (t Traffic) OpeningRates() func(id int64) float64 {
 }
 
 func (s Stream) openingRate(part Part, rows int64) func(row int64) float64 {
-	if trace := part.Keys.Trace; trace != nil {
-		laps, reads := s.Keys.speed()/trace.Period.Seconds(), trace.ReadsByID()
+	if part.Recorded != nil {
+		laps, reads := s.Laps(), part.Recorded.ByRow()
 		return func(row int64) float64 { return laps * float64(reads[row]) }
 	}
 	rate := s.Rate.At(0) * (1 - s.Changes()) * float64(part.Count) * (1 - part.Cold.Share)

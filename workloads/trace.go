@@ -1,81 +1,84 @@
 package workloads
 
 import (
-	"bytes"
-	"encoding/binary"
-	"errors"
+	"slices"
+	"sync"
 	"time"
 )
 
-// Trace is recorded traffic: when each request came, for which id, and whether it wrote.
-//
-// Its file is traceMagic and then unsigned varints: the period in microseconds and,
-// for each request, the microseconds since the one before and 2 × id + 1 for a write.
+// Trace is recorded traffic: when each request came, for which ids, and whether it wrote.
 type Trace struct {
 	Period        time.Duration // after which it starts again
-	Reads, Writes int64
-	Keys          int64 // the highest id
+	Reads, Writes int64         // requests
+	Keys          int64         // the highest row of any keyspace
 
 	file, requests []byte
+	paged          bool
+	keyspaces      []string
+	uses           [][ways]Recorded // for each keyspace
 	peak           float64
-}
-
-const traceMagic = "cachelab trace 1\n"
-
-// AppendTraceHeader begins the file of a trace.
-func AppendTraceHeader(file []byte, period time.Duration) []byte {
-	return binary.AppendUvarint(append(file, traceMagic...), uint64(period.Microseconds()))
-}
-
-// AppendTraceRequest adds a request to it. The gap is whole microseconds.
-func AppendTraceRequest(file []byte, gap time.Duration, id int64, op Op) []byte {
-	packed := 2 * uint64(id)
-	if op != Read {
-		packed++
-	}
-	return binary.AppendUvarint(binary.AppendUvarint(file, uint64(gap.Microseconds())), packed)
+	rowsCounted    *sync.Once
 }
 
 // ParseTrace checks the whole file, and keeps it.
 func ParseTrace(file []byte) (*Trace, error) {
-	body, ok := bytes.CutPrefix(file, []byte(traceMagic))
-	if !ok {
-		return nil, errors.New("is not a trace that this release's cachelab import wrote")
+	t, err := openTrace(file)
+	if err != nil {
+		return nil, err
 	}
-	damaged := errors.New("is damaged; import the capture again")
-	period, size := binary.Uvarint(body)
-	if size <= 0 || period == 0 || period > maxMicroseconds {
-		return nil, damaged
-	}
-	t := &Trace{Period: time.Duration(period) * time.Microsecond, file: file, requests: body[size:]}
-	for c := (cursor{rest: t.requests}); len(c.rest) > 0; {
-		if !c.next() || c.id < 1 || c.at >= t.Period {
-			return nil, damaged
+	t.uses, t.rowsCounted = make([][ways]Recorded, len(t.keyspaces)), new(sync.Once)
+	rows := make([]int64, len(t.keyspaces))
+	c := t.start()
+	for c.next() {
+		if !c.sound() {
+			return nil, errDamaged
 		}
-		if t.Keys = max(t.Keys, c.id); c.op == Read {
-			t.Reads++
-		} else {
-			t.Writes++
+		t.count(&c)
+		for _, key := range c.keys {
+			rows[key.Keyspace] = max(rows[key.Keyspace], key.Row)
 		}
 	}
-	if t.Keys == 0 {
-		return nil, damaged
+	if c.damaged || len(rows) == 0 || slices.Contains(rows, 0) {
+		return nil, errDamaged
 	}
-	t.peak = t.peakRate()
+	for keyspace := range t.uses {
+		for way := range ways {
+			t.uses[keyspace][way].trace, t.uses[keyspace][way].rows = t, rows[keyspace]
+		}
+	}
+	t.Keys, t.peak = slices.Max(rows), t.peakRate()
 	return t, nil
 }
 
-// maxMicroseconds is 35 years, so that no sum of times overflows.
-const maxMicroseconds = 1 << 50
+func (t *Trace) count(request *cursor) {
+	if request.op == Read {
+		t.Reads++
+	} else {
+		t.Writes++
+	}
+	size := 0
+	for i, key := range request.keys {
+		size++
+		if i+1 == len(request.keys) || request.keys[i+1].Keyspace != key.Keyspace {
+			t.uses[key.Keyspace][request.way()].add(size)
+			size = 0
+		}
+	}
+}
 
 // Bytes is the file.
 func (t *Trace) Bytes() []byte { return t.file }
+
+// Keyspaces names those that it reads or writes. It is empty if the stream that plays it chooses one.
+func (t *Trace) Keyspaces() []string {
+	return slices.DeleteFunc(slices.Clone(t.keyspaces), func(name string) bool { return name == "" })
+}
 
 // peakRate is that of the busiest second, or of the whole if that is higher.
 func (t *Trace) peakRate() float64 {
 	var second time.Duration
 	var count, most float64
-	for c := (cursor{rest: t.requests}); c.next(); most = max(most, count) {
+	for c := t.start(); c.next(); most = max(most, count) {
 		if c.at/time.Second != second {
 			second, count = c.at/time.Second, 0
 		}
@@ -84,51 +87,13 @@ func (t *Trace) peakRate() float64 {
 	return max(most, float64(t.Reads+t.Writes)/t.Period.Seconds())
 }
 
-// ReadsByID counts the reads of each id in one lap, and is indexed by id.
+// ReadsByID counts the reads of each id of its first keyspace in one lap, and is indexed by id.
 func (t *Trace) ReadsByID() []uint32 {
 	reads := make([]uint32, t.Keys+1)
-	for c := (cursor{rest: t.requests}); c.next(); {
-		if c.op == Read {
-			reads[c.id]++
+	for _, way := range []way{alone, batched} {
+		for row, count := range t.uses[0][way].ByRow() {
+			reads[row] += count
 		}
 	}
 	return reads
-}
-
-// cursor stands on one request of a trace.
-type cursor struct {
-	rest []byte
-	at   time.Duration
-	id   int64
-	op   Op
-}
-
-// next is false at the end, and at damage.
-func (c *cursor) next() bool {
-	gap, gapSize := binary.Uvarint(c.rest)
-	if gapSize <= 0 || gap > maxMicroseconds {
-		return false
-	}
-	packed, size := binary.Uvarint(c.rest[gapSize:])
-	if size <= 0 {
-		return false
-	}
-	*c = cursor{c.rest[gapSize+size:], c.at + time.Duration(gap)*time.Microsecond, int64(packed / 2), Op(packed % 2)}
-	return true
-}
-
-// replay goes round a trace for ever.
-type replay struct {
-	cursor
-	trace *Trace
-	laps  float64
-}
-
-// advance returns the second of the next request, at the trace's own speed.
-func (r *replay) advance() float64 {
-	if !r.next() {
-		r.cursor, r.laps = cursor{rest: r.trace.requests}, r.laps+1
-		r.next()
-	}
-	return r.laps*r.trace.Period.Seconds() + r.at.Seconds()
 }

@@ -50,6 +50,7 @@ func importCommand() *cobra.Command {
 	flags.StringVar(&options.KeyColumn, "key-column", "", "the `NAME` of a CSV file's column of keys (default: key)")
 	flags.Float64Var(&options.Rate, "rate", 0, "requests a second, for a capture with no times (default 1000)")
 	flags.BoolVar(&options.SkipFills, "skip-fills", false, "leave out a store that comes within a second of a read of its key")
+	flags.BoolVar(&options.PrefixNames, "prefix-names", false, "name the keyspaces after their keys' prefixes, which puts that text in the files")
 	flags.BoolVar(&out.json, "json", false, "print the findings as JSON, and nothing else, on standard output")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(capture.Formats(), cobra.ShellCompDirectiveNoFileComp)))
 	return cmd

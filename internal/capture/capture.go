@@ -1,5 +1,5 @@
 // Package capture turns recorded cache traffic into a scenario and a trace. It
-// streams, and of a key it keeps only a hash, in memory, until the import ends.
+// streams, and of a key it keeps only a hash and the prefix, in memory, until the import ends.
 package capture
 
 import (
@@ -28,11 +28,13 @@ type Options struct {
 	KeyColumn string  // of a CSV file; empty: by the usual names
 	Rate      float64 // for a capture with no times; zero: assumedRate
 	SkipFills bool
+	// PrefixNames lets the files name keyspaces after the prefixes of their keys.
+	PrefixNames bool
 }
 
 const assumedRate = 1000
 
-// Findings is what an import measured.
+// Findings is what an import measured. Reads, Writes and Rate count keys, so a batch counts for each of its own.
 type Findings struct {
 	Format string `json:"format"`
 	Reads  int64  `json:"reads"`
@@ -55,8 +57,20 @@ type Findings struct {
 	ValueSize  int64   `json:"value_size"` // the mean; zero if it shows none
 	TTLSeconds int64   `json:"ttl_s"`      // the commonest; zero if it shows none
 
+	// Batches counts the MGETs of several keys, and BatchedReads those keys.
+	Batches      int64      `json:"batches"`
+	BatchedReads int64      `json:"batched_reads"`
+	Keyspaces    []Keyspace `json:"keyspaces"`
+
 	period time.Duration
+	pages  map[pageShape]page
 }
+
+// Requests counts a batch once.
+func (f *Findings) Requests() int64 { return f.Reads + f.Writes - f.BatchedReads + f.Batches }
+
+// paged says whether it has more than single keys of one kind.
+func (f *Findings) paged() bool { return f.Batches > 0 || len(f.Keyspaces) > 1 }
 
 // Skip is one reason for leaving lines out.
 type Skip struct {
@@ -95,13 +109,16 @@ func Import(ctx context.Context, input io.Reader, dir string, options Options) (
 	if err := cmp.Or(os.Remove(spool.Name()), t.readAll(ctx, input)); err != nil {
 		return nil, err
 	}
-	found, ids, err := t.conclude()
-	if err != nil {
+	if err := t.conclude(); err != nil {
 		return nil, err
 	}
+	keyOf := t.rank(t.chooseKeyspaces())
 	trace, err := os.Create(filepath.Join(dir, traceFile))
 	if err != nil {
 		return nil, err
 	}
-	return found, errors.Join(t.writeTrace(trace, found.period, ids), trace.Close(), found.writeScenarios(dir), ctx.Err())
+	if err := errors.Join(t.writeTrace(trace, keyOf), trace.Close()); err != nil {
+		return nil, err
+	}
+	return &t.Findings, errors.Join(t.writeScenarios(dir), ctx.Err())
 }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/workloads"
 )
@@ -45,8 +46,19 @@ func replayed(t *testing.T, dir string, sets ...scenarios.Override) (requests []
 		if a.At >= s.Duration {
 			return requests
 		}
-		requests = append(requests, fmt.Sprintf("%v %c%d", a.At.Round(time.Millisecond), "rw"[a.Op], a.ID))
+		request := fmt.Sprintf("%v %c%s", a.At.Round(time.Millisecond), "rw"[a.Op], rowOf(s, a.ID))
+		for _, id := range a.More {
+			request += "+" + rowOf(s, id)
+		}
+		requests = append(requests, request)
 	}
+}
+
+func rowOf(s *scenarios.Scenario, id int64) string {
+	if len(s.Keyspaces) == 0 {
+		return fmt.Sprint(id)
+	}
+	return fmt.Sprint(":", s.Keyspaces[rowid.Keyspace(id)].Name, ":", rowid.Row(id))
 }
 
 const monitor = `OK
@@ -65,11 +77,11 @@ func TestMonitorIsReplayedExactly(t *testing.T) {
 	if diff := cmp.Diff([]int64{4, 2, 4, 3, 1, 9, 90}, got); diff != "" {
 		t.Error(diff)
 	}
-	if diff := cmp.Diff([]string{"0s r2", "100ms r1", "100ms r3", "200ms w1", "300ms w1", "350ms r4"}, replayed(t, dir)); diff != "" {
+	if diff := cmp.Diff([]string{"0s r2", "100ms r1+3", "200ms w1", "300ms w1", "350ms r4"}, replayed(t, dir)); diff != "" {
 		t.Error(diff)
 	}
 	twice := replayed(t, dir, scenarios.Override{Path: "traffic.users.keys.speed", Value: "2"})
-	if len(twice) != 12 || twice[5] != "175ms r4" || twice[6] != "200ms r2" {
+	if len(twice) != 10 || twice[4] != "175ms r4" || twice[5] != "200ms r2" {
 		t.Errorf("at twice the speed: %v", twice)
 	}
 	files, _ := filepath.Glob(filepath.Join(dir, "*"))
@@ -163,11 +175,11 @@ func TestWhateverIsImportedCanBeRun(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		text := rapid.SampledFrom([]string{"", "key\n", "time,key,op,op_count,size,ttl\n"}).Draw(r, "header") + strings.Join(rapid.SliceOfN(rapid.OneOf(
 			rapid.StringMatching(`\d{1,2}(\.\d{1,7})?,[a-c"],(get|set|x),\d,\d{1,12},\d{1,12}`),
-			rapid.StringMatching(`\d\.\d{1,6} \[0 lua\]( "(get|set|mset|ex|\\x|\\|a)"){0,5}`),
+			rapid.StringMatching(`\d\.\d{1,6} \[0 lua\]( "(get|set|mset|mget|ex|a:1|b:1|a:2:c|null:1|:|\\x|\\|a)"){0,5}`),
 		), 0, 6).Draw(r, "lines"), "\n")
 		dir := filepath.Join(root, "out")
 		defer os.RemoveAll(dir) //nolint:errcheck // the next import would fail
-		if _, err := Import(t.Context(), strings.NewReader(text), dir, Options{}); err != nil {
+		if _, err := Import(t.Context(), strings.NewReader(text), dir, Options{PrefixNames: true}); err != nil {
 			return
 		}
 		for _, name := range []string{ScenarioFile, ReplayFile} {

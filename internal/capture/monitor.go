@@ -3,6 +3,8 @@ package capture
 import (
 	"bytes"
 	"strconv"
+
+	"github.com/cachelab/cachelab/workloads"
 )
 
 // readMonitor reads `seconds.micros [db client] "command" "argument" ...`.
@@ -30,11 +32,11 @@ func (t *tally) readMonitor(number int64, line []byte) error {
 	if op.keyStep == 0 {
 		keys = args[:1]
 	}
+	database := rest[:max(0, bytes.IndexAny(rest, " \t"))]
 	for i := 0; i < len(keys); i += max(1, op.keyStep) {
-		// The same name in another database is another key.
-		t.key = append(append(t.key[:0], rest[:max(0, bytes.IndexAny(rest, " \t"))]...), ' ')
-		t.key = append(t.key, keys[i]...)
-		if err := t.add(request{line: number, at: at, key: t.key, effect: op.effect}); err != nil {
+		// A batch that is longer than a request may be is cut into several.
+		more := op.batch && i+1 < len(keys) && (i+1)%workloads.MaxPageKeys != 0
+		if err := t.add(request{line: number, at: at, key: keys[i], effect: op.effect, database: database, more: more}); err != nil {
 			return err
 		}
 	}
@@ -66,14 +68,14 @@ func (t *tally) noteStore(command []byte, args [][]byte) {
 		if !inSeconds {
 			n = (n + 999) / 1000
 		}
-		t.noteTTL(n)
+		t.noteValue(args[0], 0, n)
 	}
 	switch {
 	case len(args) == 3 && (is(command, "setex") || is(command, "psetex")):
 		ttl(args[1], is(command, "setex"))
-		t.noteSize(unescapedSize(args[2]))
+		t.noteValue(args[0], unescapedSize(args[2]), 0)
 	case len(args) >= 2 && is(command, "set"):
-		t.noteSize(unescapedSize(args[1]))
+		t.noteValue(args[0], unescapedSize(args[1]), 0)
 		for i := 2; i+1 < len(args); i++ {
 			if is(args[i], "ex") || is(args[i], "px") {
 				ttl(args[i+1], is(args[i], "ex"))

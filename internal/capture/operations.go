@@ -19,21 +19,23 @@ type operation struct {
 	effect effect
 	// keyStep is the distance between the keys among its arguments, or zero if only the first is one.
 	keyStep int
+	batch   bool // its keys are one request
 }
 
 var operations = func() map[string]operation {
 	all := map[string]operation{}
 	for op, names := range map[operation]string{
-		{reads, 0}: "get gets gat gats get_lease getex getrange getbit strlen hget hmget hgetall hexists hkeys hvals hlen lrange lindex llen " +
+		{effect: reads}: "get gets gat gats get_lease getex getrange getbit strlen hget hmget hgetall hexists hkeys hvals hlen lrange lindex llen " +
 			"smembers sismember smismember scard srandmember zrange zrevrange zrangebyscore zrevrangebyscore zscore zmscore zrank zrevrank zcard zcount " +
 			"json.get read r hit miss lookup head",
-		{reads, 1}:  "mget exists",
-		{stores, 0}: "set setex psetex setnx set_lease add hset hmset json.set",
-		{stores, 2}: "mset msetnx",
-		{changes, 0}: "delete replace cas append prepend incr decr incrby decrby incrbyfloat getset getdel setrange setbit hsetnx hdel hincrby hincrbyfloat " +
+		{effect: reads, keyStep: 1}:              "exists",
+		{effect: reads, keyStep: 1, batch: true}: "mget",
+		{effect: stores}:                         "set setex psetex setnx set_lease add hset hmset json.set",
+		{effect: stores, keyStep: 2}:             "mset msetnx",
+		{effect: changes}: "delete replace cas append prepend incr decr incrby decrby incrbyfloat getset getdel setrange setbit hsetnx hdel hincrby hincrbyfloat " +
 			"lpush rpush lpop rpop lset lrem ltrim sadd srem spop zadd zrem zincrby zremrangebyscore zremrangebyrank json.del " +
 			"write w put post patch update insert remove invalidate",
-		{changes, 1}: "del unlink",
+		{effect: changes, keyStep: 1}: "del unlink",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			all[name] = op

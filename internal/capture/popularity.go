@@ -4,28 +4,58 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/cachelab/cachelab/workloads"
 )
 
-// rank numbers the keys from 1, the most requested first and the earliest of equals, and fits their skew.
-func (t *tally) rank() (ids []uint32, skew float64) {
-	having := map[uint32]uint32{} // keys, by their requests
+// histogram counts keys by their requests.
+type histogram map[uint32]uint32
+
+// rank numbers the keys of each keyspace from 1, the most requested first and the earliest of equals,
+// and fits their skew. It returns a function that gives the keyspace and the row of a slot.
+func (t *tally) rank(positions []int) func(slot uint32) workloads.TraceKey {
+	all, each := histogram{}, make([]histogram, len(t.Keyspaces))
+	for i := range each {
+		each[i] = histogram{}
+	}
 	for slot := range uint32(t.Keys) {
-		having[t.keys.of(slot).requests]++
+		requests := t.keys.of(slot).requests
+		all[requests]++
+		each[positions[*t.keys.prefixOf(slot)]][requests]++
 	}
-	nextID, ranked := map[uint32]uint32{}, uint32(0)
-	var pairs float64
-	for _, requests := range slices.Backward(slices.Sorted(maps.Keys(having))) {
-		nextID[requests], ranked = ranked+1, ranked+having[requests]
-		pairs += float64(having[requests]) * float64(requests) * float64(requests-1)
+	t.Skew = all.skew()
+	nextRows := make([]map[uint32]uint32, len(each))
+	for i, keys := range each {
+		t.Keyspaces[i].Skew, nextRows[i] = keys.skew(), keys.firstRows()
 	}
-	ids = make([]uint32, t.Keys)
-	for slot := range ids {
-		requests := t.keys.of(uint32(slot)).requests
-		ids[slot] = nextID[requests]
-		nextID[requests]++
+	rows := make([]uint32, t.Keys)
+	for slot := range uint32(t.Keys) {
+		next, requests := nextRows[positions[*t.keys.prefixOf(slot)]], t.keys.of(slot).requests
+		rows[slot] = next[requests]
+		next[requests]++
 	}
-	all := float64(t.Reads + t.Writes)
-	return ids, fitSkew(t.Keys, pairs/max(1, all*(all-1)))
+	return func(slot uint32) workloads.TraceKey {
+		return workloads.TraceKey{Keyspace: positions[*t.keys.prefixOf(slot)], Row: int64(rows[slot])}
+	}
+}
+
+// firstRows gives the row of the first key with each number of requests.
+func (h histogram) firstRows() map[uint32]uint32 {
+	first, ranked := map[uint32]uint32{}, uint32(0)
+	for _, requests := range slices.Backward(slices.Sorted(maps.Keys(h))) {
+		first[requests], ranked = ranked+1, ranked+h[requests]
+	}
+	return first
+}
+
+func (h histogram) skew() float64 {
+	var keys, all, pairs int64
+	for requests, having := range h {
+		keys += int64(having)
+		all += int64(having) * int64(requests)
+		pairs += int64(having) * int64(requests) * int64(requests-1)
+	}
+	return fitSkew(keys, float64(pairs)/float64(max(1, all*(all-1))))
 }
 
 const maxSkew = 5

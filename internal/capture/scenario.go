@@ -23,17 +23,24 @@ const (
 	tableBytes = 1 << 30
 )
 
-// blanks fill the template. They are all numbers, so no text of a capture can reach a scenario.
+// blanks fill the template. They are numbers and the keyspaces' names, so no other text of a capture can reach a scenario.
 type blanks struct {
 	*Findings
-	Replay                 bool
-	File                   string
-	Duration, Flush, TTL   time.Duration
-	Shrink                 int64 // the scale is 1 over this, and so is the speed of a replay
-	Size, Connections      int64
-	RateText, WritePercent string
-	Speed                  string
-	Sparse                 bool // chance could leave a run with no request
+	Replay          bool
+	File            string
+	Duration, Flush time.Duration
+	Scale, Speed    string
+	Connections     int64
+	Sparse          bool // chance could leave a run with no request
+	Tables          []table
+	Streams         []stream
+}
+
+// table is a keyspace, within what a run can hold.
+type table struct {
+	Keyspace
+	Size int64
+	TTL  time.Duration
 }
 
 func rounded(n float64) string {
@@ -42,21 +49,51 @@ func rounded(n float64) string {
 }
 
 func (f *Findings) writeScenarios(dir string) error {
-	rate := min(f.Rate, maxRate)
-	fitted := blanks{
-		Findings: f, File: traceFile, Shrink: int64(math.Ceil(rate / laptopRate)), Sparse: rate < 5,
-		Duration: time.Duration(min(max(10, math.Ceil(3/rate)), 3600)) * time.Second,
-		TTL:      time.Duration(min(cmp.Or(f.TTLSeconds, 3600), 365*24*3600)) * time.Second,
-		Size:     min(cmp.Or(f.ValueSize, 200), 1<<20, tableBytes/f.Keys),
-		RateText: rounded(rate), WritePercent: rounded(100 * f.WriteShare),
+	streams, shrink := f.streams(), f.shrink()
+	var busiest float64
+	for _, s := range streams {
+		busiest = max(busiest, s.rate)
 	}
-	fitted.Connections, fitted.Flush = 20*fitted.Shrink, 2*time.Second
+	fitted := blanks{
+		Findings: f, File: traceFile, Tables: f.tables(), Streams: streams, Sparse: busiest < 5,
+		Duration: time.Duration(min(max(10, math.Ceil(3/busiest)), 3600)) * time.Second,
+		Flush:    2 * time.Second, Connections: 20 * shrink,
+	}
+	switch {
+	case shrink > 1 && f.paged():
+		fitted.Scale = "auto"
+	case shrink > 1:
+		fitted.Scale = "1/" + strconv.FormatInt(shrink, 10)
+	}
 
 	replay := fitted
-	replay.Replay, replay.Connections, replay.Speed = true, 20, rounded(max(1/float64(fitted.Shrink), 0.0001))
-	replay.Duration = min(min(f.period, time.Hour)*time.Duration(fitted.Shrink), time.Minute)
+	replay.Replay, replay.Scale, replay.Connections = true, "", 20
+	replay.Speed = rounded(max(1/float64(shrink), 0.0001))
+	replay.Duration = min(min(f.period, time.Hour)*time.Duration(shrink), time.Minute)
 	replay.Flush = min(fitted.Flush, replay.Duration/4)
 	return errors.Join(fitted.write(filepath.Join(dir, ScenarioFile)), replay.write(filepath.Join(dir, ReplayFile)))
+}
+
+// shrink is how many times too much the traffic is for a laptop.
+func (f *Findings) shrink() int64 {
+	const keysPerRequest = 8 // so many further keys of a batch cost about as much as one request
+	work := float64(f.Requests()) + float64(f.BatchedReads-f.Batches)/keysPerRequest
+	return int64(math.Ceil(min(work/f.Seconds, maxRate) / laptopRate))
+}
+
+func (f *Findings) tables() (tables []table) {
+	var total int64
+	for _, k := range f.Keyspaces {
+		ttl := time.Duration(min(cmp.Or(k.TTLSeconds, 3600), 365*24*3600)) * time.Second
+		size := min(cmp.Or(k.ValueSize, 200), 1<<20)
+		tables, total = append(tables, table{Keyspace: k, Size: size, TTL: ttl}), total+size*k.Keys
+	}
+	if total > tableBytes {
+		for i := range tables {
+			tables[i].Size = max(1, tables[i].Size*tableBytes/total)
+		}
+	}
+	return tables
 }
 
 func (b blanks) write(path string) error {

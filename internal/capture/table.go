@@ -166,8 +166,7 @@ func (t *tally) readRow(c columns, line int64, row []string) error {
 	}
 	size, _ := parseNumber(cell(c.size))
 	ttl, _ := parseNumber(cell(c.ttl))
-	t.noteSize(int64(size))
-	t.noteTTL(int64(ttl))
+	t.noteValue(r.key, int64(size), int64(ttl))
 	for range int(repeats) {
 		if err := t.add(r); err != nil {
 			return err

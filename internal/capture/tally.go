@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
-	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -32,6 +31,9 @@ type request struct {
 	at     int64 // microseconds
 	key    []byte
 	effect effect
+	// database is that of MONITOR. The same name in another is another key.
+	database []byte
+	more     bool // the next key is of the same batch
 }
 
 // tally counts a capture's requests as they stream by, and spools them.
@@ -49,20 +51,22 @@ type tally struct {
 	first, last int64 // times
 	tick        int64 // the coarsest step, up to a second, on which all the times fall
 
-	sizes, sized int64
-	ttls         map[int64]int64
-	skips        map[string]*Skip
-	broken       int64 // lines
-	firstBroken  error
+	prefixes    prefixes
+	inBatch     bool
+	ttls        map[lifetime]int64
+	skips       map[string]*Skip
+	broken      int64 // lines
+	firstBroken error
 
-	key    []byte // these two are scratch space
-	fields [][]byte
+	key, name []byte // these three are scratch space
+	fields    [][]byte
 }
 
 func newTally(spool *os.File, options Options) *tally {
 	return &tally{
-		Findings: Findings{Timed: true}, options: options, file: spool, spool: bufio.NewWriterSize(spool, 1<<16),
-		seed: maphash.MakeSeed(), slots: map[[2]uint32]uint32{}, tick: 1e6, ttls: map[int64]int64{}, skips: map[string]*Skip{},
+		Findings: Findings{Timed: true, pages: map[pageShape]page{}}, options: options, file: spool, spool: bufio.NewWriterSize(spool, 1<<16),
+		seed: maphash.MakeSeed(), slots: map[[2]uint32]uint32{}, tick: 1e6, skips: map[string]*Skip{},
+		prefixes: prefixes{{}}, ttls: map[lifetime]int64{},
 	}
 }
 
@@ -72,14 +76,23 @@ type keyState struct {
 }
 
 // keyStates grows in blocks, since doubling one slice would need its memory twice.
-type keyStates []*[1 << 16]keyState
+type keyStates []*keyBlock
 
-func (k *keyStates) of(slot uint32) *keyState {
-	if int(slot>>16) == len(*k) {
-		*k = append(*k, new([1 << 16]keyState))
-	}
-	return &(*k)[slot>>16][uint16(slot)]
+type keyBlock struct {
+	states   [1 << 16]keyState
+	prefixes [1 << 16]uint16 // apart, since a keyState would be padded
 }
+
+func (k *keyStates) block(slot uint32) *keyBlock {
+	if int(slot>>16) == len(*k) {
+		*k = append(*k, new(keyBlock))
+	}
+	return (*k)[slot>>16]
+}
+
+func (k *keyStates) of(slot uint32) *keyState { return &k.block(slot).states[uint16(slot)] }
+
+func (k *keyStates) prefixOf(slot uint32) *uint16 { return &k.block(slot).prefixes[uint16(slot)] }
 
 func (t *tally) add(r request) error {
 	if !t.Timed {
@@ -88,7 +101,8 @@ func (t *tally) add(r request) error {
 	if t.Reads+t.Writes == 0 {
 		t.first, t.last = r.at, r.at
 	}
-	hash := maphash.Bytes(t.seed, r.key)
+	t.name = append(append(append(t.name[:0], r.database...), ' '), r.key...)
+	hash := maphash.Bytes(t.seed, t.name)
 	halves := [2]uint32{uint32(hash), uint32(hash >> 32)}
 	slot, seen := t.slots[halves]
 	switch {
@@ -101,6 +115,9 @@ func (t *tally) add(r request) error {
 	case !seen:
 		slot = uint32(len(t.slots))
 		t.slots[halves] = slot
+		node := t.prefixes.of(r.key)
+		*t.keys.prefixOf(slot) = node
+		t.prefixes[node].keys++
 	}
 	if r.at < t.last {
 		r.at, t.Reordered = t.last, t.Reordered+1
@@ -119,24 +136,24 @@ func (t *tally) add(r request) error {
 	} else {
 		t.Writes++
 	}
+	t.prefixes[*t.keys.prefixOf(slot)].requests++
+	t.noteBatch(r.more)
 	for r.at%t.tick != 0 {
 		t.tick /= 10
 	}
 	gap := r.at - t.last
 	t.last = r.at
-	return t.spoolRequest(gap, slot, r.effect != reads)
+	return t.spoolRequest(gap, slot, r)
 }
 
-func (t *tally) noteSize(bytes int64) {
-	if bytes > 0 && bytes < 1<<32 { // zero is a miss
-		t.sizes, t.sized = t.sizes+bytes, t.sized+1
+func (t *tally) noteBatch(more bool) {
+	if more && !t.inBatch {
+		t.Batches++
 	}
-}
-
-func (t *tally) noteTTL(seconds int64) {
-	if seconds > 0 && (len(t.ttls) < 10_000 || t.ttls[seconds] > 0) {
-		t.ttls[seconds]++
+	if more || t.inBatch {
+		t.BatchedReads++
 	}
+	t.inBatch = more
 }
 
 func (t *tally) skip(line int64, reason string) {
@@ -173,8 +190,8 @@ func (t *tally) unreadable(line int64, reason string) error {
 // tooBroken allows a few lines for a capture's ends, and a tenth of the rest.
 func (t *tally) tooBroken() bool { return t.broken > 3+(t.Reads+t.Writes+t.Skipped)/10 }
 
-// conclude also gives each slot its id.
-func (t *tally) conclude() (_ *Findings, ids []uint32, err error) {
+// conclude works out the figures of the whole capture.
+func (t *tally) conclude() error {
 	t.Skips = []Skip{}
 	for _, skip := range t.skips {
 		t.Skips = append(t.Skips, *skip)
@@ -185,13 +202,13 @@ func (t *tally) conclude() (_ *Findings, ids []uint32, err error) {
 	requests := t.Reads + t.Writes
 	switch {
 	case t.tooBroken(), requests == 0 && t.broken > 0:
-		return nil, nil, t.firstBroken
+		return t.firstBroken
 	case requests == 0 && t.Skipped > 0:
-		return nil, nil, fmt.Errorf("it has no read or write. Line %d was skipped since %s", t.Skips[0].FirstLine, t.Skips[0].Reason)
+		return fmt.Errorf("it has no read or write. Line %d was skipped since %s", t.Skips[0].FirstLine, t.Skips[0].Reason)
 	case requests == 0:
-		return nil, nil, errors.New("it has no read or write")
+		return errors.New("it has no read or write")
 	case t.Timed && t.options.Rate > 0:
-		return nil, nil, errors.New("it has times of its own, so it takes no --rate; keys.speed replays it faster or slower")
+		return errors.New("it has times of its own, so it takes no --rate; keys.speed replays it faster or slower")
 	}
 
 	span := time.Duration(t.last-t.first+t.tick) * time.Microsecond
@@ -201,13 +218,7 @@ func (t *tally) conclude() (_ *Findings, ids []uint32, err error) {
 	t.period = (span + record.BucketWidth - 1).Truncate(record.BucketWidth)
 	t.Keys, t.slots = int64(len(t.slots)), nil
 	t.Seconds, t.Rate, t.WriteShare = span.Seconds(), float64(requests)/span.Seconds(), float64(t.Writes)/float64(requests)
-	t.ValueSize = (t.sizes + t.sized/2) / max(1, t.sized)
-	for _, ttl := range slices.Sorted(maps.Keys(t.ttls)) {
-		if t.ttls[ttl] > t.ttls[t.TTLSeconds] {
-			t.TTLSeconds = ttl
-		}
-	}
+	t.ValueSize, t.TTLSeconds = t.meanSize(), t.commonestTTL(func(uint16) bool { return true })
 	t.FillsKept = t.LikelyFills > 0 && !t.options.SkipFills
-	ids, t.Skew = t.rank()
-	return &t.Findings, ids, nil
+	return nil
 }

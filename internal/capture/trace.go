@@ -2,61 +2,121 @@ package capture
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/cachelab/cachelab/workloads"
 )
 
-// spoolRequest writes two varints: the microseconds since the last, and 2 × slot + 1 for a write.
-func (t *tally) spoolRequest(gap int64, slot uint32, write bool) error {
-	packed := 2 * uint64(slot)
-	if write {
-		packed++
+// The low bits of a spooled key. Its slot is above them.
+const (
+	spooledWrite = 1 << iota
+	spooledMore
+	spooledSlot
+)
+
+// spoolRequest writes two varints: the microseconds since the last, and the key.
+func (t *tally) spoolRequest(gap int64, slot uint32, r request) error {
+	packed := spooledSlot * uint64(slot)
+	if r.effect != reads {
+		packed |= spooledWrite
+	}
+	if r.more {
+		packed |= spooledMore
 	}
 	_, err := t.spool.Write(binary.AppendUvarint(binary.AppendUvarint(t.spool.AvailableBuffer(), uint64(gap)), packed))
 	return err
 }
 
-// writeTrace spreads the requests that share a time over its tick. With whole
-// seconds, they would otherwise arrive in bursts that the cache never saw.
-func (t *tally) writeTrace(file io.Writer, period time.Duration, ids []uint32) error {
+// spoolReader stands on one request, which may be a whole batch.
+type spoolReader struct {
+	from  *bufio.Reader
+	gap   int64
+	slots []uint32
+	op    workloads.Op
+	err   error
+}
+
+func (t *tally) readSpool() *spoolReader {
+	return &spoolReader{from: bufio.NewReaderSize(io.NewSectionReader(t.file, 0, 1<<62), 1<<16)}
+}
+
+func (s *spoolReader) next() {
+	s.gap, s.slots = 0, s.slots[:0]
+	for more := true; more; {
+		gap, gapErr := binary.ReadUvarint(s.from)
+		packed, err := binary.ReadUvarint(s.from)
+		s.err = cmp.Or(s.err, gapErr, err)
+		s.gap += int64(gap)
+		s.slots = append(s.slots, uint32(packed/spooledSlot))
+		s.op, more = workloads.Op(packed&spooledWrite), packed&spooledMore != 0
+	}
+}
+
+// sharing counts the requests, of so many that are left, which have the time of the one on which it stands. It goes past them.
+func (s *spoolReader) sharing(left int64) int64 {
+	count := int64(1)
+	for ; count < left; count++ {
+		s.next()
+		if s.gap > 0 {
+			break
+		}
+	}
+	return count
+}
+
+// writeTrace spreads the requests that share a time over its tick. With whole seconds, they would otherwise arrive
+// in bursts that the cache never saw. It also counts each keyspace's requests, since only now are those known.
+func (t *tally) writeTrace(file io.Writer, keyOf func(slot uint32) workloads.TraceKey) error {
 	if err := t.spool.Flush(); err != nil {
 		return err
 	}
-	// One reader runs ahead of the other, to count those that share a time.
-	reader := func() *bufio.Reader { return bufio.NewReaderSize(io.NewSectionReader(t.file, 0, 1<<62), 1<<16) }
-	scout, spooled, out := reader(), reader(), bufio.NewWriterSize(file, 1<<16)
-	var failure error
-	read := func(from *bufio.Reader) (gap int64, packed uint64) {
-		micros, gapErr := binary.ReadUvarint(from)
-		packed, err := binary.ReadUvarint(from)
-		if gapErr != nil || err != nil {
-			failure = errors.Join(gapErr, err)
-		}
-		return int64(micros), packed
-	}
+	scout, spooled, out := t.readSpool(), t.readSpool(), bufio.NewWriterSize(file, 1<<16)
+	_, _ = out.Write(t.traceHeader()) // Flush has any error
 
-	_, _ = out.Write(workloads.AppendTraceHeader(nil, period)) // Flush has any error
 	var stamp, written int64
-	read(scout)
-	for left := t.Reads + t.Writes; left > 0 && failure == nil; {
-		sharing := int64(1)
-		for ; sharing < left; sharing++ {
-			if gap, _ := read(scout); gap > 0 {
-				break
-			}
-		}
+	var keys []workloads.TraceKey
+	scout.next()
+	for left := t.Requests(); left > 0 && scout.err == nil; {
+		sharing := scout.sharing(left)
 		for i := range sharing {
-			gap, packed := read(spooled)
-			stamp += gap
+			spooled.next()
+			keys = keys[:0]
+			for _, slot := range spooled.slots {
+				keys = append(keys, keyOf(slot))
+			}
+			slices.SortStableFunc(keys, func(a, b workloads.TraceKey) int { return a.Keyspace - b.Keyspace })
+			t.countRequest(keys, spooled.op)
+
+			stamp += spooled.gap
 			at := stamp + i*t.tick/sharing
-			_, _ = out.Write(workloads.AppendTraceRequest(out.AvailableBuffer(), time.Duration(at-written)*time.Microsecond, int64(ids[packed/2]), workloads.Op(packed%2)))
+			_, _ = out.Write(t.appendRequest(out.AvailableBuffer(), time.Duration(at-written)*time.Microsecond, keys, spooled.op))
 			written = at
 		}
 		left -= sharing
 	}
-	return errors.Join(failure, out.Flush())
+	return errors.Join(scout.err, spooled.err, out.Flush())
+}
+
+// traceHeader chooses the plain format where that will do, since earlier releases read it too.
+func (f *Findings) traceHeader() []byte {
+	if !f.paged() {
+		return workloads.AppendTraceHeader(nil, f.period)
+	}
+	var names []string
+	for _, k := range f.Keyspaces {
+		names = append(names, k.Name)
+	}
+	return workloads.AppendPagedHeader(nil, f.period, names)
+}
+
+func (f *Findings) appendRequest(file []byte, gap time.Duration, keys []workloads.TraceKey, op workloads.Op) []byte {
+	if !f.paged() {
+		return workloads.AppendTraceRequest(file, gap, keys[0].Row, op)
+	}
+	return workloads.AppendPagedRequest(file, gap, keys, op)
 }

@@ -24,7 +24,6 @@ func (t *tally) readTwitter(number int64, line []byte) error {
 	if !known {
 		return nil
 	}
-	t.noteSize(size)
-	t.noteTTL(ttl)
+	t.noteValue(key, size, ttl)
 	return t.add(request{line: number, at: at, key: key, effect: op.effect})
 }

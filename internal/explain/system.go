@@ -73,7 +73,9 @@ func (s system) figures() Figures {
 		f.ClusterDown = new(s.without(1))
 	}
 	for _, page := range s.pages() {
-		f.Streams = append(f.Streams, s.sharesOf(page))
+		if page[0].Part.Recorded == nil { // the requests of a trace have no one shape
+			f.Streams = append(f.Streams, s.sharesOf(page))
+		}
 	}
 	return f
 }
@@ -100,10 +102,10 @@ func (s system) requests() (all float64) {
 	return all
 }
 
-// pages groups the flows by stream, each in the order in which it is read.
+// pages groups the flows by stream, each in the order in which it is read. Those of a trace are requests apart.
 func (s system) pages() (pages [][]steady.Flow) {
 	for i, flow := range s.state.Flows {
-		if i == 0 || flow.Stream != s.state.Flows[i-1].Stream {
+		if i == 0 || flow.Stream != s.state.Flows[i-1].Stream || flow.Part.Recorded != nil {
 			pages = append(pages, nil)
 		}
 		pages[len(pages)-1] = append(pages[len(pages)-1], flow)
@@ -132,7 +134,7 @@ func (s system) without(share float64) State {
 			flow.Requests = going
 			if s.failsOnCacheError() || flow.Keyspace.OnlyInRedis {
 				flow.Miss *= readShare(flow.Part, share)
-				going *= 1 - steady.AnyOf(flow.Part.Count, share)
+				going *= 1 - flow.AnyKey(share)
 			} else {
 				flow.Miss = share + (1-share)*flow.Miss
 			}

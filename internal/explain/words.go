@@ -87,11 +87,11 @@ func load(ratio record.Number) message.Message {
 }
 
 func (s system) healthy(f Figures) (all []message.Message) {
-	for i, page := range s.pages() {
+	for _, page := range s.pages() {
 		for _, flow := range page {
 			all = append(all, flowSentence(flow))
 		}
-		if stream := f.Streams[i]; stream.Keys > 1 {
+		if stream := s.sharesOf(page); stream.Keys > 1 && page[0].Part.Recorded == nil {
 			all = append(all, message.New("explain.pages.miss",
 				"share", human.Percent(stream.MissShare), "stream", stream.Name, "keys", stream.Keys))
 		}

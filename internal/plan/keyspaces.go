@@ -78,6 +78,9 @@ func describeReads(s *scenarios.Scenario) (reads []record.Read) {
 				Stream: stream.Name, Keyspace: cmp.Or(keyspaces[traffic.Position(part.Keyspace)].Name, soleKeyspace),
 				Count: part.Count, Batch: part.Load == workloads.Batch, HitRatio: part.HitRatio,
 			}
+			if part.Recorded != nil {
+				read.Count = 0
+			}
 			if part.HitRatio > 0 {
 				read.WorkingSet, read.ColdShare = part.Keys.Count, part.Cold.Share
 			}

@@ -51,7 +51,7 @@ func (s *settings) addReads(stream workloads.Stream, reads []record.Read) {
 				"ratio", human.Percent(read.HitRatio), "rows", human.Number(float64(read.WorkingSet)), "cold", human.Percent(read.ColdShare)))
 		}
 	}
-	if all := stream.Parts(); len(parts) > 0 && (len(all) > 1 || all[0].Count > 1) {
+	if all := stream.Parts(); len(parts) > 0 && stream.Keys.Trace == nil && (len(all) > 1 || all[0].Count > 1) {
 		s.add(message.New("settings.page", "stream", stream.Name), message.Clauses(parts...))
 	}
 	if len(hitRatios) > 0 {

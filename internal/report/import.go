@@ -21,9 +21,17 @@ func (t Terminal) Import(found *capture.Findings, fitted, replay string) {
 	if !found.Timed {
 		rate = human.Number(found.Rate) + "/s, not measured: there is no column of times, so --rate sets it"
 	}
+	if found.Batches > 0 {
+		rate = human.Number(float64(found.Requests())/found.Seconds) + " requests/s, for " + human.Number(found.Rate) +
+			" keys/s, over " + human.Number(found.Seconds) + " s"
+	}
 	measured := table{words: 2, header: message.Literals("format", found.Format)}
 	measured.addEnglish("reads", count(found.Reads))
 	measured.addEnglish("writes", count(found.Writes)+" ("+human.Percent(found.WriteShare)+")")
+	if found.Batches > 0 {
+		mean := human.Number(float64(found.BatchedReads) / float64(found.Batches))
+		measured.addEnglish("MGETs", count(found.Batches)+", of "+mean+" keys on average")
+	}
 	measured.addEnglish("rate", rate)
 	measured.addEnglish("keys", count(found.Keys))
 	measured.addEnglish("skew", fmt.Sprint(found.Skew))
@@ -31,6 +39,7 @@ func (t Terminal) Import(found *capture.Findings, fitted, replay string) {
 	measured.addEnglish("commonest TTL", shown(found.TTLSeconds, count(found.TTLSeconds)+" s"))
 	measured.addEnglish("lines skipped", count(found.Skipped))
 	t.table(measured)
+	t.importedKeyspaces(found.Keyspaces)
 
 	if len(found.Skips) > 0 {
 		skips := table{words: 1, header: message.Literals("skipped since", "lines", "first line")}
@@ -56,6 +65,33 @@ func (t Terminal) Import(found *capture.Findings, fitted, replay string) {
 	t.println("", `Put your database's figures on the lines marked "assumed", then:`)
 	t.println(bold, "  cachelab run "+fitted+"   # traffic with these statistics")
 	t.println(bold, "  cachelab run "+replay+"   # the very same requests")
+}
+
+// importedKeyspaces is the only place that shows which prefix has which name.
+func (t Terminal) importedKeyspaces(keyspaces []capture.Keyspace) {
+	if len(keyspaces) < 2 {
+		return
+	}
+	count := func(n int64) string { return human.Number(float64(n)) }
+	listed := table{words: 2, header: message.Literals("keyspace", "prefix", "keys", "reads", "writes", "skew", "mean value", "TTL")}
+	for _, k := range keyspaces {
+		prefix, size, ttl := "the rest", "not seen", "not seen"
+		if k.Prefix != "" {
+			prefix = fmt.Sprintf("%.60q", k.Prefix) // quoted, since a key may hold anything
+		}
+		if k.ValueSize > 0 {
+			size = human.Bytes(float64(k.ValueSize))
+		}
+		if k.TTLSeconds > 0 {
+			ttl = count(k.TTLSeconds) + " s"
+		}
+		listed.addEnglish(k.Name, prefix, count(k.Keys), count(k.Reads), count(k.Writes), fmt.Sprint(k.Skew), size, ttl)
+	}
+	t.blank()
+	t.table(listed)
+	if keyspaces[0].Name == "kind1" {
+		t.println("", "The files hold these names and not the prefixes. With --prefix-names, a prefix of plain words gives its keyspace's name.")
+	}
 }
 
 // addEnglish is for import, which takes no --lang.

@@ -34,37 +34,31 @@ func (s System) populationOf(position int) *population {
 	p.ends = bandEnds(s.extentsIn(position))
 	p.reads, p.writes = make([]float64, len(p.ends)), make([]float64, len(p.ends))
 	for i, stream := range s.Traffic.Streams {
-		reads, changes := ratesOf(stream)
 		for j, part := range stream.Parts() {
 			if s.Traffic.Position(part.Keyspace) == position {
-				r := reader{shares: p.sharesOf(part.Keys, s.Traffic.RowsOf(part)), cold: part.Cold.Share}
+				r := reader{shares: p.sharesOf(part, s.Traffic.RowsOf(part)), cold: part.Cold.Share}
 				p.readers[place{i, j}] = r
-				p.spread(p.reads, r.shares, reads*float64(part.Count)*(1-r.cold))
+				p.spread(p.reads, r.shares, readsOf(stream, part)*keysOf(part)*(1-r.cold))
 			}
 		}
-		if written := writtenBy(stream); changes > 0 && s.Traffic.Position(written.Keyspace) == position {
-			updates := changes
+		for _, written := range stream.Written() {
+			if s.Traffic.Position(written.Keyspace) != position {
+				continue
+			}
+			updates := changesOf(stream, written)
 			if stream.Inserts > 0 { // which touch no row that is read
 				updates *= 1 - stream.Inserts/stream.Changes()
 			}
-			p.spread(p.writes, p.sharesOf(written.Keys, s.Traffic.RowsOf(written)), updates)
+			p.spread(p.writes, p.sharesOf(written, s.Traffic.RowsOf(written)), updates)
 		}
 	}
 	return p
 }
 
-func writtenBy(stream workloads.Stream) workloads.Part {
-	return workloads.Part{Keyspace: stream.Keyspace, Keys: stream.Keys}
-}
-
 // extentsIn lists the last row of each reader and each writer of a keyspace.
 func (s System) extentsIn(position int) (extents []int64) {
 	for _, stream := range s.Traffic.Streams {
-		parts := stream.Parts()
-		if stream.Changes() > 0 {
-			parts = append(slices.Clone(parts), writtenBy(stream))
-		}
-		for _, part := range parts {
+		for _, part := range slices.Concat(stream.Parts(), stream.Written()) {
 			if rows := s.Traffic.RowsOf(part); rows > 0 && s.Traffic.Position(part.Keyspace) == position {
 				extents = append(extents, rows)
 			}
@@ -90,26 +84,33 @@ func (p *population) width(band int) int64 {
 	return p.ends[band] - p.ends[band-1]
 }
 
-func (p *population) sharesOf(keys workloads.Keys, rows int64) (shares []float64) {
-	weightOf := func(float64) float64 { return 1 }
-	if keys.Pattern == workloads.Zipf {
-		weightOf = func(row float64) float64 { return math.Pow(row, -keys.Skew) }
-	}
-	if keys.Trace != nil {
-		reads := keys.Trace.ReadsByID()
-		weightOf = func(row float64) float64 { return float64(reads[int(row)]) }
-	}
+func (p *population) sharesOf(part workloads.Part, rows int64) (shares []float64) {
 	var total float64
 	for band := 0; band < len(p.ends) && p.ends[band] <= rows; band++ {
-		width := float64(p.width(band))
-		middle := float64(p.ends[band]) - (width-1)/2
-		shares = append(shares, width*weightOf(middle))
+		shares = append(shares, p.weightOf(part, band))
 		total += shares[band]
 	}
 	for band := range shares {
 		shares[band] /= max(total, math.SmallestNonzeroFloat64)
 	}
 	return shares
+}
+
+func (p *population) weightOf(part workloads.Part, band int) (weight float64) {
+	width, last := p.width(band), p.ends[band]
+	switch {
+	case part.Recorded != nil && part.Recorded.Keys == 0:
+		return 0
+	case part.Recorded != nil:
+		for _, count := range part.Recorded.ByRow()[last-width+1 : last+1] {
+			weight += float64(count)
+		}
+		return weight
+	case part.Keys.Pattern == workloads.Zipf:
+		middle := float64(last) - float64(width-1)/2
+		return float64(width) * math.Pow(middle, -part.Keys.Skew)
+	}
+	return float64(width)
 }
 
 func (p *population) spread(over, shares []float64, perSecond float64) {

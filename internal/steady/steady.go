@@ -44,9 +44,21 @@ func (f Flow) Queries(miss float64) float64 {
 	case f.Keyspace.OnlyInRedis:
 		return 0
 	case f.Part.Load == workloads.Batch:
-		return f.Requests * AnyOf(f.Part.Count, miss)
+		return f.Requests * f.AnyKey(miss)
 	}
 	return f.Requests * float64(f.Part.Count) * miss
+}
+
+// AnyKey is the share of its requests in which something befalls at least one key. A trace's come in many sizes.
+func (f Flow) AnyKey(chance float64) (share float64) {
+	recorded := f.Part.Recorded
+	if recorded == nil {
+		return AnyOf(f.Part.Count, chance)
+	}
+	for size, requests := range recorded.BySize {
+		share += AnyOf(size, chance) * float64(requests) / float64(recorded.Requests)
+	}
+	return share
 }
 
 // AnyOf is the chance that something befalls at least one of so many keys.
@@ -68,12 +80,13 @@ func (s System) State() State {
 		populations[i] = s.populationOf(i)
 	}
 	for i, stream := range s.Traffic.Streams {
-		reads, changes := ratesOf(stream)
-		if !s.Replica && !s.Keyspaces[s.Traffic.Position(stream.Keyspace)].OnlyInRedis {
-			state.Writes += changes
+		for _, written := range stream.Written() {
+			if !s.Replica && !s.Keyspaces[s.Traffic.Position(written.Keyspace)].OnlyInRedis {
+				state.Writes += changesOf(stream, written)
+			}
 		}
 		for j, part := range stream.Parts() {
-			position := s.Traffic.Position(part.Keyspace)
+			position, reads := s.Traffic.Position(part.Keyspace), readsOf(stream, part)
 			flow := Flow{Stream: stream.Name, Keyspace: s.Keyspaces[position], Part: part, Requests: reads, Miss: 1 - part.HitRatio}
 			if part.HitRatio == 0 {
 				flow.Miss = populations[position].missOf(place{i, j})
@@ -86,20 +99,32 @@ func (s System) State() State {
 	return state
 }
 
-// ratesOf gives a stream's requests a second at 0s. Those of a trace are its averages.
-func ratesOf(stream workloads.Stream) (reads, changes float64) {
-	if stream.Start > 0 {
-		return 0, 0
+// readsOf is how many requests a second read a part at 0s. Those of a trace are its average.
+func readsOf(stream workloads.Stream, part workloads.Part) float64 {
+	return rateOf(stream, part, max(0, 1-stream.Changes()))
+}
+
+// changesOf is the same for a part that is written.
+func changesOf(stream workloads.Stream, written workloads.Part) float64 {
+	return rateOf(stream, written, stream.Changes())
+}
+
+func rateOf(stream workloads.Stream, part workloads.Part, share float64) float64 {
+	switch {
+	case stream.Start > 0:
+		return 0
+	case part.Recorded != nil:
+		return stream.Laps() * float64(part.Recorded.Requests)
 	}
-	if trace := stream.Keys.Trace; trace != nil {
-		laps := 1 / trace.Period.Seconds()
-		if stream.Keys.Speed > 0 {
-			laps *= stream.Keys.Speed
-		}
-		return laps * float64(trace.Reads), laps * float64(trace.Writes)
+	return stream.Rate.At(0) * share
+}
+
+// keysOf is how many of a part's keys a request reads, on average.
+func keysOf(part workloads.Part) float64 {
+	if recorded := part.Recorded; recorded != nil && recorded.Requests > 0 {
+		return float64(recorded.Keys) / float64(recorded.Requests)
 	}
-	rate := stream.Rate.At(0)
-	return rate * max(0, 1-stream.Changes()), rate * stream.Changes()
+	return float64(part.Count)
 }
 
 // Demand is what the database is asked for each second.
