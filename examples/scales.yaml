@@ -1,6 +1,6 @@
 # A scenario that two cores can play at full size, so that smaller scales can be held to it.
 # Try it with --scale 1/4 and --scale 1/16. docs/production.md has the results.
-title: Half of the cache is lost
+title: A quarter of the articles are lost
 duration: 8s
 cache: {warm: staggered}
 database: {capacity: 640}
@@ -14,7 +14,7 @@ traffic:
     reads:
       - {keyspace: article, count: 4, load: batch, hit_ratio: 99%}
       - {keyspace: counter, hit_ratio: 95%}
-faults: [{at: 1s, type: delete, keyspace: article, share: 50%}]
+faults: [{at: 1s, type: delete, keyspace: article, share: 25%}]
 strategies:
   - name: today
   - {name: guarded, use: [{bulkhead: {keyspace: article, limit: 64}}]}
