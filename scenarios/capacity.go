@@ -47,6 +47,22 @@ func (s *Scenario) settlePool() {
 	}
 }
 
+// paceCores turns the cores into the capacity that they allow, if there are several keyspaces.
+// The server deals its statements to the cores in turn, which wastes them when their lengths differ.
+func (s *Scenario) paceCores() {
+	if d := &s.Database; len(s.Keyspaces) > 1 && d.Cores > 0 && d.MeanQueryTime() > 0 {
+		d.limitByCores()
+		d.Cores = 0
+	}
+}
+
+func (d *Database) limitByCores() {
+	if seconds := d.MeanQueryTime().Seconds(); seconds > 0 {
+		byCores := float64(d.Cores) / seconds
+		d.MaxQPS = min(byCores, cmp.Or(d.MaxQPS, byCores))
+	}
+}
+
 // fewConnections is the least that a scale leaves the database. With fewer, one query would hold up all the others.
 const fewConnections = 4
 

@@ -47,6 +47,9 @@ func (s *Scenario) checkCosts(root *node) error {
 	if t := s.Database.WriteTime; t%time.Millisecond != 0 {
 		return root.at("database", "write_time").errorf("write_time"+whole, nearest(t))
 	}
+	if s.Database.WriteTime == 0 && s.Database.MaxQPS > 0 && s.Workload().Writes() {
+		return root.at("database", "write_time").errorf("database.capacity is shared out by the time that each query takes, so write_time must be 1ms or more")
+	}
 	for i, k := range s.AllKeyspaces() {
 		ownTime := i < len(s.Keyspaces) && s.Keyspaces[i].QueryTime != nil
 		at := root.at("database", "query_time")
@@ -64,6 +67,30 @@ func (s *Scenario) checkCosts(root *node) error {
 			return at.errorf("query_time"+whole, nearest(*k.QueryTime))
 		case *k.QueryTime == 0 && s.Database.MaxQPS > 0:
 			return at.errorf("database.capacity is shared out by the time that each query takes, so query_time must be 1ms or more")
+		}
+	}
+	return nil
+}
+
+// checkInherited refuses a change to a default that every keyspace overrides, since it would seem to have been tried.
+func (s *Scenario) checkInherited(changes []Override) error {
+	if len(s.Keyspaces) == 0 {
+		return nil
+	}
+	for _, setting := range []struct {
+		section, key string
+		inherits     func(Keyspace) bool
+	}{
+		{"cache", "ttl", func(k Keyspace) bool { return k.TTL == 0 }},
+		{"database", "rows", func(k Keyspace) bool { return k.Rows == 0 }},
+		{"database", "value_size", func(k Keyspace) bool { return k.ValueSize == 0 }},
+		{"database", "compresses_to", func(k Keyspace) bool { return k.CompressesTo == 0 }},
+		{"database", "query_time", func(k Keyspace) bool { return k.QueryTime == nil && !k.OnlyInRedis() }},
+	} {
+		i := slices.IndexFunc(changes, func(o Override) bool { return o.sets(setting.section, setting.key) })
+		if i >= 0 && !slices.ContainsFunc(s.Keyspaces, setting.inherits) {
+			return changes[i].place(0).errorf("every keyspace has its own %s, so %s.%[1]s would change nothing; set keyspaces.%[3]s.%[1]s",
+				setting.key, setting.section, s.Keyspaces[0].Name)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -37,11 +38,7 @@ func (s *Scenario) holdHitRatios(root *node, base *Scenario) error {
 	}
 	traffic, unreachable := system.Fit(s.Duration)
 	if unreachable != nil {
-		const steps = 1e6 // of the finest ratio that a scenario may write
-		best := math.Floor(unreachable.Best*steps) / steps
-		at := root.at("traffic", unreachable.Stream, "reads", unreachable.Part, "hit_ratio")
-		return at.errorf("stream %s cannot reach that hit_ratio, since its keys expire or are written too often for its rate; "+
-			"ask for %s at most, or lengthen the ttl", s.Traffic[unreachable.Stream].Name, formatShare(best))
+		return s.refuseHitRatio(root, system, *unreachable, base.Scale)
 	}
 	s.Traffic = traffic.Streams
 	if len(s.Keyspaces) == 0 {
@@ -49,6 +46,39 @@ func (s *Scenario) holdHitRatios(root *node, base *Scenario) error {
 	}
 	for i := range s.Keyspaces {
 		s.Keyspaces[i].Rows = traffic.Keyspaces[i].Rows
+	}
+	return s.checkColdRows(root)
+}
+
+// refuseHitRatio blames the scale if the ratio is within reach at a larger one.
+func (s *Scenario) refuseHitRatio(root *node, system steady.System, unreachable steady.Unreachable, scale float64) error {
+	const steps = 1e6 // of the finest ratio that a scenario may write
+	best := formatShare(math.Floor(unreachable.Best*steps) / steps)
+	at := root.at("traffic", unreachable.Stream, "reads", unreachable.Part, "hit_ratio")
+	stream := s.Traffic[unreachable.Stream].Name
+	for divisor := math.Floor(0.5 / cmp.Or(scale, 1)); divisor >= 1; divisor = math.Floor(divisor / 2) {
+		if _, still := system.Times(1 / divisor / scale).Fit(s.Duration); still == nil {
+			return at.errorf("at this scale, stream %s reads too seldom within one ttl to reach that hit_ratio; "+
+				"use a scale of %s or more, or ask for %s at most", stream, formatFraction(1/divisor), best)
+		}
+	}
+	return at.errorf("stream %s cannot reach that hit_ratio, since its keys expire or are written too often for its rate; "+
+		"ask for %s at most, or lengthen the ttl", stream, best)
+}
+
+// checkColdRows makes sure that the rows which a hit ratio has added are well formed, and leave room for the absent ids.
+func (s *Scenario) checkColdRows(root *node) error {
+	var rows, absent int64
+	for _, k := range s.AllKeyspaces() {
+		rows = max(rows, k.Rows)
+	}
+	for i, stream := range s.Traffic {
+		for _, use := range s.usesOf(i) {
+			absent = max(absent, absentIDs(stream, use, s.Duration))
+		}
+	}
+	if needed := rows + absent*int64(len(s.Traffic)); needed > s.Database.MaxID {
+		return root.at("database", "max_id").errorf("to hold the hit_ratio, the lab adds rows that are never cached, so max_id must be %d or more", needed)
 	}
 	return nil
 }

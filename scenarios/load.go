@@ -95,8 +95,11 @@ func Parse(source string, text []byte, overrides ...Override) (*Scenario, error)
 	if err := s.loadTraces(root, filepath.Dir(source)); err != nil {
 		return nil, err
 	}
-	if err := s.check(root); err != nil {
+	if err := cmp.Or(s.check(root), s.checkInherited(overrides)); err != nil {
 		return nil, err
+	}
+	if refusal := root.get("shrink_fleet"); refusal != nil && !s.ShrinkFleet && (auto || s.InProductionNumbers()) {
+		return nil, refusal.errorf("shrink_fleet cannot be false with scale: auto, keyspaces, reads, a hit_ratio or a capacity; leave it out")
 	}
 	if auto {
 		s.chooseScale(root, thisMachine())

@@ -133,7 +133,9 @@ func TestAutoTakesTheLargestScaleThatTheMachineHolds(t *testing.T) {
 	s := mustParse(t, shop, "scale=Auto")
 	same(t, true, s.ScaleIsAuto())
 	same(t, s.Scale, mustParse(t, string(s.YAML())).Scale)
-	same(t, "", mustParse(t, minimal, "scale=auto").ScaleText())
+	whole := mustParse(t, minimal, "scale=auto")
+	same(t, "", whole.ScaleText())
+	same(t, true, whole.InProductionNumbers())
 }
 
 func TestBadProductionNumbersAreRefusedWithTheCause(t *testing.T) {
@@ -155,6 +157,10 @@ func TestBadProductionNumbersAreRefusedWithTheCause(t *testing.T) {
 		"traffic.pages.start=1s":                       "has none at 0s",
 		"traffic.orders.hit_ratio=90%":                 "is a write, so it has no hit_ratio",
 		"cache={warm: together, age: 1h}":              "none would be cached at 0s",
+		"shrink_fleet=false":                           "cannot be false",
+		"database.write_time=0s":                       "write_time must be 1ms or more",
+		"database.query_time=1ms":                      "would change nothing; set keyspaces.offer.query_time",
+		"strategies.today.set.database.query_time=1ms": "would change nothing",
 		"keyspaces.cart.query_time=1ms":                "never queried",
 		"keyspaces.cart.ttl=5s":                        "a ttl of 1m10s or more",
 		"keyspaces.stock.query_time=0s":                "must be 1ms or more",
@@ -185,6 +191,30 @@ func TestTheBestHitRatioThatARefusalOffersIsAccepted(t *testing.T) {
 	_, err := parse(shop, path+"99.9999%")
 	_, offer, _ := strings.Cut(fmt.Sprint(err), "ask for ")
 	mustParse(t, shop, path+strings.Fields(offer)[0])
+}
+
+func TestARefusalBlamesTheScaleIfALargerOneReachesTheRatio(t *testing.T) {
+	flags := []string{"cache={warm: staggered, ttl: 20s}", "database.query_time=1ms", "traffic=[{rate: 400, hit_ratio: 99.9%}]"}
+	_, err := parse(minimal, append(flags, "scale=1/32")...)
+	_, offer, found := strings.Cut(fmt.Sprint(err), "use a scale of ")
+	if !found {
+		t.Fatal("got", err)
+	}
+	mustParse(t, minimal, append(flags, "scale="+strings.Fields(offer)[0])...)
+}
+
+func TestColdRowsMustBeWellFormed(t *testing.T) {
+	_, err := parse(minimal, "database={rows: 500, max_id: 500}", "traffic=[{rate: 1000, hit_ratio: 70%}]")
+	if err == nil || !strings.Contains(err.Error(), "max_id must be 3") {
+		t.Error("got", err)
+	}
+}
+
+func TestCoresBecomeACapacityWhenQueriesDifferInLength(t *testing.T) {
+	d := variantOf(t, mustParse(t, shop, "database.cores=10"), 0).Database
+	if power := d.Capacity() * d.MeanQueryTime().Seconds(); d.Cores != 0 || math.Abs(power-10.0/50) > 1e-3 {
+		t.Errorf("it has %d cores, and the power of %v", d.Cores, power)
+	}
 }
 
 func TestCopiesCountAgainstTheSizeLimit(t *testing.T) {

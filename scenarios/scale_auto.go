@@ -35,14 +35,14 @@ func thisMachine() machine {
 
 // chooseScale takes the first of 1, 1/2, 1/3, 1/4, 1/6, 1/8, 1/12 and so on at which the machine holds every strategy.
 func (s *Scenario) chooseScale(root *node, m machine) {
-	s.autoScale = true
+	s.autoScale, s.ShrinkFleet = true, true // at full size too, so that its metrics mean the same on every machine
 	if slices.ContainsFunc(s.Traffic, func(stream workloads.Stream) bool { return stream.Keys.Trace != nil }) {
 		return // which cannot be scaled
 	}
 	const finest = 100_000
-	written, cpu := s.ShrinkFleet, s.cpuAtFullSize()
+	cpu := s.cpuAtFullSize()
 	for divisor := 1; divisor <= finest; divisor = nextDivisor(divisor) {
-		s.Scale, s.ShrinkFleet = 1/float64(divisor), written || divisor > 1
+		s.Scale = 1 / float64(divisor)
 		if cpu*s.Scale <= m.cpu && s.fits(root, m) {
 			return
 		}

@@ -55,10 +55,7 @@ func (s *Scenario) shrinkPools(strategy *Strategy) {
 	d.PoolSurplus = max(0, 1-exact/float64(d.Connections))
 
 	if d.Cores > 0 {
-		if seconds := d.MeanQueryTime().Seconds(); seconds > 0 {
-			byCores := float64(d.Cores) / seconds
-			d.MaxQPS = min(byCores, cmp.Or(d.MaxQPS, byCores)) // which is yet to shrink
-		}
+		d.limitByCores() // and the capacity is yet to shrink
 		exact := float64(d.Cores) * s.Scale
 		s.resize("database.cores", &d.Cores, exact, max(int(math.Ceil(exact-1e-9)), min(d.Cores, fewConnections)))
 	}

@@ -76,6 +76,9 @@ func (s *Scenario) withSet(root *node, i int) (*Scenario, error) {
 	if variant.found = s.found; s.found != nil {
 		variant.Redis = *s.found
 	}
+	if err := variant.checkInherited(s.Strategies[i].Set); err != nil {
+		return nil, err
+	}
 	sameRows := func(a, b Keyspace) bool {
 		return a.Name == b.Name && a.Rows == b.Rows && a.OnlyInRedis() == b.OnlyInRedis()
 	}
@@ -100,6 +103,7 @@ func (s *Scenario) settleAtRunSize(root *node, base *Scenario) error {
 		return err
 	}
 	s.settleMix(base)
+	s.paceCores()
 	if slices.ContainsFunc(s.Strategies, func(st Strategy) bool { return st.Name == Service }) && len(s.Keyspaces) == 0 {
 		s.lengthenQueries()
 	}

@@ -37,7 +37,11 @@ func (p *Plan) Ending() *Ending {
 		return nil
 	}
 	e := &Ending{Strategy: p.describe(false, new(record.Glossary)), SLO: record.SLO(s.SLO)}
-	e.LastChange = e.Strategy.Expiry
+	for _, k := range s.AllKeyspaces() {
+		if left := k.TTL - s.Cache.Age; s.Cache.Warm == scenarios.Together && left < s.Duration {
+			e.LastChange = max(e.LastChange, left)
+		}
+	}
 	for _, stream := range s.Traffic {
 		e.LastChange = max(e.LastChange, lastChange(stream))
 	}

@@ -1,11 +1,11 @@
 package plan
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/internal/app/fleet"
 	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/internal/message"
 	"github.com/cachelab/cachelab/scenarios"
@@ -24,7 +24,10 @@ func (r *Run) Untested() (all []message.Message) {
 		}
 	}
 	// Strategies may differ in their figures, but one sentence of each kind is enough of a warning.
-	for _, caveat := range []func(shrunk) message.Message{shrunk.pacing, shrunk.longerQueries, shrunk.pools, shrunk.workers, shrunk.struckInstance} {
+	caveats := []func(shrunk) message.Message{
+		shrunk.pacing, shrunk.longerQueries, shrunk.pools, shrunk.guard, shrunk.workers, shrunk.struckInstance,
+	}
+	for _, caveat := range caveats {
 		if i := slices.IndexFunc(variants, func(v shrunk) bool { return !caveat(v).IsZero() }); i >= 0 {
 			all = append(all, caveat(variants[i]))
 		}
@@ -45,12 +48,8 @@ type shrunk struct {
 // differs allows for rounding that is too slight to mention.
 func differs(run, exact float64) bool { return math.Abs(run-exact) > 0.05*exact }
 
-// isPaced says whether the lab holds queries back, since the connections alone would do more than the capacity.
-func (p *Plan) isPaced() bool {
-	d := p.Scenario.Database
-	power := d.Capacity() * d.MeanQueryTime().Seconds()
-	return p.App == Fleet && power > 0 && power < float64(min(d.Connections, cmp.Or(d.Cores, d.Connections)))-1e-6
-}
+// isPaced says whether the lab holds queries back.
+func (p *Plan) isPaced() bool { return p.App == Fleet && fleet.NeedsPacing(p.Scenario.Database) }
 
 func (v shrunk) pacing() message.Message {
 	if !v.isPaced() {
@@ -78,6 +77,35 @@ func (v shrunk) pools() message.Message {
 	return message.New("untested.pools", "run", drains(run), "full", drains(full))
 }
 
+// guard is for a limit that keeps a part of the database free in production, and is too coarse to do so at this scale.
+func (v shrunk) guard() message.Message {
+	position := slices.IndexFunc(v.full.Strategies, func(s scenarios.Strategy) bool { return s.Name == v.Name })
+	written := slices.Concat(v.full.Strategies[position].Use, v.full.Strategies[position].Later())
+	for i, layer := range slices.Concat(v.strategy.Use, v.strategy.Later()) {
+		run, full := shareAdmitted(layer, v.Scenario.Database), shareAdmitted(written[i], v.full.Database)
+		if differs(run, full) {
+			kind, _ := strategies.KindOf(layer)
+			return message.New("untested.guard", "layer", kind.Name, "run", human.Percent(run), "full", human.Percent(full))
+		}
+	}
+	return message.Message{}
+}
+
+// shareAdmitted is how much of the database's capacity a layer's limit lets its loads take.
+func shareAdmitted(layer strategies.Layer, d scenarios.Database) float64 {
+	var limit int
+	switch guard := strategies.Bare(layer).(type) {
+	case *strategies.Bulkhead:
+		limit = guard.Limit
+	case *strategies.NewestFirst:
+		limit = guard.Limit
+	}
+	if limit == 0 || d.Capacity() == 0 {
+		return 1
+	}
+	return min(1, float64(limit)/fleet.PowerOf(d))
+}
+
 func (v shrunk) workers() message.Message {
 	run := float64(v.Scenario.App.Workers * v.Scenario.App.Instances)
 	exact := float64(v.full.App.Workers*v.full.App.Instances) * v.scale
@@ -100,13 +128,22 @@ func (v shrunk) struckInstance() message.Message {
 	return message.New("untested.instance_fault", "run", v.Scenario.App.Instances, "full", v.full.App.Instances)
 }
 
+// worksPerInstance is true of a layer that helps by what one instance has seen, and so does better with few instances.
+func worksPerInstance(layer strategies.Layer) bool {
+	switch strategies.Bare(layer).(type) {
+	case *strategies.Singleflight, *strategies.LocalCache, *strategies.Breaker, *strategies.RefreshAhead:
+		return true
+	}
+	return false
+}
+
 func flatteredLayers(variants []shrunk) message.Message {
 	var names []string
 	var run, full int
 	for _, v := range variants {
 		for _, layer := range slices.Concat(v.strategy.Use, v.strategy.Later()) {
 			kind, _ := strategies.KindOf(layer)
-			if v.hasFewerInstances() && strategies.WorksPerInstance(layer) && !slices.Contains(names, kind.Name) {
+			if v.hasFewerInstances() && worksPerInstance(layer) && !slices.Contains(names, kind.Name) {
 				names = append(names, kind.Name)
 				run, full = v.Scenario.App.Instances, v.full.App.Instances
 			}

@@ -5,6 +5,7 @@ package steady
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/cachelab/cachelab/strategies"
@@ -22,11 +23,26 @@ type System struct {
 
 // Of takes the keyspaces from what the layers know of a scenario.
 func Of(traffic workloads.Traffic, env strategies.Env, writeTime time.Duration, replica bool) System {
-	keyspaces := append([]strategies.Keyspace{}, env.Keyspaces...)
+	keyspaces := slices.Clone(env.Keyspaces)
 	if len(keyspaces) == 0 {
 		keyspaces = append(keyspaces, strategies.Keyspace{Rows: env.Rows, TTL: env.TTL, QueryTime: env.QueryTime})
 	}
 	return System{Traffic: traffic, Keyspaces: keyspaces, WriteTime: writeTime, Replica: replica}
+}
+
+// Times is a system so many times as large, in its traffic and its rows.
+func (s System) Times(factor float64) System {
+	s.Keyspaces, s.Traffic.Streams = slices.Clone(s.Keyspaces), slices.Clone(s.Traffic.Streams)
+	for i := range s.Keyspaces {
+		s.Keyspaces[i].Rows = int64(math.Ceil(float64(s.Keyspaces[i].Rows) * factor))
+	}
+	for i, stream := range s.Traffic.Streams {
+		s.Traffic.Streams[i].Rate = slices.Clone(stream.Rate)
+		for j := range stream.Rate {
+			s.Traffic.Streams[i].Rate[j].Rate *= factor
+		}
+	}
+	return s
 }
 
 // Flow is one part of a stream's reads.

@@ -30,16 +30,24 @@ type pace struct {
 
 func newPacer(server db.Slowed) *pacer { return &pacer{server: server, turn: make(chan struct{}, 1)} }
 
-// holdTo takes settings whose pools and cores already keep to their capacity, and zero ones, as an order to stop.
+// PowerOf is the seconds of connection time that a database has in each second.
+func PowerOf(d scenarios.Database) float64 { return d.Capacity() * d.MeanQueryTime().Seconds() }
+
+// NeedsPacing says whether a database's connections and cores would do more than its capacity.
+func NeedsPacing(d scenarios.Database) bool {
+	atOnce := min(d.Connections, cmp.Or(d.Cores, d.Connections))
+	return PowerOf(d) > 0 && PowerOf(d) < float64(atOnce)-1e-6
+}
+
+// holdTo stops the pacing if the settings need none, as zero ones do.
 func (p *pacer) holdTo(d scenarios.Database) {
-	const fewAtOnce = 4
-	mean := d.MeanQueryTime()
-	power := d.Capacity() * mean.Seconds()
-	if atOnce := min(d.Connections, cmp.Or(d.Cores, d.Connections)); power == 0 || power > float64(atOnce)-1e-6 {
+	if !NeedsPacing(d) {
 		p.pace.Store(nil)
 		return
 	}
-	p.pace.Store(&pace{power: power, burst: time.Duration(float64(mean) * max(fewAtOnce, power) / power)})
+	const fewAtOnce = 4
+	power := PowerOf(d)
+	p.pace.Store(&pace{power: power, burst: time.Duration(float64(d.MeanQueryTime()) * max(fewAtOnce, power) / power)})
 }
 
 // admit returns when the statement may run, or the context has ended. A fault that slows the reads makes each cost more.
