@@ -103,7 +103,7 @@ func TestManyLightQueriesBeatFewerHeavyOnes(t *testing.T) {
 	}
 	v := wantVerdict(t, run, "b", "from 17,231/s to 5,385/s", "scaled up from a run at 1/10")
 	assumed := strings.Join(v.Assumptions, " ")
-	for _, phrase := range []string{"5,000 queries a second", "99.9% for product", "50,000 rows of product", "Redis's own ceiling", "6 of the 60 instances"} {
+	for _, phrase := range []string{"5,000 queries a second", "99.9% for product", "50,000 rows of product", "Redis's own ceiling"} {
 		if !strings.Contains(assumed, phrase) {
 			t.Errorf("no %q in: %s", phrase, assumed)
 		}

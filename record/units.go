@@ -168,7 +168,7 @@ func (r *Run) assumedOfScale(all []*contender) (assumed []Message) {
 	case r.Scale == nil:
 		return nil
 	case r.Magnification() > 0:
-		assumed = append(assumed, message.New("units.untested.redis", "scale", r.Scale.Text), all[0].missingInstances())
+		assumed = append(assumed, message.New("units.untested.redis", "scale", r.Scale.Text))
 	case r.Scale.factor() < 1:
 		assumed = append(assumed, message.New("verdict.assume.scale", "scale", r.Scale.Text))
 	}
@@ -179,12 +179,4 @@ func (r *Run) assumedOfScale(all []*contender) (assumed []Message) {
 		assumed = append(assumed, assumedOfSmallPools(all)...)
 	}
 	return assumed
-}
-
-func (c *contender) missingInstances() Message {
-	ran, all := c.Strategy.system().Instances, c.described.system().Instances
-	if ran == all {
-		return Message{}
-	}
-	return message.New("units.untested.fleet", "ran", ran, "all", all)
 }
