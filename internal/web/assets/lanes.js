@@ -5,15 +5,19 @@ import { t } from "./words.js";
 
 const key = (kind, label) => h("span.key", null, h(`i.${kind}`), label);
 
+// An axis has room for five characters, and production's rates have more.
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
+
 // Label rows is how many lines above a chart hold the names of its marks.
 export function lanesView(signal, labelRows = 1) {
   const element = h("section.card.lanes");
+  const completed = key("line", t("completed"));
   let rows = [], latest;
 
   function build(lanes) {
     const titles = [t("Database, queries a second"), t("Requests answered"), t("p99 latency, ms")];
     const keys = [
-      [key("area", t("demand")), key("line", t("completed")), key("limit", t("capacity"))],
+      [key("area", t("demand")), completed, key("limit", t("capacity"))],
       [key("area", t("fresh")), key("stale", t("stale")), key("wrong", t("wrong")), key("shed", t("rejected")), key("lost", t("failed"))],
       [key("limit", t("timeout, or no answer"))],
     ];
@@ -30,6 +34,8 @@ export function lanesView(signal, labelRows = 1) {
   function update(state) {
     const { lanes, series, from, to, statusOf } = (latest = state);
     if (lanes.map((l) => l.name).join() !== rows.map((r) => r.name.textContent).join()) build(lanes);
+    // A run whose demand is weighed by connection time has no such line.
+    completed.hidden = series.some((points) => points?.length) && !series.some((points) => points?.some((p) => p.completed != null));
     const most = (points, value) => points.reduce((top, p) => (p.at >= from ? Math.max(top, value(p) ?? 0) : top), 0);
     const top = roundUp(Math.max(10, ...lanes.map((l, i) => Math.max(1.1 * l.capacity, most(series[i] ?? [], (p) => Math.max(p.demand, p.completed))))));
     const slowest = 1.5 * Math.max(2, ...lanes.map((l) => l.timeout_ms));
@@ -44,7 +50,7 @@ export function lanesView(signal, labelRows = 1) {
       row.look = look;
       const common = { points, from, to, marks: lane.marks, labelRows };
       draw(row.charts[0], {
-        ...common, top, labelled: true, ticks: [0, top / 2, top].map((n) => [n, count(n)]),
+        ...common, top, labelled: true, ticks: [0, top / 2, top].map((n) => [n, top < 10_000 ? count(n) : compact(n)]),
         areas: [[(p) => p.demand, tint]], line: (p) => p.completed, limit: (p) => p.capacity,
       });
       const known = (value) => (p) => (p.success == null ? null : value(p));
