@@ -24,7 +24,7 @@ func takeAutoScale(root *node) bool {
 // machine is what a run may take. The figures are fixed for each core, and not measured,
 // so that one machine always chooses the same scale and its runs can be compared.
 type machine struct {
-	cpu         float64 // cores, for healthy traffic; the rest is for the trouble
+	cpu         float64 // cores, for healthy traffic
 	bytes, rows float64 // that can be stored and warmed in a few seconds
 }
 
@@ -56,20 +56,34 @@ func nextDivisor(divisor int) int {
 	return max(divisor+1, divisor/2*3)
 }
 
-// cpuAtFullSize estimates the cores that the lab and Redis would use between them.
-func (s *Scenario) cpuAtFullSize() (cores float64) {
+// cpuAtFullSize estimates the cores that the lab and Redis would use between them. While
+// a fault has every key miss they use more, and may, since that is what the rest are kept for.
+func (s *Scenario) cpuAtFullSize() float64 {
+	const perMissedKey, perFailure, perClusterFailure, allowance = 25e-6, 100e-6, 250e-6, 1.8
+	healthy := s.cpuWith(0, 0)
+	switch {
+	case len(s.Faults) == 0:
+		return healthy
+	case s.Redis.Topology == Cluster:
+		return max(healthy, s.cpuWith(perClusterFailure, perMissedKey)/allowance)
+	}
+	return max(healthy, s.cpuWith(perFailure, perMissedKey)/allowance)
+}
+
+// cpuWith adds so many seconds to the cost of each read, and of each of its keys.
+func (s *Scenario) cpuWith(morePerRead, morePerKey float64) (cores float64) {
 	const perRequest, perRoundTrip, perKey, perKB, perWrite = 15e-6, 45e-6, 4e-6, 3e-6, 300e-6 // seconds
 	shards, _, _ := s.Redis.Size()
 	traffic, keyspaces := s.Workload(), s.AllKeyspaces()
 	for _, stream := range s.Traffic {
-		read := perRequest
+		read := perRequest + morePerRead
 		for _, part := range stream.Parts() {
 			keys, roundTrips := float64(part.Count), float64(part.Count)
 			if part.Load == workloads.Batch {
 				roundTrips = min(keys, float64(shards))
 			}
 			kilobytes := keys * float64(keyspaces[traffic.Position(part.Keyspace)].ValueSize) / 1024
-			read += perRoundTrip*roundTrips + perKey*keys + perKB*kilobytes
+			read += perRoundTrip*roundTrips + (perKey+morePerKey)*keys + perKB*kilobytes
 		}
 		cores += stream.PeakRate() * ((1-stream.Changes())*read + stream.Changes()*perWrite)
 	}
