@@ -45,8 +45,10 @@ var taught = map[string]struct{ winner, phrase string }{
 	"honeycomb-2023": {"reload_first", "“Restarting the refresher” did not recover"},
 	"logflare-2026":  {"primary", "stale answers"},
 	"posthog-2025":   {"throttle", "“Backing off the retries” and"},
+	"slack-2022":     {"throttle_starts", "“Coalescing the misses” did not recover"},
 	"twitter-2016":   {"strict_limit", "“Limit cut to 200” did not recover"},
 	"wikimedia-2013": {"remove_node", "“Twice the workers” did not recover"},
+	"wikimedia-2020": {"on_host", "“A short wait for the lock” did not recover"},
 }
 
 var settingPath = regexp.MustCompile(`[a-z]\.[a-z_]+[.=]|relying on|verdict\.`)

@@ -35,7 +35,9 @@ func Lessons() []string {
 
 // Incidents names the built-in scenarios that re-enact a public report, oldest first.
 func Incidents() []string {
-	return []string{"facebook-2010", "wikimedia-2013", "twitter-2016", "honeycomb-2023", "posthog-2025", "logflare-2026"}
+	return []string{
+		"facebook-2010", "wikimedia-2013", "twitter-2016", "wikimedia-2020", "slack-2022", "honeycomb-2023", "posthog-2025", "logflare-2026",
+	}
 }
 
 // IsIncident says whether a name is one of the [Incidents].
