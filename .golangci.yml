@@ -63,6 +63,7 @@ linters:
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
           allow:
+            - github.com/cachelab/cachelab/internal/popularity$
             - github.com/cachelab/cachelab/internal/rowid$
         strategies:
           files: ["${base-path}/strategies/*.go", "!$test"]
@@ -341,11 +342,16 @@ linters:
             - github.com/cachelab/cachelab/scenarios$
             - github.com/cachelab/cachelab/strategies$
             - github.com/cachelab/cachelab/workloads$
+        internal/popularity:
+          files: ["${base-path}/internal/popularity/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
         internal/steady:
           files: ["${base-path}/internal/steady/*.go", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
           allow:
+            - github.com/cachelab/cachelab/internal/popularity$
             - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/strategies$
             - github.com/cachelab/cachelab/workloads$

@@ -75,6 +75,10 @@ func (s *Scenario) shrinkWithin(path string, v reflect.Value) (err error) {
 		return s.shrinkFields(path+"."+cmp.Or(value.Name, value.Kind().Name)+".", stepParameters(value))
 	case *workloads.Stream:
 		path += "." + value.Name
+	case *workloads.Keys:
+		if s.ShrinkFleet {
+			value.Stride = 1 / s.Scale
+		}
 	case *Keyspace:
 		path += "." + value.Name
 	case *workloads.Part:

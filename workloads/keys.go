@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"sort"
 
+	"github.com/cachelab/cachelab/internal/popularity"
 	"github.com/cachelab/cachelab/internal/rowid"
 )
 
@@ -26,7 +27,7 @@ func (t Traffic) rowPicker(stream int, part Part, random *rand.Rand) func() int6
 	var asked int64
 	switch keys.Pattern {
 	case Zipf:
-		z := newZipf(rows, keys.Skew)
+		z := zipfOf(rows, keys)
 		return func() int64 { return z.pick(random.Float64()) }
 	case Scan:
 		return func() int64 { asked++; return 1 + (asked-1)%rows }
@@ -51,6 +52,17 @@ func (t Traffic) firstAbsent(stream int, keyspace string) int64 {
 // zipf holds cumulative weights. The standard library's Zipf needs a skew above
 // 1, and most cache traffic lies below it.
 type zipf []float64
+
+func zipfOf(count int64, keys Keys) zipf {
+	if keys.Stride <= 1 {
+		return newZipf(count, keys.Skew)
+	}
+	z, upTo := make(zipf, count+1), popularity.Shrunk(count, keys.Skew, keys.Stride)
+	for id := range z {
+		z[id] = upTo(int64(id))
+	}
+	return z
+}
 
 func newZipf(count int64, skew float64) zipf {
 	z := make(zipf, count+1)

@@ -84,6 +84,8 @@ type Keys struct {
 	File  string  `yaml:"file,omitempty"`
 	Speed float64 `yaml:"speed,omitempty" range:"0.0001..10000"`
 	Trace *Trace  `yaml:"-"`
+	// Stride is how many of production's rows each stands for, in a scenario whose fleet was shrunk. Zero means one.
+	Stride float64 `yaml:"-"`
 }
 
 // Traffic is every stream of a scenario, and the table that they read.
@@ -156,6 +158,6 @@ func (s Stream) openingRate(part Part, rows int64) func(row int64) float64 {
 	if part.Keys.Pattern != Zipf {
 		return func(int64) float64 { return rate * (1 / float64(rows)) }
 	}
-	popularity := newZipf(rows, part.Keys.Skew)
+	popularity := zipfOf(rows, part.Keys)
 	return func(row int64) float64 { return rate * popularity.share(row) }
 }

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/cachelab/cachelab/internal/popularity"
 	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/workloads"
 )
@@ -87,7 +88,7 @@ func (p *population) width(band int) int64 {
 func (p *population) sharesOf(part workloads.Part, rows int64) (shares []float64) {
 	var total float64
 	for band := 0; band < len(p.ends) && p.ends[band] <= rows; band++ {
-		shares = append(shares, p.weightOf(part, band))
+		shares = append(shares, p.weightOf(part, rows, band))
 		total += shares[band]
 	}
 	for band := range shares {
@@ -96,7 +97,7 @@ func (p *population) sharesOf(part workloads.Part, rows int64) (shares []float64
 	return shares
 }
 
-func (p *population) weightOf(part workloads.Part, band int) (weight float64) {
+func (p *population) weightOf(part workloads.Part, rows int64, band int) (weight float64) {
 	width, last := p.width(band), p.ends[band]
 	switch {
 	case part.Recorded != nil && part.Recorded.Keys == 0:
@@ -106,6 +107,9 @@ func (p *population) weightOf(part workloads.Part, band int) (weight float64) {
 			weight += float64(count)
 		}
 		return weight
+	case part.Keys.Pattern == workloads.Zipf && part.Keys.Stride > 1:
+		upTo := popularity.Shrunk(rows, part.Keys.Skew, part.Keys.Stride)
+		return upTo(last) - upTo(last-width)
 	case part.Keys.Pattern == workloads.Zipf:
 		middle := float64(last) - float64(width-1)/2
 		return float64(width) * math.Pow(middle, -part.Keys.Skew)

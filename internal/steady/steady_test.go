@@ -82,7 +82,7 @@ func TestFittedTrafficHasTheHitRatioThatWasAskedFor(t *testing.T) {
 	const ttl, run = 5 * time.Second, 80 * time.Second
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 12 {
-		keys := workloads.Keys{Pattern: workloads.Zipf, Skew: random.Float64() * 1.3}
+		keys := workloads.Keys{Pattern: workloads.Zipf, Skew: random.Float64() * 1.3, Stride: float64(random.IntN(2) * 50)}
 		wanted, rows := 0.01+0.3*random.Float64()*random.Float64(), int64(math.Pow(10, 1.5+3*random.Float64()))
 		part := workloads.Part{Count: 1 + random.IntN(5), HitRatio: 1 - wanted, Keys: keys}
 		writer := workloads.Stream{Name: "writer", Rate: workloads.Steady(1 + 4*random.Float64()), Writes: 1, Keys: zipf}
