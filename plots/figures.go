@@ -126,6 +126,9 @@ func ending(m record.Metrics) message.Message {
 	return message.New("chart.ending.unknown")
 }
 
+// growingCounts mean little without the time that they cover, which differs between trials that end early.
+var growingCounts = []string{"requests", "stale", "stale_episodes", "expired_hits", "waited", "db_demand", "db_queries", "db_writes"}
+
 // reading gives a figure in words, and a remark if the number alone would mislead.
 func (r row) reading(path metric.Path) (text, remark message.Message) {
 	scope, name, which := path.Split()
@@ -143,6 +146,8 @@ func (r row) reading(path metric.Path) (text, remark message.Message) {
 		remark = timesCapacity(m)
 	case which == "success_ratio" && (m.Recovery == record.Collapsed || m.Recovery == record.Recovering):
 		remark = ending(m)
+	case r.standing.CapSeconds > 0 && scope != "windows" && slices.Contains(growingCounts, which):
+		remark = message.New("until.chart.in", "time", figureText("outage_s", r.standing.PlayedSeconds))
 	}
 	return figureText(path, n), remark
 }

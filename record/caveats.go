@@ -1,20 +1,27 @@
 package record
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"github.com/cachelab/cachelab/internal/message"
 	"github.com/cachelab/cachelab/internal/metric"
 )
 
-// failovers says so when they took unequal times.
+// failovers says so when they took unequal times. Those with other timeouts are meant to.
 func (j *judgement) failovers() []Message {
 	var times []Number
+	byTimeout := map[time.Duration][]Number{}
 	for _, c := range j.contenders {
+		timeout := cmp.Or(c.Strategy.System, &System{}).FailureTimeout
 		for _, trial := range c.Trials {
 			if trial.Metrics.PromotionSeconds.Finite() {
-				times = append(times, trial.Metrics.PromotionSeconds)
+				byTimeout[timeout] = append(byTimeout[timeout], trial.Metrics.PromotionSeconds)
 			}
+		}
+		if alike := byTimeout[timeout]; len(alike) > 0 && (times == nil || spanOf(alike) > spanOf(times)) {
+			times = alike
 		}
 	}
 	if len(times) == 0 {
@@ -22,7 +29,7 @@ func (j *judgement) failovers() []Message {
 	}
 	const took metric.Path = "promotion_s"
 	least, most := took.Format(float64(slices.Min(times))), took.Format(float64(slices.Max(times)))
-	switch unequal := slices.Max(times)-slices.Min(times) >= Number(leastUnequal.Seconds()); {
+	switch unequal := spanOf(times) >= Number(leastUnequal.Seconds()); {
 	case j.evenedOut && !unequal:
 		return []Message{message.New("verdict.failovers.unfinished"), message.New("verdict.failovers.evened")}
 	case j.evenedOut:
@@ -32,6 +39,8 @@ func (j *judgement) failovers() []Message {
 	}
 	return nil
 }
+
+func spanOf(figures []Number) Number { return slices.Max(figures) - slices.Min(figures) }
 
 func (j *judgement) howSure() (sure []Message) {
 	if len(j.winners) > 0 {

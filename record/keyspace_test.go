@@ -1,6 +1,7 @@
 package record
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -167,5 +168,26 @@ func TestOnlyWhatPeopleReadIsMagnified(t *testing.T) {
 	run.Reads = nil
 	if run.Magnification() != 0 || !run.ScaleNote().IsZero() {
 		t.Error("a scenario that gives a plain scale must stay as measured")
+	}
+}
+
+func TestAGuardThatRejectsBeforeAnyFaultIsNamed(t *testing.T) {
+	run := pagesRun(2)
+	for _, trial := range run.Trials {
+		strike(trial, 50, 5, 0)
+	}
+	for n := range 50 {
+		outcomes := &run.Trials[1].Buckets[n].Streams[0].Outcomes
+		outcomes[OK], outcomes[Shed] = 98, 2
+	}
+	said := fmt.Sprint(run.Summarize().Verdict)
+	if strings.Count(said, "Before any fault, it was already rejecting 2% of requests") == 0 {
+		t.Error("the verdict says:", said)
+	}
+}
+
+func TestPagesOfShortQueriesHaveNoCountOfThoseThatWaited(t *testing.T) {
+	if waited := pagesRun(1).Summarize().Strategies[0].Metrics.Waited; waited.Known() {
+		t.Error("waited is", waited)
 	}
 }

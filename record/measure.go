@@ -110,6 +110,10 @@ func (s Strategy) measure(buckets []Bucket, p part) Metrics {
 			m.DBCapacityQPS = Number(cmp.Or(b.Capacity, s.Capacity))
 			m.DBPeakLoad = max(m.DBPeakLoad, Number(s.work(b, p))*Number(bucketsPerSecond)/m.DBCapacityQPS)
 		}
+	}
+	// A page's round trips to Redis can take as long as a short query.
+	const shortQuery = 10 * time.Millisecond
+	if s.Capacity > 0 && (answers.keys.Keys <= answers.reads || s.QueryTime >= shortQuery) {
 		m.Waited = Number(answers.latency.AtLeast(s.QueryTime / 2))
 	}
 

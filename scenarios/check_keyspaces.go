@@ -89,8 +89,9 @@ func (s *Scenario) checkInherited(changes []Override) error {
 	} {
 		i := slices.IndexFunc(changes, func(o Override) bool { return o.sets(setting.section, setting.key) })
 		if i >= 0 && !slices.ContainsFunc(s.Keyspaces, setting.inherits) {
+			example := max(0, slices.IndexFunc(s.Keyspaces, func(k Keyspace) bool { return !k.OnlyInRedis() }))
 			return changes[i].place(0).errorf("every keyspace has its own %s, so %s.%[1]s would change nothing; set keyspaces.%[3]s.%[1]s",
-				setting.key, setting.section, s.Keyspaces[0].Name)
+				setting.key, setting.section, s.Keyspaces[example].Name)
 		}
 	}
 	return nil

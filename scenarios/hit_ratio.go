@@ -24,18 +24,35 @@ func asksForHitRatio(stream workloads.Stream) bool {
 	return slices.ContainsFunc(stream.Parts(), func(part workloads.Part) bool { return part.HitRatio > 0 })
 }
 
-// holdHitRatios finds the popularity that gives each at the run's size. It goes by the scenario's own
-// TTLs, so every strategy gets the same arrivals, and one that changes a TTL changes its hit ratio.
-func (s *Scenario) holdHitRatios(root *node, base *Scenario) error {
-	if !slices.ContainsFunc(s.Traffic, asksForHitRatio) {
-		return nil
-	}
+func (s *Scenario) systemToFit(base *Scenario) steady.System {
 	system := s.systemAs(base)
 	for i, k := range system.Keyspaces {
 		if base.Cache.Warm == Together && k.TTL >= s.Duration {
 			system.Keyspaces[i].TTL = 0 // its entries expire at one moment, if at all, and not as a trickle
 		}
 	}
+	return system
+}
+
+// checkHitRatiosAtFullSize refuses one that only the scale would allow, by thinning out the writes to the hottest rows.
+func (s *Scenario) checkHitRatiosAtFullSize(root *node, base *Scenario) error {
+	if s.ScaleText() == "" || !slices.ContainsFunc(s.Traffic, asksForHitRatio) {
+		return nil
+	}
+	system := s.systemToFit(base)
+	if _, unreachable := system.Fit(s.Duration); unreachable != nil {
+		return s.refuseHitRatio(root, system, *unreachable, 1)
+	}
+	return nil
+}
+
+// holdHitRatios finds the popularity that gives each at the run's size. It goes by the scenario's own
+// TTLs, so every strategy gets the same arrivals, and one that changes a TTL changes its hit ratio.
+func (s *Scenario) holdHitRatios(root *node, base *Scenario) error {
+	if !slices.ContainsFunc(s.Traffic, asksForHitRatio) {
+		return nil
+	}
+	system := s.systemToFit(base)
 	traffic, unreachable := system.Fit(s.Duration)
 	if unreachable != nil {
 		return s.refuseHitRatio(root, system, *unreachable, base.Scale)

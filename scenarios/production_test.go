@@ -157,6 +157,7 @@ func TestBadProductionNumbersAreRefusedWithTheCause(t *testing.T) {
 		"traffic.pages.start=1s":                       "has none at 0s",
 		"traffic.orders.hit_ratio=90%":                 "is a write, so it has no hit_ratio",
 		"cache={warm: together, age: 1h}":              "none would be cached at 0s",
+		"keyspaces.offer.ttl=7d":                       "write 168h",
 		"shrink_fleet=false":                           "cannot be false",
 		"database.write_time=0s":                       "write_time must be 1ms or more",
 		"database.query_time=1ms":                      "would change nothing; set keyspaces.offer.query_time",
@@ -201,6 +202,14 @@ func TestARefusalBlamesTheScaleIfALargerOneReachesTheRatio(t *testing.T) {
 		t.Fatal("got", err)
 	}
 	mustParse(t, minimal, append(flags, "scale="+strings.Fields(offer)[0])...)
+}
+
+func TestARatioThatProductionCannotReachIsRefusedAtAnyScale(t *testing.T) {
+	_, err := parse(minimal, "scale=1/100", "database={rows: 100000, query_time: 5ms}", "cache.warm=staggered",
+		"traffic=[{rate: 9000, hit_ratio: 99.5%}, {rate: 400, writes: 100%}]")
+	if err == nil || !strings.Contains(err.Error(), "written too often") {
+		t.Error("got", err)
+	}
 }
 
 func TestColdRowsMustBeWellFormed(t *testing.T) {

@@ -127,6 +127,9 @@ func parseDuration(text string) (float64, error) {
 	if monthsOrMinutes.MatchString(text) {
 		return 0, errors.New("could be minutes or months; write m for minutes, or give hours")
 	}
+	if days, err := parseNumber(strings.TrimSpace(strings.TrimSuffix(text, "d"))); err == nil && strings.HasSuffix(text, "d") {
+		return 0, fmt.Errorf("is in days, and the longest unit is the hour; write %sh", formatNumber(24*days))
+	}
 	d, err := time.ParseDuration(spaceAtUnit.ReplaceAllString(strings.ToLower(strings.ReplaceAll(text, "_", "")), "$1"))
 	if err != nil {
 		return 0, errors.New("is not a duration with a unit of ms, s, m or h, such as 250ms or 3h59m")

@@ -36,6 +36,9 @@ func (s *Scenario) variant(root *node, i int) (*Scenario, error) {
 	err = variant.checkApp(root, s.Strategies[i])
 	if err == nil {
 		variant.settleAtFullSize(s)
+		if err := variant.checkHitRatiosAtFullSize(root, s); err != nil {
+			return nil, err
+		}
 		if err := variant.shrink(i); err != nil {
 			return nil, root.at("scale").errorf("%v", err)
 		}

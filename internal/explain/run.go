@@ -111,8 +111,8 @@ func untestedIn(planned *plan.Run) []message.Message {
 
 // setUpTime is a rough estimate, from runs on two cores, of what a trial takes before and after its traffic.
 func setUpTime(p *plan.Plan) time.Duration {
-	const perTrial, perNode = time.Second, 300 * time.Millisecond
-	const secondsPerRow, secondsPerByte = 6e-6, 25e-9
+	const perTrial, perNode = 2 * time.Second, 500 * time.Millisecond
+	const secondsPerRow, secondsPerByte = 15e-6, 22e-9
 	nodes := p.Redis.Shards*(1+p.Redis.Replicas) + p.Redis.Sentinels
 	var seconds float64
 	for _, k := range p.Scenario.AllKeyspaces() {

@@ -72,7 +72,7 @@ func demand(f Figures, state State) message.Message {
 	}
 	const alike = 0.02
 	byCount := state.DemandQPS / float64(f.CapacityQPS)
-	if math.Abs(byCount-float64(state.Load)) > alike*max(byCount, 0.5) {
+	if math.Abs(byCount-float64(state.Load)) > alike*max(byCount, 0.05) {
 		return message.New("explain.demand.weighed", "queries", queries, "load", load(state.Load))
 	}
 	return message.New("explain.demand", "queries", queries, "load", load(state.Load), "capacity", human.Number(f.CapacityQPS))
