@@ -10,7 +10,7 @@ import (
 
 // account says what happened to one strategy, in a few sentences. It leaves out no harm.
 func (r *Run) account(c *contender) []Message {
-	course := []Message{c.ending(c.subject()), c.overload(), c.outOfWorkers(), c.saturation(), c.timeToFail(), r.shedWhileCalm(c)}
+	course := []Message{c.ending(c.subject()), c.overload(), c.outOfWorkers(), c.saturation(), c.timeToFail()}
 	return slices.Concat(course, c.harms(), r.sloMisses(c), r.badTrials(c))
 }
 
@@ -61,26 +61,6 @@ func (c *contender) overload() Message {
 
 // noticeable is the share of requests from which rejections and failures are worth a sentence.
 const noticeable = 0.001
-
-// shedWhileCalm warns of a guard that costs requests on an ordinary day, which a run in production's numbers begins with.
-func (r *Run) shedWhileCalm(c *contender) Message {
-	const beyondChance = 5
-	var shed, requests int64
-	for _, e := range c.entries {
-		if len(r.Reads) == 0 || len(e.Trial.Faults) == 0 || e.buckets == nil {
-			return Message{}
-		}
-		for _, b := range r.beforeTrouble(e.strategy, e.Trial) {
-			for _, t := range b.tallies(everything) {
-				shed, requests = shed+t.Outcomes[Shed], requests+t.requests()
-			}
-		}
-	}
-	if shed < beyondChance || ratio(shed, requests) < noticeable {
-		return Message{}
-	}
-	return message.New("verdict.harm.shed_while_calm", "share", human.Percent(ratio(shed, requests)))
-}
 
 func (c *contender) timeToFail() Message {
 	m := c.Metrics

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cachelab/cachelab/internal/human"
 	"github.com/cachelab/cachelab/internal/message"
 	"github.com/cachelab/cachelab/internal/metric"
 )
@@ -38,6 +39,33 @@ func (j *judgement) failovers() []Message {
 		return []Message{message.New("verdict.failovers.unequal", "least", least, "most", most)}
 	}
 	return nil
+}
+
+func (j *judgement) tightGuards() (said []Message) {
+	for _, c := range j.contenders {
+		said = append(said, j.run.shedWhileCalm(c))
+	}
+	return said
+}
+
+// shedWhileCalm warns of a guard that costs requests on an ordinary day, which a run in production's numbers begins with.
+func (r *Run) shedWhileCalm(c *contender) Message {
+	const beyondChance = 5
+	var shed, requests int64
+	for _, e := range c.entries {
+		if len(r.Reads) == 0 || len(e.Trial.Faults) == 0 || e.buckets == nil {
+			return Message{}
+		}
+		for _, b := range r.beforeTrouble(e.strategy, e.Trial) {
+			for _, t := range b.tallies(everything) {
+				shed, requests = shed+t.Outcomes[Shed], requests+t.requests()
+			}
+		}
+	}
+	if shed < beyondChance || ratio(shed, requests) < noticeable {
+		return Message{}
+	}
+	return message.New("verdict.harm.shed_while_calm", "who", byLabel(c), "share", human.Percent(ratio(shed, requests)))
 }
 
 func spanOf(figures []Number) Number { return slices.Max(figures) - slices.Min(figures) }

@@ -30,7 +30,7 @@ func (j *judgement) words() words {
 	if slices.Contains(rest, j.rival) && j.rival.gravity() < doesHarm && len(j.winners) > 0 {
 		others = append(others, j.whyNot(j.rival, j.rival.subject()))
 	}
-	findings = slices.Concat(findings, distinct(slices.Concat(others, j.limits(rest), j.otherApps(rest), j.harmsOf(rest))), j.failovers())
+	findings = slices.Concat(findings, distinct(slices.Concat(others, j.limits(rest), j.otherApps(rest), j.harmsOf(rest))), j.tightGuards(), j.failovers())
 	findings = slices.Concat(findings, j.run.remarks(j.all), j.howSure())
 	return words{headline, findings, j.run.assumptions(j.all, j.lead), j.reason}
 }

@@ -181,7 +181,7 @@ func TestAGuardThatRejectsBeforeAnyFaultIsNamed(t *testing.T) {
 		outcomes[OK], outcomes[Shed] = 98, 2
 	}
 	said := fmt.Sprint(run.Summarize().Verdict)
-	if strings.Count(said, "Before any fault, it was already rejecting 2% of requests") == 0 {
+	if !strings.Contains(said, "Before any fault, b was already rejecting 2% of requests") {
 		t.Error("the verdict says:", said)
 	}
 }

@@ -72,7 +72,7 @@ func TestOneTrialCallsTheObvious(t *testing.T) {
 	// The collapse comes so late that success alone would not show it.
 	calm, down := make([]second, 20), second{failed: 600}
 	late := longRunOf(slices.Concat(calm, []second{down, down, down, down}), slices.Concat(calm, []second{down, down, {}, {}}))
-	if v := wantVerdict(t, late, "b", "b recovered from a 2 s outage, and a did not"); v.DecidedBy != "recovery" {
+	if v := wantVerdict(t, late, "b", "b recovered after 2 s down, and a did not"); v.DecidedBy != "recovery" {
 		t.Errorf("decided by %s", v.DecidedBy)
 	}
 }
