@@ -45,3 +45,21 @@ strategies: [{name: today}, {name: guarded, use: [{bulkhead: {limit: 10}}]}]`)
 		t.Error("it said:", said)
 	}
 }
+
+func TestAScaleThatIsTooSmallToTrustSaysSo(t *testing.T) {
+	saidAt := func(scale string) string {
+		run := planOf(t, `
+database: {capacity: 640, query_time: 5ms, connections: 128}
+app: {timeout: 500ms}
+traffic: [{rate: 2000, hit_ratio: 95%}]
+strategies: [{name: today}]
+scale: `+scale)
+		return strings.Join(run.Describe().Scale.Untested, " ")
+	}
+	if said := saidAt("1/256"); !strings.Contains(said, "too small to trust") || !strings.Contains(said, "Use 1/40 or more") {
+		t.Error("at 1/256 it said:", said)
+	}
+	if said := saidAt("1/40"); strings.Contains(said, "too small") {
+		t.Error("at 1/40 it said:", said)
+	}
+}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -25,7 +26,7 @@ func (r *Run) Untested() (all []message.Message) {
 	}
 	// Strategies may differ in their figures, but one sentence of each kind is enough of a warning.
 	caveats := []func(shrunk) message.Message{
-		shrunk.pacing, shrunk.longerQueries, shrunk.pools, shrunk.guard, shrunk.workers, shrunk.struckInstance,
+		shrunk.tooSmall, shrunk.pacing, shrunk.longerQueries, shrunk.pools, shrunk.guard, shrunk.workers, shrunk.struckInstance,
 	}
 	for _, caveat := range caveats {
 		if i := slices.IndexFunc(variants, func(v shrunk) bool { return !caveat(v).IsZero() }); i >= 0 {
@@ -50,6 +51,18 @@ func differs(run, exact float64) bool { return math.Abs(run-exact) > 0.05*exact 
 
 // isPaced says whether the lab holds queries back.
 func (p *Plan) isPaced() bool { return p.App == Fleet && fleet.NeedsPacing(p.Scenario.Database) }
+
+// tooSmall is for a scale at which even the fewest connections are a queue longer than the timeout.
+func (v shrunk) tooSmall() message.Message {
+	run, full, timeout := v.Scenario.Database, v.full.Database, v.Scenario.App.Timeout.Seconds()
+	drains := func(d scenarios.Database) float64 { return float64(d.Connections) / d.Capacity() }
+	if run.Capacity() == 0 || drains(run) < timeout || drains(full) >= timeout || !differs(drains(run), drains(full)) {
+		return message.Message{}
+	}
+	enough := max(timeout/2, drains(full))
+	divisor := max(1, math.Floor(enough/drains(run)/v.scale))
+	return message.New("untested.too_small", "scale", fmt.Sprintf("1/%.0f", divisor))
+}
 
 func (v shrunk) pacing() message.Message {
 	if !v.isPaced() {
