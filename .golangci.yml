@@ -11,11 +11,11 @@ linters:
         - fmt.Fprintln
     depguard:
       rules:
-        # From the table in docs/architecture.md, by: go test ./internal/architecture -update
+        # From the table in docs/reference/architecture.md, by: go test ./internal/architecture -update
         cachetest:
           files: ["${base-path}/cachetest/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/harness$
             - github.com/cachelab/cachelab/internal/language$
@@ -26,7 +26,7 @@ linters:
         harness:
           files: ["${base-path}/harness/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/faults$
             - github.com/cachelab/cachelab/internal/app/service$
@@ -48,7 +48,7 @@ linters:
         scenarios:
           files: ["${base-path}/scenarios/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/actions$
             - github.com/cachelab/cachelab/faults$
@@ -66,14 +66,14 @@ linters:
         workloads:
           files: ["${base-path}/workloads/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/popularity$
             - github.com/cachelab/cachelab/internal/rowid$
         strategies:
           files: ["${base-path}/strategies/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/naming$
@@ -81,14 +81,14 @@ linters:
         faults:
           files: ["${base-path}/faults/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/naming$
         actions:
           files: ["${base-path}/actions/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/human$
             - github.com/cachelab/cachelab/internal/message$
@@ -98,7 +98,7 @@ linters:
         record:
           files: ["${base-path}/record/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/expect$
             - github.com/cachelab/cachelab/internal/human$
@@ -111,7 +111,7 @@ linters:
         plots:
           files: ["${base-path}/plots/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/hanzi$
             - github.com/cachelab/cachelab/internal/human$
@@ -123,7 +123,7 @@ linters:
         internal/plan:
           files: ["${base-path}/internal/plan/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/actions$
             - github.com/cachelab/cachelab/faults$
@@ -148,7 +148,7 @@ linters:
         internal/trial:
           files: ["${base-path}/internal/trial/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/faults$
             - github.com/cachelab/cachelab/internal/app$
@@ -173,7 +173,7 @@ linters:
         internal/engine:
           files: ["${base-path}/internal/engine/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/internal/timing$
@@ -182,7 +182,7 @@ linters:
         internal/app:
           files: ["${base-path}/internal/app/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/actions$
             - github.com/cachelab/cachelab/faults$
@@ -195,7 +195,7 @@ linters:
         internal/app/fleet:
           files: ["${base-path}/internal/app/fleet/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/actions$
             - github.com/cachelab/cachelab/faults$
@@ -214,7 +214,7 @@ linters:
         internal/app/service:
           files: ["${base-path}/internal/app/service/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/app$
             - github.com/cachelab/cachelab/internal/app/program$
@@ -235,7 +235,7 @@ linters:
         internal/app/program:
           files: ["${base-path}/internal/app/program/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/appfile$
             - github.com/cachelab/cachelab/internal/servers/db$
@@ -245,14 +245,14 @@ linters:
         internal/appfile:
           files: ["${base-path}/internal/appfile/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/suggest$
             - github.com/cachelab/cachelab/internal/userfile$
         internal/audit:
           files: ["${base-path}/internal/audit/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/app/program$
             - github.com/cachelab/cachelab/internal/appfile$
@@ -269,7 +269,7 @@ linters:
         internal/checker:
           files: ["${base-path}/internal/checker/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/engine$
             - github.com/cachelab/cachelab/internal/rowid$
@@ -277,7 +277,7 @@ linters:
         internal/nemesis:
           files: ["${base-path}/internal/nemesis/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/actions$
             - github.com/cachelab/cachelab/faults$
@@ -287,7 +287,7 @@ linters:
         internal/warm:
           files: ["${base-path}/internal/warm/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/redisclient$
@@ -301,7 +301,7 @@ linters:
         internal/redisclient:
           files: ["${base-path}/internal/redisclient/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/checker$
             - github.com/cachelab/cachelab/internal/engine$
@@ -311,7 +311,7 @@ linters:
         internal/servers:
           files: ["${base-path}/internal/servers/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/docker$
             - github.com/cachelab/cachelab/internal/servers/db$
@@ -322,7 +322,7 @@ linters:
         internal/servers/host:
           files: ["${base-path}/internal/servers/host/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/docker$
             - github.com/cachelab/cachelab/internal/message$
@@ -331,23 +331,23 @@ linters:
         internal/servers/link:
           files: ["${base-path}/internal/servers/link/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/servers/override$
         internal/servers/tap:
           files: ["${base-path}/internal/servers/tap/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/servers/db$
         internal/servers/override:
           files: ["${base-path}/internal/servers/override/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/servers/redis:
           files: ["${base-path}/internal/servers/redis/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/servers/host$
@@ -356,14 +356,14 @@ linters:
         internal/servers/db:
           files: ["${base-path}/internal/servers/db/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/internal/servers/override$
         internal/servers/db/postgres:
           files: ["${base-path}/internal/servers/db/postgres/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/rowid$
@@ -374,7 +374,7 @@ linters:
         internal/servers/db/mysql:
           files: ["${base-path}/internal/servers/db/mysql/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/rowid$
@@ -385,11 +385,11 @@ linters:
         internal/docker:
           files: ["${base-path}/internal/docker/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/theory:
           files: ["${base-path}/internal/theory/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/faults$
             - github.com/cachelab/cachelab/internal/message$
@@ -400,11 +400,11 @@ linters:
         internal/popularity:
           files: ["${base-path}/internal/popularity/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/steady:
           files: ["${base-path}/internal/steady/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/popularity$
             - github.com/cachelab/cachelab/internal/rowid$
@@ -413,7 +413,7 @@ linters:
         internal/explain:
           files: ["${base-path}/internal/explain/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/human$
             - github.com/cachelab/cachelab/internal/message$
@@ -425,7 +425,7 @@ linters:
         internal/search:
           files: ["${base-path}/internal/search/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/harness$
             - github.com/cachelab/cachelab/record$
@@ -433,7 +433,7 @@ linters:
         internal/calibrate:
           files: ["${base-path}/internal/calibrate/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/harness$
             - github.com/cachelab/cachelab/internal/human$
@@ -442,7 +442,7 @@ linters:
         internal/twins:
           files: ["${base-path}/internal/twins/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/harness$
             - github.com/cachelab/cachelab/record$
@@ -450,11 +450,11 @@ linters:
         internal/audit/proof:
           files: ["${base-path}/internal/audit/proof/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/capture:
           files: ["${base-path}/internal/capture/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/suggest$
             - github.com/cachelab/cachelab/record$
@@ -462,7 +462,7 @@ linters:
         internal/report:
           files: ["${base-path}/internal/report/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/capture$
             - github.com/cachelab/cachelab/internal/human$
@@ -477,7 +477,7 @@ linters:
         internal/scorecard:
           files: ["${base-path}/internal/scorecard/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/human$
             - github.com/cachelab/cachelab/internal/junit$
@@ -489,17 +489,17 @@ linters:
         internal/timeline:
           files: ["${base-path}/internal/timeline/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/message$
         internal/junit:
           files: ["${base-path}/internal/junit/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/web:
           files: ["${base-path}/internal/web/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/faults$
             - github.com/cachelab/cachelab/harness$
@@ -515,7 +515,7 @@ linters:
         internal/gallery:
           files: ["${base-path}/internal/gallery/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/report$
             - github.com/cachelab/cachelab/plots$
@@ -524,91 +524,91 @@ linters:
         internal/released:
           files: ["${base-path}/internal/released/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/message$
         internal/metric:
           files: ["${base-path}/internal/metric/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/human$
             - github.com/cachelab/cachelab/internal/message$
         internal/stats:
           files: ["${base-path}/internal/stats/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/message:
           files: ["${base-path}/internal/message/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/language$
         internal/language:
           files: ["${base-path}/internal/language/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/hanzi:
           files: ["${base-path}/internal/hanzi/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/expect:
           files: ["${base-path}/internal/expect/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/lru$
             - github.com/cachelab/cachelab/internal/suggest$
         internal/userfile:
           files: ["${base-path}/internal/userfile/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/keypattern:
           files: ["${base-path}/internal/keypattern/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/rowid:
           files: ["${base-path}/internal/rowid/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/naming:
           files: ["${base-path}/internal/naming/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/suggest:
           files: ["${base-path}/internal/suggest/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/timing:
           files: ["${base-path}/internal/timing/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/human:
           files: ["${base-path}/internal/human/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/lru:
           files: ["${base-path}/internal/lru/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         internal/labtest:
           files: ["${base-path}/internal/labtest/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/docker$
         internal/labtest/runtier:
           files: ["${base-path}/internal/labtest/runtier/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         examples/go-service:
           files: ["${base-path}/examples/go-service/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         examples/audit/news:
           files: ["${base-path}/examples/audit/news/*.go", "!$test"]
           list-mode: lax
-          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/architecture.md}]
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
         # End of the table's rules.
         postgres-driver:
           # The examples and the scoreboard's apps are users' services, and no part of the lab.

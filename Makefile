@@ -1,7 +1,7 @@
 CACHELAB := bin/cachelab
 LINTER   := bin/golangci-lint-v2.15.0
 
-# docs/testing.md describes the tiers.
+# docs/reference/testing.md describes the tiers.
 TIER        := go run ./internal/labtest/runtier
 MEASURING   := -count=1 -p 1 -timeout 40m
 DOCKER_HALF := ^TestConforms/^docker$$

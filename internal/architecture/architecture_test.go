@@ -1,4 +1,4 @@
-// Package architecture holds the table of packages in docs/architecture.md to the source and to the linter's rules.
+// Package architecture holds the table of packages in docs/reference/architecture.md to the source and to the linter's rules.
 package architecture
 
 import (
@@ -19,11 +19,11 @@ var update = flag.Bool("update", false, "write the depguard rules in .golangci.y
 
 const (
 	module     = "github.com/cachelab/cachelab/"
-	pageFile   = "docs/architecture.md"
+	pageFile   = "docs/reference/architecture.md"
 	linterFile = ".golangci.yml"
 
 	tableHead  = "| Package | Job | Imports, of ours |\n|---|---|---|\n"
-	rulesStart = "        # From the table in docs/architecture.md, by: go test ./internal/architecture -update\n"
+	rulesStart = "        # From the table in docs/reference/architecture.md, by: go test ./internal/architecture -update\n"
 	rulesEnd   = "        # End of the table's rules.\n"
 )
 

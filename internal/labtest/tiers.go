@@ -2,7 +2,7 @@ package labtest
 
 import "testing"
 
-// Tier is a set of tests that one make target runs. docs/testing.md describes them.
+// Tier is a set of tests that one make target runs. docs/reference/testing.md describes them.
 type Tier int
 
 // The tiers. A test that declares none is quick: make test runs it, beside other tests.
@@ -24,6 +24,6 @@ const (
 func In(t *testing.T, _ Tier) {
 	t.Helper()
 	if testing.Short() {
-		t.Skip("is not a quick test; see docs/testing.md")
+		t.Skip("is not a quick test; see docs/reference/testing.md")
 	}
 }
