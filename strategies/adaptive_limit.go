@@ -9,15 +9,17 @@ import (
 	"time"
 )
 
-// AdaptiveLimit is a bulkhead that finds its own size.
+// AdaptiveLimit is a concurrency limit (a bulkhead) that tunes itself.
 //
 // The problem: a fixed limit is right only for the database that it was tuned on.
-// The mechanism: as TCP does, add a place for each round of loads that end within
-// Latency, and take a fifth away for each round in which one is slower or fails.
-// The price: it finds the limit by passing it, so some loads always queue, and it
-// is slow to open again. A database that is slow with no queue is cut to one load an instance.
+// The mechanism: as in TCP congestion control, raise the limit by one after each round of queries
+// that finish within Latency, and cut it by a fifth after a round in which a query is slower or
+// fails.
+// The price: it finds the limit by exceeding it, so some queries always queue, and the limit rises
+// slowly after an incident. If the database is slow for a reason other than queueing, the limit
+// falls to one query for each instance.
 type AdaptiveLimit struct {
-	// Latency is the slowest load that counts as healthy. Zero means twice the query time.
+	// Latency is the slowest query that counts as healthy. Zero means twice the query time.
 	Latency time.Duration `yaml:"latency,omitempty" range:"1ms..10m"`
 }
 
@@ -68,9 +70,9 @@ func (w *window) leave(began time.Time, err error, slow bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	switch {
-	case errors.Is(err, ErrShed): // another limiter's refusal says nothing of the database
+	case errors.Is(err, ErrShed): // another limiter's rejection says nothing about the database
 	case err != nil || slow:
-		// Loads that began before the last cut have been answered by it already.
+		// The last cut has already accounted for the queries that began before it.
 		if began.After(w.cut) {
 			w.size, w.cut = max(1, 0.8*w.size), time.Now()
 		}

@@ -11,12 +11,12 @@ import (
 
 // Admission lets traffic back into an emptied cache a little at a time.
 //
-// The problem: a Redis that returns empty turns every read into a query at once.
-// The mechanism: from the moment that it is found empty, a growing share of the
-// keys may be loaded, from none to all within Over. Misses of the rest are
-// refused, so the database fills the cache at a steady keys / Over.
-// The price: the refusals, which go on for all of Over and fall on hot keys as
-// much as cold ones. If keys / Over is above the database's capacity, it collapses anyway.
+// The problem: when Redis comes back empty, every read becomes a database query at once.
+// The mechanism: from the moment that Redis is found empty, a growing share of the keys may be
+// queried, from none to all within Over. Misses of the other keys are rejected, so the cache
+// refills at a steady rate of keys / Over.
+// The price: requests are rejected for the whole of Over, for hot keys as well as cold ones. If
+// keys / Over is above the database's capacity, the database collapses anyway.
 type Admission struct {
 	Over time.Duration `yaml:"over" range:"100ms..1h"`
 }

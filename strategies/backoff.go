@@ -6,13 +6,13 @@ import (
 	"time"
 )
 
-// Backoff waits before each retry.
+// Backoff waits before each retry (exponential backoff).
 //
 // The problem: an immediate retry meets the same overload as the attempt before it.
-// The mechanism: wait Base, then twice as long each time, up to Cap. With Jitter
-// the wait is drawn from zero to that, so callers who failed together do not return together.
-// The price: slower answers. New callers keep coming meanwhile, so a retry that is
-// put off is still sent: the load falls only by the retries that the deadline overtakes.
+// The mechanism: wait Base, then twice as long each time, up to Cap. With Jitter, the wait is a
+// random time from zero to that length, so callers that failed together do not retry together.
+// The price: slower answers. A delayed retry is still sent, and new callers keep arriving, so the
+// load falls only by the retries whose request times out first.
 type Backoff struct {
 	Base   time.Duration `yaml:"base" range:"1ms..10m"`
 	Cap    time.Duration `yaml:"cap" range:"1ms..10m"`

@@ -12,14 +12,14 @@ import (
 )
 
 // A batch is one MGET, and one query for its misses. Between the two, each miss passes the
-// layers on a goroutine of its own. The misses meet again above the guards, which see one load:
+// layers on a goroutine of its own. The misses meet again above the guards, which see one query:
 //
 //	MGET 1 2 3 ─┬─ 1: hit
 //	            ├─ 2: miss, lock ─┬─ guards, WHERE id IN (2, 3) ─┬─ fill 2
 //	            └─ 3: miss, lock ─┘                              └─ fill 3
 //
-// A miss that has to wait for another request's load gives up its seat first, or two
-// batches could wait for each other. If it must load after all, it does so alone.
+// A miss that has to wait for another request's query gives up its seat first, or two
+// batches could wait for each other. If it needs a query after all, it sends its own.
 type batch struct {
 	requests []Request
 	answers  []Answer
@@ -152,7 +152,7 @@ func timeLeft(ctx context.Context) time.Duration {
 	return 1<<63 - 1
 }
 
-// loadTogether stands above the guards, where the misses of a batch become one load.
+// loadTogether stands above the guards, where the misses of a batch become one query.
 func (p *Path) loadTogether(ctx context.Context, req Request) (Answer, error) {
 	if !req.seat.use() {
 		return p.guarded(ctx, req)

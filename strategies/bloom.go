@@ -8,17 +8,16 @@ import (
 	"github.com/bits-and-blooms/bloom/v3"
 )
 
-// Bloom answers "not found" for ids that are certainly not in the table.
+// Bloom is a Bloom filter. It answers "not found" for ids that are certainly not in the table.
 //
-// The problem: absent ids that never repeat defeat every cache.
-// The mechanism: each row sets a few bits of a bitmap, and an id with any of its
-// bits clear has no row. ErrorRate of the absent ids find all theirs set by
-// chance and go through.
-// The price: about 10 bits a row at 1%. The filter must learn of every insert,
-// and cannot forget a deleted row. Kept in each instance, it learns of the others'
-// inserts by Pub/Sub, a moment late or never. Kept in Redis it adds a round trip
-// to each read, and once lost it reads as all zeros: every row is "not found"
-// while the database looks healthy.
+// The problem: requests for absent ids that never repeat miss every cache and reach the database.
+// The mechanism: each row sets a few bits of a bitmap, so an id with any of its bits clear has no
+// row. A share ErrorRate of the absent ids find all their bits set by chance, and get through.
+// The price: about 10 bits for each row at an error rate of 1%. The filter must hear of every
+// insert, and cannot forget a deleted row. A filter in each instance hears of the others' inserts
+// by Pub/Sub, so it hears late, or never if a message is lost. A filter in Redis adds a round trip
+// to each read. If Redis loses it, it reads as all zeros, and every row is "not found" while the
+// database looks healthy.
 type Bloom struct {
 	ErrorRate float64 `yaml:"error_rate" unit:"share" range:"0.0001%..50%"`
 	Store     string  `yaml:"store" oneof:"local redis module"` // redis is a plain bitmap, and module is RedisBloom

@@ -11,19 +11,20 @@ import (
 	"github.com/sony/gobreaker/v2"
 )
 
-// Breaker stops calling a server that keeps failing.
+// Breaker is a circuit breaker. It stops calling a server that keeps failing.
 //
-// The problem: each call to a sick server costs a timeout and makes it sicker.
-// The mechanism: after Failures errors in a row the breaker opens, and callers
-// get a fallback at once. After Open it lets one call through to test the server.
-// The price: the fallback is a stand-in and not the row, so it counts as shed,
-// and a server that has recovered is shunned until the next test. Falling back
-// from Redis to the database moves the whole load there.
+// The problem: each call to a failing server costs the caller a timeout, and gives the server more
+// work.
+// The mechanism: after Failures errors in a row the breaker opens, and callers get a fallback at
+// once. When the time Open has passed, it lets one call through to test the server.
+// The price: a fallback answer is not the real row, so the request counts as rejected (shed). A
+// server that has recovered goes unused until the next test. Falling back from Redis to the
+// database moves all the traffic there.
 type Breaker struct {
 	Around   string        `yaml:"around" oneof:"database redis both"`
 	Failures int           `yaml:"failures" range:"1..100000"`
 	Open     time.Duration `yaml:"open" range:"1ms..1h"`
-	// Fallback is what an open breaker around Redis does: give the stand-in
+	// Fallback is what an open breaker around Redis does: give a fallback
 	// answer, or report a cache error, which the read path takes to the database.
 	Fallback string `yaml:"fallback" oneof:"answer database"`
 }
@@ -71,7 +72,7 @@ func (b Breaker) circuit() *circuit {
 		Timeout:      b.Open,
 		ReadyToTrip:  func(c gobreaker.Counts) bool { return int(c.ConsecutiveFailures) >= b.Failures },
 		IsSuccessful: func(err error) bool { return err == nil || errors.Is(err, redis.Nil) },
-		// A limiter's refusal says nothing of the server's health.
+		// A limiter's rejection says nothing about the server's health.
 		IsExcluded: func(err error) bool { return errors.Is(err, ErrShed) },
 	})
 }

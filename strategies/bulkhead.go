@@ -8,13 +8,14 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// Bulkhead caps the loads that are in flight at once.
+// Bulkhead is a concurrency limit. It caps the database queries that are in flight at once.
 //
-// The problem: a queue of misses grows until every load ends too late to fill.
-// The mechanism: each load takes a place, and a miss that finds none is refused
-// at once. A slower database frees places more slowly, so the cap follows it.
-// The price: the refused requests, some of them during harmless bursts. A limit
-// far above the pool's size lets the queue back in.
+// The problem: under overload, misses queue until every query finishes after its caller has timed
+// out. Such a query does not fill the cache, so the overload continues.
+// The mechanism: each query takes one of Limit places, and a miss that finds none free is rejected
+// at once. A slower database frees places more slowly, so it is sent fewer queries.
+// The price: some requests are rejected, even during bursts that the database could have absorbed.
+// A limit far above the pool's size lets the queue form again.
 type Bulkhead struct {
 	// Limit is for the whole fleet. Zero means the number of database connections.
 	Limit int `yaml:"limit,omitempty" range:"1..1000000" scale:"shared"`

@@ -8,12 +8,12 @@ import (
 
 // CacheAside updates the database, then deletes the cached row. It is the default write path.
 //
-// The problem: a cached row must not outlive its update.
-// The mechanism: delete it, and let the next reader load the new one.
-// The price: a miss after every write, and two ways to keep the old row until
-// its TTL. The delete can fail, or it can come before a slow reader's fill:
+// The problem: after a row is updated, the cache still holds the old version.
+// The mechanism: delete the cached row, so that the next reader queries the new one and caches it.
+// The price: a cache miss after every write. The old row can also stay cached until its TTL ends,
+// in two ways: the delete can fail, or a slow reader can fill the cache after the delete:
 //
-//	reader: miss, load v1 ...................... SET v1
+//	reader: miss, query v1 ..................... SET v1
 //	writer:               store v2, DEL, done
 type CacheAside struct {
 	// Retry tries failed deletes again in the background, at intervals of Every.
@@ -40,7 +40,7 @@ func (c CacheAside) Install(p *Path) {
 	}
 	p.every(c.Every, func(ctx context.Context) {
 		for id := range owed.Range {
-			// Struck off first, so that a delete that fails during this one stays owed.
+			// Remove the id first, so that another delete that fails meanwhile is still retried.
 			if owed.Delete(id); p.Invalidate(ctx, id.(int64)) != nil {
 				owed.Store(id, true)
 				return

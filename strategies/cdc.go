@@ -11,12 +11,12 @@ import (
 
 // CDC invalidates the cache from the database's own log (change data capture).
 //
-// The problem: a writer can commit and then fail to delete, or crash before it does.
-// The mechanism: writers only commit. A relay copies PostgreSQL's logical
-// replication into a Redis Stream, and a consumer group deletes the rows. Each hop
-// is acknowledged only once it is done, so whatever fails is done again.
-// The price: the delete always follows the acknowledgement, so a hot key has a few
-// stale reads after every write. A slow reader can still fill after the delete.
+// The problem: a writer can commit and then fail to delete the cached row, or crash before it does.
+// The mechanism: writers only commit. A relay copies the database's change log into a Redis Stream,
+// and a consumer group deletes the cached rows. Each step is acknowledged only once it is done, so
+// a step that fails is repeated.
+// The price: the delete comes after the write is acknowledged, so a hot key has a few stale reads
+// after every write. A slow reader can still fill the cache with the old row after the delete.
 type CDC struct{}
 
 const (

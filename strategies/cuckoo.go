@@ -5,14 +5,15 @@ import (
 	"errors"
 )
 
-// Cuckoo is a filter that can forget a row (Fan et al., CoNEXT 2014).
+// Cuckoo is a cuckoo filter. It works like a Bloom filter, but can also forget a deleted row (Fan
+// et al., CoNEXT 2014).
 //
-// The problem: a Bloom filter lets a deleted id through for ever.
+// The problem: a Bloom filter lets the id of a deleted row through for ever.
 // The mechanism: each row leaves a fingerprint in one of two buckets, and a delete takes it out.
-// The price: up to 3% of absent ids pass. It must hear of each insert and delete
-// once and in order: a missed insert hides its row, and removing a fingerprint that
-// was never added can hide another's. Kept in each instance, it has to let everything
-// through once it is full. Kept in Redis, it hides every row once it is lost.
+// The price: up to 3% of absent ids get through. The filter must hear of each insert and delete
+// once and in order. A missed insert hides its row, and removing a fingerprint that was never added
+// can hide another row. A filter in each instance has to let everything through once it is full. A
+// filter in Redis hides every row if Redis loses it.
 type Cuckoo struct {
 	// Store is unset for local. The module is RedisBloom.
 	Store string `yaml:"store,omitempty" oneof:"local module"`

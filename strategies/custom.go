@@ -12,8 +12,8 @@ type Slot int
 // The slots that are open to a Custom layer, outermost first.
 const (
 	Front        = Slot(front)        // Path.Read is all of one attempt, from the lookup on
-	Coordination = Slot(coordination) // Path.Read is a miss: the load and the fill
-	Guard        = Slot(guard)        // Path.Read is the load alone
+	Coordination = Slot(coordination) // Path.Read is a miss: the query and the fill
+	Guard        = Slot(guard)        // Path.Read is the database query alone
 	Writing      = Slot(writing)      // Path.Write is the write path
 )
 

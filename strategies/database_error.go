@@ -9,7 +9,7 @@ import (
 
 // Values of Env.OnDatabaseError. Each is a mistake that real services have made.
 const (
-	// CacheNotFound takes a failed load for a missing row, and caches that.
+	// CacheNotFound takes a failed query for a missing row, and caches that.
 	CacheNotFound = "cache_not_found"
 	// CacheError caches the failure, so that later reads fail without a query.
 	CacheError = "cache_error"
@@ -25,7 +25,7 @@ var (
 	errAttemptTimeout = errors.New("the attempt timed out")
 )
 
-// afterDatabaseError does what the app does when a load fails. A guard's refusal is no
+// afterDatabaseError does what the app does when a query fails. A guard's rejection is no
 // database error, and a handler that has been cancelled does nothing more.
 func (p *Path) afterDatabaseError(ctx context.Context, req Request, began time.Time, cause error) (Answer, error) {
 	caller := callerOf(ctx, cause)

@@ -4,13 +4,13 @@ import "context"
 
 // DeleteFirst deletes the cached row, then updates the database.
 //
-// The problem: a delete that fails after the update leaves the old row.
-// The mechanism: delete first, so that a failure there can still stop the write.
-// The price: the delete itself sends readers to the database, and one who gets
-// there before the commit puts the old row back, however quick its load:
+// The problem: if a delete fails after the update, the old row stays in the cache.
+// The mechanism: delete first, so that a failed delete can still stop the write.
+// The price: the delete sends readers to the database. A reader that gets there before the commit
+// puts the old row back in the cache, however fast its query is:
 //
-//	writer: DEL, store v2 .................. done
-//	reader:      miss, load v1, SET v1
+//	writer: DEL, store v2 ................... done
+//	reader:      miss, query v1, SET v1
 type DeleteFirst struct{}
 
 // Install implements Layer.

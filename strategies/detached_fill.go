@@ -6,16 +6,16 @@ import (
 	"time"
 )
 
-// DetachedFill lets a load fill the cache after its caller has gone.
+// DetachedFill lets a query fill the cache after its caller has timed out.
 //
-// The problem: under overload every load ends just after its caller's deadline
-// and is thrown away, so the database works flat out and the cache stays empty.
-// The mechanism: once a load has a connection, it runs on a context of its own.
-// The price: callers still fail until the cache has refilled, and all of them wait
-// out their timeout first. If the wait for a connection is detached too, the
-// queue fills with loads of the same few keys, for callers who left long ago.
+// The problem: under overload, every query finishes just after its caller's deadline and its result
+// is thrown away. The database is fully busy while the cache stays empty.
+// The mechanism: once a query has a connection, it runs with its own context and its own Timeout.
+// The price: callers still fail until the cache has refilled, and each waits out its timeout first.
+// If the wait for a connection is detached too, the queue fills with repeated queries for the same
+// few keys, whose callers left long ago.
 type DetachedFill struct {
-	// Queue is whose deadline ends the wait for a connection: the caller's, or the load's own.
+	// Queue is whose deadline ends the wait for a connection: the caller's, or the query's own.
 	Queue   string        `yaml:"queue" oneof:"caller detached"`
 	Timeout time.Duration `yaml:"timeout" range:"1ms..1m"`
 }
@@ -47,10 +47,11 @@ func (d DetachedFill) Install(p *Path) {
 	}
 }
 
-// queuesFor holds the context of the caller whose deadline ends a detached load's wait for its turn.
+// queuesFor holds the context of the caller whose deadline ends a detached query's wait for its turn.
 type queuesFor struct{}
 
-// Queueing gives the context under which a load waits for its turn. A Database uses it to wait for a connection.
+// Queueing gives the context under which a query waits for its turn.
+// A Database uses it to wait for a connection.
 func Queueing(ctx context.Context) (context.Context, context.CancelFunc) {
 	if caller, ok := ctx.Value(queuesFor{}).(context.Context); ok {
 		if deadline, ok := caller.Deadline(); ok {
@@ -60,7 +61,8 @@ func Queueing(ctx context.Context) (context.Context, context.CancelFunc) {
 	return ctx, func() {}
 }
 
-// callerOf gives the context that ended a load: its caller's if that one's deadline has ended its wait, or else its own.
+// callerOf gives the context that ended a query. That is the caller's context if the caller's
+// deadline ended the wait for a connection, and otherwise the query's own.
 func callerOf(ctx context.Context, cause error) context.Context {
 	caller, detached := ctx.Value(queuesFor{}).(context.Context)
 	if !detached || !errors.Is(cause, context.DeadlineExceeded) {

@@ -8,10 +8,10 @@ import (
 
 // DoubleDelete deletes the cached row a second time, a while after the update.
 //
-// The problem: a reader that loaded before the update can fill after the delete.
-// The mechanism: wait until such readers have finished, and delete again.
-// The price: a second miss for each write, and old answers until the second
-// delete. A read that takes longer than Delay gets past both.
+// The problem: a reader that queried the row before the update can cache it after the delete.
+// The mechanism: wait until such readers have finished, and delete the cached row again.
+// The price: a second cache miss for each write, and stale answers until the second delete. A read
+// that takes longer than Delay caches the old row after both deletes.
 type DoubleDelete struct {
 	Delay time.Duration `yaml:"delay" range:"1ms..1m"`
 	// First says whether the first delete comes before or after the update.

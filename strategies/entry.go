@@ -10,8 +10,8 @@ type Entry struct {
 	Row
 	Filled      time.Time
 	Expires     time.Time     // zero for a row that is not cached
-	RebuildTime time.Duration // how long its load took
-	Written     bool          // a write put it there, and not a load
+	RebuildTime time.Duration // how long its query took
+	Written     bool          // a write put it there, and not a read
 }
 
 // An encoded entry is five 64-bit numbers, a flag byte and the value.

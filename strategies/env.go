@@ -84,7 +84,7 @@ type Env struct {
 	TTL              time.Duration
 	Warm             bool          // the cache holds the rows when the instance starts
 	Writes           bool          // the traffic has some, so there is something to listen for
-	Timeout          time.Duration // of a request, and of a load in the background
+	Timeout          time.Duration // of a request, and of a query in the background
 	AttemptTimeout   time.Duration // of each attempt at a read; zero for no limit of its own
 	Retries          int
 	RedisTimeout     time.Duration

@@ -5,11 +5,12 @@ import (
 	"slices"
 )
 
-// FanOut reads the keys of one request all at once, each with a call of its own.
+// FanOut reads the keys of one request concurrently, each with its own Redis call.
 //
-// The problem: one after another, many keys cost many round trips.
-// The mechanism: a goroutine for each key, or for each batch.
-// The price: as many calls as before, and each takes a connection. The pool must be as large, and is asked for in bursts.
+// The problem: a request that reads many keys one after another waits for many round trips.
+// The mechanism: start a goroutine for each key, or for each batch.
+// The price: there are as many calls as before, and each needs a connection at the same moment. The
+// Redis pool must be large enough for these bursts.
 type FanOut struct{}
 
 // Install implements Layer.

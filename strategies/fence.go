@@ -8,8 +8,8 @@ import (
 // Fencing numbers the holders of a key's lock, and has the cache refuse a fill
 // from any holder before the last that filled (Kleppmann, 2016):
 //
-//	A: lock #1, load v1 ... (lease ends) ........................ fill refused
-//	B:                                   lock #2, load v2, fill
+//	A: lock #1, query v1 .. (lease ends) ......................... fill refused
+//	B:                                   lock #2, query v2, fill
 const (
 	drawScript = `local token = redis.call("HINCRBY", KEYS[1], "drawn", 1) ` +
 		`redis.call("PEXPIRE", KEYS[1], ARGV[1]) return token`

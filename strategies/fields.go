@@ -13,10 +13,12 @@ import (
 
 // Fields stores a row as Count named fields, in a JSON string or in a Redis hash.
 //
-// The problem: which of the two takes less memory?
-// The mechanism: Redis packs a small hash tightly, while it has few fields and each value is
-// within hash-max-listpack-value, 64 bytes. JSON spends bytes on quotes and commas.
-// The price: past that size a hash becomes a table, with an overhead for every field.
+// The problem: a row can be cached as JSON or as a hash, and the choice changes the memory that it
+// takes.
+// The mechanism: Redis stores a hash compactly while it has few fields and each value is within
+// hash-max-listpack-value, which is 64 bytes. JSON spends bytes on quotes and commas.
+// The price: past that size, Redis converts the hash to a hash table, with an overhead for every
+// field.
 type Fields struct {
 	As    string `yaml:"as" oneof:"json hash"`
 	Count int    `yaml:"count" range:"1..1000"`

@@ -9,12 +9,12 @@ import (
 
 // Gutter is a small spare cache that stands in for whatever part of Redis is down.
 //
-// The problem: every read of a lost shard becomes a query, for as long as it is lost.
-// The mechanism: a lookup or a fill that Redis fails is tried on a separate
-// Redis, where entries live for TTL only, since writes reach it only during an outage.
-// The price: one more server, which starts each outage empty. It does nothing
-// for a shard that answers but has lost its data, and a frozen shard still
-// costs its timeout first, unless a breaker is around Redis.
+// The problem: while a shard is down, every read of its keys becomes a database query.
+// The mechanism: when Redis fails a lookup or a fill, try it on a separate Redis. Entries there get
+// a short TTL, because writes invalidate them only during an outage.
+// The price: one more server, which is empty at the start of each outage. It does nothing for a
+// shard that answers but has lost its data. A frozen shard still costs each request a timeout
+// first, unless there is a circuit breaker around Redis.
 type Gutter struct {
 	Size int64         `yaml:"size" unit:"bytes" range:"4mb..16gb"` // its maxmemory
 	TTL  time.Duration `yaml:"ttl" range:"1ms..8760h"`

@@ -4,11 +4,12 @@ import "time"
 
 // Jitter lengthens each TTL by a random amount.
 //
-// The problem: keys written together expire together.
-// The mechanism: add 0..Spread to every TTL. Adding, never subtracting, means
-// that no TTL can round down to zero.
-// The price: entries live longer. It works only if keys / spread stays well
-// under the database's capacity, and it does nothing for a flush or a crash.
+// The problem: keys that were cached together expire together, and their misses reach the database
+// at once.
+// The mechanism: add a random time from zero to Spread to every TTL. It is never subtracted, so no
+// TTL can round down to zero.
+// The price: entries live longer. It works only if keys / Spread stays well under the database's
+// capacity, and it does nothing for a flush or a crash.
 type Jitter struct {
 	Spread Span `yaml:"spread"`
 }

@@ -8,12 +8,12 @@ import (
 
 // KeyReplicas keeps a hot row under several keys.
 //
-// The problem: a key lives on one shard, so no number of shards spreads its load.
-// The mechanism: the Hottest rows are stored Copies times, under names that fall
-// in different slots, and a reader picks one at random.
-// The price: knowing which keys are hot, which here is perfect. Every fill and delete
-// is Copies commands, with a while between the first and the last. Hashing deals the
-// copies unevenly, and every shard now carries a part of the load.
+// The problem: a key lives on one shard, so adding shards does not spread the traffic of a hot key.
+// The mechanism: the Hottest rows are stored Copies times, under names that fall in different
+// slots, and a reader picks one copy at random.
+// The price: you must know which keys are hot, and this layer is given a perfect list. Every fill
+// and delete takes Copies commands, and the copies differ until the last one is done. Hashing
+// spreads the copies unevenly, and the hot key's traffic reaches other shards too.
 type KeyReplicas struct {
 	Hottest int64 `yaml:"hottest" range:"1..10000000" scale:"yes"`
 	Copies  int   `yaml:"copies" range:"2..64"`

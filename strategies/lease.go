@@ -9,16 +9,16 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// Lease lets a delete void a fill that is in flight (Nishtala et al., NSDI 2013).
-// It joins any write path.
+// Lease lets a write cancel a cache fill that is in flight (Nishtala et al., NSDI 2013). It works
+// with any write path.
 //
-// The problem: a slow reader fills the cache after the delete that should have
-// removed its row, and while the key is empty every reader loads it.
-// The mechanism: a miss leaves a token in the row's own key, and may fill only
-// while that token is still there. A write's DEL or SET removes it. Other
-// readers find the token, and poll.
-// The price: the waiting, and two more round trips for each miss. A key that is
-// written more often than it can be loaded is never filled, and its readers starve.
+// The problem: a slow reader can cache an old row after the delete that should have removed it.
+// Also, while the key is empty, every reader queries the database.
+// The mechanism: a miss leaves a token in the row's own key, and may fill the cache only while that
+// token is still there. A write's DEL or SET removes the token. Other readers that find the token
+// poll until the row appears.
+// The price: those readers wait, and each miss takes two more round trips. A key that is written
+// more often than it can be queried is never filled, and its readers starve.
 type Lease struct {
 	TTL  time.Duration `yaml:"ttl" range:"1ms..1h"` // frees the key from a holder that has died
 	Poll time.Duration `yaml:"poll" range:"1ms..1m"`
@@ -48,7 +48,7 @@ func (l Lease) Install(p *Path) {
 			entry, satisfied := req.satisfiedBy(held)
 			switch {
 			case errors.Is(err, redis.Nil):
-				defer own.release(ctx) // if the load fills nothing
+				defer own.release(ctx) // if the query fills nothing
 				req.lease = own.token
 				return next(ctx, req)
 			case err != nil:

@@ -10,12 +10,13 @@ import (
 
 // LocalCache keeps popular entries in the instance's own memory.
 //
-// The problem: when Redis is slow or gone, every read is.
-// The mechanism: look in memory first, and copy there whatever comes back.
-// The price: each instance has its own copy, and a writer drops only that of its
-// own instance. The others lag by TTL, or until word reaches them, which is
-// always after the write. It starts empty, and it covers an outage only for the
-// keys it holds and only until they expire.
+// The problem: when Redis is slow or down, every read is affected.
+// The mechanism: look in memory first, and keep a copy there of whatever Redis or the database
+// returns.
+// The price: each instance has its own copy, and a writer drops only the copy in its own instance.
+// The others are stale until TTL ends or an invalidation arrives, which is always after the write.
+// The local cache starts empty. It covers an outage only for the keys that it holds, and only until
+// they expire.
 type LocalCache struct {
 	Size int           `yaml:"size" range:"1..10000000" scale:"yes"` // entries in each instance
 	TTL  time.Duration `yaml:"ttl" range:"1ms..8760h"`

@@ -5,13 +5,14 @@ import (
 	"time"
 )
 
-// LogicalExpiry serves an expired entry while it is rebuilt in the background.
+// LogicalExpiry serves an expired entry while it is rebuilt in the background
+// (stale-while-revalidate).
 //
-// The problem: with a lock, the database is safe but everyone waits.
-// The mechanism: the expiry is written inside the entry and Redis gets no TTL.
-// A read that finds it passed returns the old value at once and starts one rebuild.
-// The price: answers older than the TTL, and keys that never leave Redis. It
-// does nothing for a key that is missing, as after a delete, a flush or a crash.
+// The problem: a lock protects the database when a hot key expires, but every reader has to wait.
+// The mechanism: the expiry time is stored inside the entry, and the Redis key has no TTL. A read
+// that finds the entry expired returns the old value at once and starts one background rebuild.
+// The price: answers can be older than the TTL, and keys never expire from Redis. It does nothing
+// for a key that is missing, as after a delete, a flush or a crash.
 type LogicalExpiry struct{}
 
 // Install implements Layer.

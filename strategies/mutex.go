@@ -9,14 +9,14 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// Mutex lets one request in the whole fleet rebuild a key.
+// Mutex is a distributed lock. It lets one request across all instances rebuild a key.
 //
-// The problem: singleflight still allows one rebuild per instance.
-// The mechanism: the request that takes a lock in Redis rebuilds, and the rest
-// wait until the entry appears or the lock comes free.
-// The price: everyone waits, for the rebuild and up to one poll more, and the
-// polling loads Redis. A rebuild that outlasts the lease gets company, a holder
-// that dies keeps the others out until it ends, and with Redis down there is no lock at all.
+// The problem: when a hot key is missing, singleflight still allows one query for each instance.
+// The mechanism: the request that takes a lock in Redis queries the database and fills the cache.
+// The others wait until the entry appears or the lock is free.
+// The price: every reader waits for the rebuild and up to one poll more, and the polling adds
+// traffic to Redis. If a rebuild outlasts the lease, a second request takes the lock. If the holder
+// dies, the others wait until the lease ends. While Redis is down, there is no lock at all.
 type Mutex struct {
 	Lease   time.Duration `yaml:"lease" range:"1ms..1h"`
 	Release string        `yaml:"release" oneof:"owner blind"`
@@ -26,10 +26,10 @@ type Mutex struct {
 	Fence bool `yaml:"fence"`
 
 	// Wait is how a waiter learns of a release. One that listens for Pub/Sub still
-	// looks once a lease, since a message can be lost and a dead holder sends none.
+	// checks once in each lease, since a message can be lost and a dead holder sends none.
 	Wait string        `yaml:"wait" oneof:"poll pubsub"`
 	Poll time.Duration `yaml:"poll" range:"1ms..1m"`
-	// After MaxWait a waiter fails, gives a fallback answer, or loads with no lock.
+	// After MaxWait a waiter fails, gives a fallback answer, or queries the database without the lock.
 	MaxWait   time.Duration `yaml:"max_wait,omitempty" range:"1ms..10m"`
 	OnTimeout string        `yaml:"on_timeout" oneof:"fail shed load"`
 }
@@ -61,7 +61,7 @@ func (l *lock) release(ctx context.Context) {
 	l.path.Redis.Do(context.WithoutCancel(ctx), "EVAL", releaseScript, 1, l.key, l.token)
 }
 
-// loadOrWait handles a cache miss: take the lock and load, or wait for its holder to fill the cache.
+// loadOrWait handles a cache miss: take the lock and query, or wait for its holder to fill the cache.
 func (l lockedLoader) loadOrWait(ctx context.Context, req Request) (Answer, error) {
 	if req.CacheDown {
 		return l.load(ctx, req)

@@ -47,8 +47,8 @@ func (m Mutex) hold(ctx context.Context, held *lock, req *Request) (release func
 
 // releaseBlindly lets a slow holder release a lock that is no longer its own:
 //
-//	A: lock, load ... (lease ends) ............. DEL
-//	B:                             lock, load ........ (C can lock now)
+//	A: lock, query .. (lease ends) ............. DEL
+//	B:                             lock, query ....... (C can lock now)
 func (l *lock) releaseBlindly(ctx context.Context) {
 	l.path.Redis.Do(context.WithoutCancel(ctx), "DEL", l.key)
 }

@@ -8,14 +8,17 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// NewFormat has the release that a deploy brings cache its rows as JSON, where the one before used bytes.
+// NewFormat makes a deploy change the format of cached rows: the old release writes bytes, and the
+// new one writes JSON.
 //
-// The problem: the cache outlives the code that filled it, and during a rolling
-// deploy both releases share it. Neither can decode what the other wrote.
-// The mechanism, by Migration: none; a new key prefix; reading both formats; or, as
-// the first of two deploys, reading both while still writing the old one.
-// The price: a new prefix starts cold, and each release deletes only its own keys.
-// Reading both helps the new release, and not the old one that meets its entries.
+// The problem: the cache outlives the code that filled it, and during a rolling deploy both
+// releases share it. Neither can decode what the other wrote.
+// The mechanism: Migration chooses what the new release does. It can do nothing, use a new key
+// prefix, or read both formats. As the first of two deploys, it can also read both formats while
+// still writing the old one.
+// The price: a new prefix starts with a cold cache, and each release invalidates only its own keys.
+// Reading both formats helps the new release, but the old release still cannot read the new
+// entries.
 type NewFormat struct {
 	Migration string `yaml:"migration" oneof:"none new_prefix read_both write_old"`
 	// OnError is what both releases make of an entry that they cannot decode.

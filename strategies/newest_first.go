@@ -7,13 +7,14 @@ import (
 	"sync"
 )
 
-// NewestFirst gives a free connection to the miss that has waited least.
+// NewestFirst is a last-in, first-out queue. It gives a free connection to the miss that has waited
+// least.
 //
-// The problem: first in, first out, a long queue serves only those who are about to give up.
-// The mechanism: misses wait in a stack, in front of Limit places. Whoever gets
-// a place still has most of its time, so its load ends in time and fills the cache.
-// The price: the oldest are never served, and wait out their whole timeout to learn it.
-// With a limit above the pool's size, the pool's own queue is back.
+// The problem: a long first-in, first-out queue serves only requests that are about to time out.
+// The mechanism: at most Limit queries run at once, and other misses wait in a stack. The newest
+// miss still has most of its timeout left, so its query finishes in time and fills the cache.
+// The price: the oldest requests are never served, and they wait out their whole timeout before
+// they fail. With a limit above the pool's size, the pool's own queue forms again.
 type NewestFirst struct {
 	// Limit is for the whole fleet. Zero means the number of database connections.
 	Limit int `yaml:"limit,omitempty" range:"1..1000000" scale:"shared"`

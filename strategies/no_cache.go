@@ -4,9 +4,9 @@ import "context"
 
 // NoCache keeps no row in Redis: every read is a query, and a write only commits.
 //
-// The problem: a cache brings all the other problems here.
-// The mechanism: none. It is the baseline that is never stale and never wrong.
-// The price: the database carries every read, and each takes a query's time.
+// The problem: every other problem in this package comes from having a cache.
+// The mechanism: do without one. This is the baseline that is never stale and never wrong.
+// The price: the database serves every read, and each read takes as long as a query.
 type NoCache struct{}
 
 // Install implements Layer.

@@ -5,13 +5,14 @@ import (
 	"time"
 )
 
-// NullCache remembers that a row does not exist.
+// NullCache remembers that a row does not exist (negative caching).
 //
-// The problem: cache-aside stores only rows, so an absent id misses for ever.
-// The mechanism: store "not found" too, with a short TTL of its own.
-// The price: a Redis key for every absent id, and a new row stays hidden until
-// its null expires, unless inserts invalidate too. Ids that never repeat get no
-// help and spend the most memory.
+// The problem: cache-aside stores only rows that exist, so every request for an absent id is a
+// miss.
+// The mechanism: cache "not found" too, with a short TTL of its own.
+// The price: every absent id takes a Redis key. A new row stays hidden until its "not found"
+// expires, unless inserts also invalidate the cache. Ids that never repeat get no benefit, and use
+// the most memory.
 type NullCache struct {
 	TTL time.Duration `yaml:"ttl" range:"1ms..8760h"`
 	// Learn sends inserts down the write path. Without it they go straight to the

@@ -8,7 +8,7 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// A keyspace that lives only in Redis, as sessions do, has no load for a layer to guard and no
+// A keyspace that lives only in Redis, as sessions do, has no query for a layer to guard and no
 // database to fall back on. Its reads and writes go around the layers, and fail when Redis does.
 
 func (p *Path) readingKept(cached Read) Read {

@@ -22,7 +22,7 @@ type Path struct {
 	Read Read
 	// ReadMany takes a request for several rows through Read.
 	ReadMany ReadMany
-	// Rebuild is the path below the lookup: it loads and fills whatever the cache holds.
+	// Rebuild is the path below the lookup: it queries the row and fills the cache, whatever that holds.
 	Rebuild Read
 	// MayRetry is asked before each retry, counted from 1, and may wait.
 	MayRetry func(ctx context.Context, retry int) bool
@@ -34,7 +34,7 @@ type Path struct {
 	Grace time.Duration
 	// Uncached keeps rows out of Redis altogether.
 	Uncached bool
-	// Fill stores what a request has loaded. One that fails costs a later miss.
+	// Fill stores the result of a query. A fill that fails costs a later miss.
 	Fill func(ctx context.Context, req Request, entry Entry)
 
 	// Write is the write path. Invalidate and Put are its steps in the cache.
@@ -50,12 +50,12 @@ type Path struct {
 	fillAside func(context.Context, Entry)
 	storage   [rowid.MaxKeyspaces]storage
 
-	guarded    Read // the load, behind its guards
+	guarded    Read // the query, behind its guards
 	lookUpAll  lookUpAll
 	redisWraps int // how many layers stand between the path and Redis
 	// answersInFront says that a layer will answer for an id without a lookup.
 	answersInFront func(ctx context.Context, id int64) bool
-	rebuildsHits   bool // a layer may load a row that the lookup has found
+	rebuildsHits   bool // a layer may query a row that the lookup has found
 	// applies says which reads the layer that is being installed works on.
 	applies func(ctx context.Context, id int64) bool
 
@@ -106,7 +106,7 @@ func Build(ctx context.Context, env Env, layers []Layer) (*Path, error) {
 	return p, nil
 }
 
-// newPath has the parts that the layers will wrap. Its Read is the load alone.
+// newPath has the parts that the layers will wrap. Its Read is the database query alone.
 func newPath(env Env) *Path {
 	p := &Path{Env: env, random: rand.New(rand.NewPCG(uint64(env.Seed), uint64(env.Instance)))}
 	p.background, p.stop = context.WithCancel(context.Background())

@@ -13,13 +13,14 @@ import (
 
 // Prewarm refills an emptied cache from a list of hot keys before it lets misses through.
 //
-// The problem: a Redis that returns empty is refilled in no order, by loads that
-// queue until they are too late to fill anything.
-// The mechanism: when Redis is found empty, the instances share out the Hottest
-// keys and load them, hottest first, on Loaders connections. Until an instance
-// has done its part it refuses misses, so the warmer has the database to itself.
-// The price: a list of hot keys to keep, which here is perfect, and the refusals.
-// If the keys beyond the list are still too much for the database, it collapses then.
+// The problem: when Redis comes back empty, misses refill it in no useful order. Their queries
+// queue until they finish too late to fill the cache.
+// The mechanism: when Redis is found empty, the instances divide the Hottest keys among them and
+// query them, hottest first, on Loaders connections. An instance rejects misses until it has done
+// its part, so the warming has the database to itself.
+// The price: requests are rejected during the warming, and you must keep a list of hot keys. This
+// layer is given a perfect list. If the keys that are not on the list are still too many for the
+// database, it collapses when the warming ends.
 type Prewarm struct {
 	Hottest int64 `yaml:"hottest" range:"1..10000000" scale:"yes"`
 	// Loaders is for the whole fleet. Zero means the number of database connections.
@@ -64,7 +65,7 @@ func (w Prewarm) warm(ctx context.Context, p *Path, covered coverage, fill Read)
 					continue
 				}
 				id := rowid.Of(keyspace.position, row)
-				// It has no caller to lose, and so no deadline. A key that fails is left to a later miss.
+				// No caller is waiting, so there is no deadline. A key that fails is left to a later miss.
 				if _, found, err := p.Cached(ctx, Request{ID: id}); !found && err == nil {
 					_, _ = fill(ctx, Request{ID: id})
 				}

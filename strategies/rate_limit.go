@@ -11,14 +11,15 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// RateLimit caps the loads per second that reach the database.
+// RateLimit caps the queries per second that reach the database.
 //
-// The problem: a queue of misses grows until every load ends too late to fill.
-// The mechanism: a token bucket in each instance, or a count for each window in Redis.
-// A miss over the rate is refused at once, so the admitted ones are quick and the cache refills.
-// The price: the refused requests. A rate above the database's capacity does
-// nothing, and a fixed rate does not notice when the database slows down. A count
-// in Redis lets everything through when Redis fails, which is when it is needed.
+// The problem: under overload, misses queue until every query finishes after its caller has timed
+// out. Such a query does not fill the cache, so the overload continues.
+// The mechanism: use a token bucket in each instance, or a count for each time window in Redis. A
+// miss over the rate is rejected at once, so the admitted queries are fast and the cache refills.
+// The price: some requests are rejected. A rate above the database's capacity protects nothing, and
+// a fixed rate does not adjust when the database slows down. A count in Redis lets everything
+// through when Redis fails, which is when the limit is needed most.
 type RateLimit struct {
 	// Rate is for the whole fleet. Zero means 80% of the database's capacity.
 	Rate   float64       `yaml:"rate,omitempty" range:"0.01..1000000" scale:"yes"`

@@ -7,7 +7,7 @@ import (
 )
 
 // A rate limit that is shared in Redis needs no dividing among the instances, and
-// costs a round trip on every miss. Both kinds let a whole window's loads through
+// costs a round trip on every miss. Both kinds let a whole window's queries through
 // at once if they are asked for at once, so a long window hardly protects a database:
 //
 //	fixed    |....####|####....|   twice the allowance can pass around a boundary

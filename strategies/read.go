@@ -10,7 +10,7 @@ import (
 	"github.com/cachelab/cachelab/internal/rowid"
 )
 
-// Cache-aside is the read path with no layer: look in Redis, and on a miss load
+// Cache-aside is the read path with no layer: look in Redis, and on a miss query
 // the row and store it. Every miss is a database query, so the database sees
 // whatever the cache lets through, all at once.
 
@@ -98,7 +98,7 @@ func (p *Path) fill(ctx context.Context, req Request, entry Entry) {
 	}
 }
 
-// Backfill loads a row past every layer, and stores it unless the key has been filled meanwhile.
+// Backfill queries a row, bypassing every layer, and stores it unless the key has been filled meanwhile.
 func (p *Path) Backfill(ctx context.Context, id int64, jitter Span) error {
 	began := time.Now()
 	row, err := p.Database.Load(ctx, id)

@@ -12,13 +12,13 @@ import (
 
 // Redlock is a mutex that is held on a majority of independent Redis masters.
 //
-// The problem: replication is asynchronous, so a replica that takes over may
-// never have heard of a lock, and grants it again.
-// The mechanism: ask several masters that share nothing, all at once. Any two
-// majorities overlap, so losing a minority loses no lock.
-// The price: the servers, and a wait for the slower half of them on every miss.
-// It is still a lease: a holder that stalls past it gets company, and there is
-// no counter to fence it with. Without a majority, nobody loads.
+// The problem: replication is asynchronous, so a replica that takes over may never have received a
+// lock, and grants it to a second request.
+// The mechanism: ask several independent masters for the lock at once. Any two majorities overlap,
+// so losing a minority of the masters loses no lock.
+// The price: more servers, and every miss waits for a majority of them. The lock still expires: if
+// its holder stalls past the lease, a second request takes it, and there is no fencing token to
+// stop the first. While no majority is reachable, no request can rebuild a key.
 type Redlock struct {
 	Masters int           `yaml:"masters" range:"3..7"`
 	Lease   time.Duration `yaml:"lease" range:"10ms..1h"`

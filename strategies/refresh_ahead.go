@@ -9,13 +9,13 @@ import (
 	"time"
 )
 
-// RefreshAhead finds the hot keys and renews them before they expire.
+// RefreshAhead finds the hot keys and refreshes them before they expire.
 //
-// The problem: the keys whose expiry hurts most are the ones read most.
-// The mechanism: count hits for a short round, then renew in the background
-// those of the Hottest keys that have less than Ahead to live.
-// The price: loads that no request asked for, and a background job that can
-// fall behind unnoticed. Other keys, and missing ones, stampede as before.
+// The problem: the more often a key is read, the larger the stampede when it expires.
+// The mechanism: count hits for a short round. Then rebuild, in the background, those of the
+// Hottest keys that have less than Ahead left to live.
+// The price: queries that no request asked for, and a background job that can fall behind
+// unnoticed. Colder keys and missing keys can still cause a stampede.
 type RefreshAhead struct {
 	Hottest int  `yaml:"hottest" range:"1..1000000" scale:"yes"`
 	Ahead   Span `yaml:"ahead"`

@@ -7,12 +7,13 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// ReplicaReads sends lookups to the replicas.
+// ReplicaReads sends cache lookups to Redis replicas.
 //
-// The problem: a master carries every read of its keys while its replicas stand idle.
-// The mechanism: a Share of the lookups go to a replica. Fills, deletes and locks stay on the master.
-// The price: replication is asynchronous, so a replica can answer with a row that has
-// been deleted. One that is cut from its master goes on answering, ever more out of date.
+// The problem: a master serves every read of its keys while its replicas are idle.
+// The mechanism: a Share of the lookups go to a replica. Fills, deletes and locks stay on the
+// master.
+// The price: replication is asynchronous, so a replica can answer with an entry that has been
+// deleted. A replica that is cut off from its master goes on answering, with ever staler data.
 type ReplicaReads struct {
 	Share float64 `yaml:"share" unit:"share" range:"0%..100%"`
 }

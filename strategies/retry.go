@@ -7,8 +7,8 @@ import (
 )
 
 // With no layer, a read that fails is tried again at once, Retries times, within
-// its one deadline. Against a database that is slow because it is busy, each
-// retry is more of the cause, so the load can outlive whatever began it.
+// its one deadline. If the database is slow because it is busy, each retry
+// makes it busier, so the overload can outlast whatever began it.
 
 func (p *Path) retrying(read Read) Read {
 	return func(ctx context.Context, req Request) (Answer, error) {

@@ -7,16 +7,16 @@ import (
 
 // RetryBudget allows retries only up to a share of the requests.
 //
-// The problem: when every attempt fails, n retries make n + 1 times the load.
-// The mechanism: each request earns Share of a token for its instance, and a
-// retry spends a whole one. Rare failures are all retried, and general ones hardly.
-// The price: requests that a retry would have saved. Hits earn tokens too, so
-// behind a good cache a small share of all requests is a large one of the misses.
+// The problem: when every attempt fails, n retries multiply the traffic by n + 1.
+// The mechanism: each request earns its instance Share of a token, and a retry spends a whole
+// token. When failures are rare, all of them are retried. When they are widespread, few are.
+// The price: some requests fail that a retry would have saved. Cache hits earn tokens too, so with
+// a high hit ratio, a small share of all requests is a large share of the misses.
 type RetryBudget struct {
 	Share float64 `yaml:"share" unit:"share" range:"0.01%..1000%"`
 }
 
-// savedRetries is all that an instance can put by, so that a long calm buys no storm.
+// savedRetries caps the tokens that an instance can save, so that a quiet period cannot pay for a retry storm.
 const savedRetries = 10
 
 // Install implements Layer.

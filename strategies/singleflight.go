@@ -8,16 +8,17 @@ import (
 	"golang.org/x/sync/singleflight"
 )
 
-// Singleflight lets the requests of one instance share a load.
+// Singleflight lets the requests of one instance share a database query (request coalescing).
 //
-// The problem: while a hot key is being rebuilt, every request for it misses
-// and starts a rebuild of its own.
-// The mechanism: the first miss leads and the others wait for its result.
-// The price: still one load per instance, everyone waits, and when the leader
-// fails or runs out of time so do all its followers. One who joins after a write
-// gets the row from before it. Misses of different keys share nothing.
+// The problem: while a hot key is being rebuilt, every request for it misses and sends the same
+// query. This is a cache stampede.
+// The mechanism: the first request that misses becomes the leader and sends the query. The others
+// follow it: they wait for its result.
+// The price: each instance still sends one query, and every reader waits. If the leader fails or
+// times out, so do all its followers. A request that joins after a write gets the row from before
+// the write. Misses of different keys share nothing.
 type Singleflight struct {
-	// Context is whose deadline the load has: its leading caller's, or a whole
+	// Context is whose deadline the query has: its leading caller's, or a whole
 	// timeout of its own, so that it goes on for the others when that caller leaves.
 	Context string `yaml:"context" oneof:"caller detached"`
 }
@@ -45,7 +46,7 @@ func (s *sharedLoads) leadOrFollow(ctx context.Context, req Request) (Answer, er
 	flight := s.flights.DoChan(s.path.Key(req.ID), func() (any, error) { return s.lead(ctx, req) })
 	s.mu.Unlock()
 
-	if follows && req.early { // it has a good entry in hand
+	if follows && req.early { // it already has a valid entry to answer with
 		return Answer{}, errBeingRebuilt
 	}
 	if follows {
@@ -84,7 +85,8 @@ func (s *sharedLoads) land(id int64) {
 	s.flights.Forget(s.path.Key(id))
 }
 
-// read keeps a miss from sharing the retreat of an early refresher that leads.
+// read tries again if this miss followed an early refresh that gave way to another request's rebuild.
+// The refresher has a cached value to answer with, but the miss has none.
 func (s *sharedLoads) read(ctx context.Context, req Request) (Answer, error) {
 	for {
 		answer, err := s.leadOrFollow(ctx, req)
@@ -94,11 +96,11 @@ func (s *sharedLoads) read(ctx context.Context, req Request) (Answer, error) {
 	}
 }
 
-// unlessFilled looks in the cache again before it loads. Winning the right to
-// load does not mean that a load is still needed:
+// unlessFilled looks in the cache again before it queries. Winning the right to
+// query does not mean that a query is still needed:
 //
-//	A: miss, lead, load ........ fill, finish
-//	B:                    miss ............... lead, load again
+//	A: miss, lead, query ....... fill, finish
+//	B:                    miss ............... lead, query again
 func (p *Path) unlessFilled(ctx context.Context, req Request, load Read) (Answer, error) {
 	entry, found, err := p.Cached(ctx, req)
 	switch {

@@ -11,11 +11,12 @@ import (
 
 // Split stores a large value in parts.
 //
-// The problem: Redis serves one command at a time, so a large value holds up everyone, and loads one shard.
-// The mechanism: the row's key holds only a header, and the value is cut into Parts under
-// keys of their own. Their names carry the row's version, so parts of two versions never mix.
-// The price: a round trip for each part, the same bytes in all, and a miss if any one is
-// evicted. Parts that a write has orphaned stay until their TTL.
+// The problem: Redis serves one command at a time, so a large value delays every other client. All
+// of its traffic also goes to one shard.
+// The mechanism: the row's key holds only a header, and the value is cut into Parts pieces, each
+// under its own key. Their names include the row's version, so parts of two versions never mix.
+// The price: each part takes a round trip, the total bytes are the same, and the eviction of any
+// one part causes a miss. After a write, the old version's parts stay until their TTL ends.
 type Split struct {
 	Parts int `yaml:"parts" range:"2..256"`
 }

@@ -7,13 +7,13 @@ import (
 	"time"
 )
 
-// StaleIfError answers with an expired entry when it cannot be rebuilt (RFC 5861).
+// StaleIfError answers with an expired entry when the entry cannot be rebuilt (RFC 5861).
 //
-// The problem: when the database is down, rows fail one by one as they expire.
-// The mechanism: Redis keeps each entry for Grace past its TTL. A read that finds
-// it expired rebuilds it, and falls back to it after an error or after Wait.
-// The price: the memory, and old answers. It spares the database nothing, and a
-// key that was deleted or lost has nothing to fall back to.
+// The problem: when the database is down, reads of each row begin to fail as its entry expires.
+// The mechanism: Redis keeps each entry for Grace past its TTL. A read that finds an entry expired
+// queries the database, and returns the old value if the query fails or takes longer than Wait.
+// The price: more memory, and stale answers. The database gets just as many queries, and a key that
+// was deleted or lost has no old value to return.
 type StaleIfError struct {
 	Grace time.Duration `yaml:"grace" range:"1ms..8760h"`
 	// Wait is how long a rebuild may take. Zero means half of the request's timeout.

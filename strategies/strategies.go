@@ -6,7 +6,7 @@
 //	front         validate, local_cache, bloom, cuckoo
 //	lookup        refresh_ahead, xfetch, stale_if_error, logical_expiry, then the GET itself
 //	coordination  singleflight, mutex, redlock, lease, detached_fill
-//	fill          jitter, null_cache, gutter, then the load and the SET
+//	fill          jitter, null_cache, gutter, then the query and the SET
 //	origin guard  prewarm, admission, breaker, rate_limit, adaptive_limit, bulkhead, newest_first
 //	database
 //
@@ -19,7 +19,7 @@
 // calls that reach Redis and the database.
 //
 // The names meant for use are [Wrap], which adds a layer of your own, and [Replace],
-// which swaps in a whole read path. Both are given a [Path]. A layer refuses a request
+// which swaps in a whole read path. Both are given a [Path]. A layer rejects a request
 // with [ErrShed]. Each built-in layer is a struct of its parameters, such as [Mutex],
 // and [Kinds] lists them. The rest are how the lab builds and drives a path.
 package strategies
@@ -30,7 +30,7 @@ import (
 	"time"
 )
 
-// ErrShed marks a request that was refused, or given a fallback answer, on purpose.
+// ErrShed marks a request that was rejected, or given a fallback answer, on purpose.
 var ErrShed = errors.New("shed")
 
 // errBeingRebuilt sends an early refresher back to the entry that it has.
@@ -90,8 +90,8 @@ type Source int
 
 // The sources of an answer.
 const (
-	FromDatabase   Source = iota // loaded for this request
-	FromOtherLoad                // missed, then given what another request loaded
+	FromDatabase   Source = iota // queried for this request
+	FromOtherLoad                // missed, then given what another request queried
 	FromRedis                    // the first lookup found it in Redis
 	FromLocalCache               // the first lookup found it in the instance's memory
 	FromFilter                   // declared absent without a lookup

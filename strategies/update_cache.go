@@ -4,9 +4,10 @@ import "context"
 
 // UpdateCache updates the database, then stores the new row in the cache.
 //
-// The problem: every delete costs a miss, and every miss is a race.
-// The mechanism: replace the entry, so that a hot key is never missing.
-// The price: nothing orders the SETs. A slow reader's, or an earlier writer's, can land last:
+// The problem: every delete causes a cache miss, and every miss can race with a write.
+// The mechanism: replace the entry instead of deleting it, so that a hot key is never missing.
+// The price: nothing keeps the SETs in order. The SET of a slow reader, or of an earlier writer,
+// can arrive last and leave the old row in the cache:
 //
 //	A: store v2 ..................... SET v2
 //	B:          store v3, SET v3

@@ -8,10 +8,10 @@ import (
 
 // Validate answers "not found" for ids that no row could ever have.
 //
-// The problem: nonsense ids miss the cache every time and reach the database.
+// The problem: malformed ids miss the cache every time and reach the database.
 // The mechanism: check the id's form before any lookup.
-// The price: next to none, but it stops only nonsense. An id that is well
-// formed and absent goes straight through.
+// The price: almost none, but it stops only malformed ids. A well-formed id that has no row goes
+// straight through.
 type Validate struct{}
 
 // Install implements Layer.

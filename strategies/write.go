@@ -17,7 +17,7 @@ func (p *Path) invalidate(ctx context.Context, id int64) error {
 	return p.doAll(ctx, deletes)
 }
 
-// put stores a deleted row too, as "not found": an empty key would invite a load of the old one.
+// put stores a deleted row too, as "not found": an empty key would let a reader cache the old row.
 func (p *Path) put(ctx context.Context, row Row) error {
 	now, keyspace := time.Now(), p.keyspaceOf(row.ID)
 	expires := now.Add(cmp.Or(p.Lifetime(row), keyspace.TTL))
@@ -38,7 +38,7 @@ func (p *Path) tolerate(err error) error {
 const refreshScript = `local held = redis.call("GET", KEYS[1])
 	if not held or string.sub(held, 17, 24) == ARGV[1] then redis.call(unpack(ARGV, 2)) end return 0`
 
-// fillOnlyGaps keeps a load from replacing what a writer has put in the cache meanwhile.
+// fillOnlyGaps keeps a reader from replacing what a writer has put in the cache meanwhile.
 func (p *Path) fillOnlyGaps() {
 	p.gapsOnly = true
 	p.Fill = func(ctx context.Context, req Request, entry Entry) {

@@ -11,10 +11,10 @@ import (
 // WriteBehind acknowledges a write as soon as the cache has it.
 //
 // The problem: each write waits for the database, and takes one of its connections.
-// The mechanism: put the row in Redis and in the instance's buffer. At intervals
-// the buffer, with only the latest version of each row, is stored in one statement.
-// The price: a crash loses the buffer, whose writes were acknowledged, and the
-// cache goes on showing them. If Redis loses a row first, readers load the old one.
+// The mechanism: put the row in Redis and in the instance's buffer. At each Interval, write the
+// latest version of every buffered row to the database in one statement.
+// The price: a crash loses the buffered writes, although they were acknowledged and the cache goes
+// on showing them. If Redis loses a row before it reaches the database, readers get the old row.
 type WriteBehind struct {
 	Interval time.Duration `yaml:"interval" range:"1ms..1h"`
 }

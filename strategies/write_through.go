@@ -7,11 +7,11 @@ import (
 
 // WriteThrough writes the database and the cache as one step.
 //
-// The problem: SETs that nothing orders can leave the older row in the cache.
-// The mechanism: writers of a key take turns under a lock in Redis, a reader
-// fills only a key that is empty, and a write succeeds only if both stores did.
-// The price: two more round trips for each write, a queue on hot keys, and no
-// writes while Redis is down. A write that fails halfway leaves the two apart.
+// The problem: SETs that arrive out of order can leave an older row in the cache.
+// The mechanism: the writers of a key take turns under a lock in Redis, and a reader fills only a
+// key that is empty. A write succeeds only if both the database and the cache have stored it.
+// The price: each write takes two more round trips, writers queue on hot keys, and writes fail
+// while Redis is down. A write that fails halfway leaves the cache and the database different.
 type WriteThrough struct{}
 
 const writerPoll = 2 * time.Millisecond

@@ -6,14 +6,15 @@ import (
 	"time"
 )
 
-// XFetch rebuilds a key a little before it expires (Vattani et al., VLDB 2015).
+// XFetch rebuilds a key a little before it expires. This is probabilistic early expiration (Vattani
+// et al., VLDB 2015).
 //
-// The problem: every reader learns of an expiry at the same moment.
-// The mechanism: each hit pretends that the time is later than it is, by an
-// exponential draw scaled by Beta and the entry's last rebuild time. On a hot
-// key some reader crosses the expiry early and rebuilds, with no lock.
-// The price: a mean of e^(1/Beta) rebuilds for each expiry, and those readers
-// wait. It does nothing for a key that is missing or seldom read.
+// The problem: when a hot key expires, all its readers miss at the same moment.
+// The mechanism: each hit pretends that the time is later than it is, by a random amount. The
+// amount is exponentially distributed, and scaled by Beta and by how long the last rebuild took. On
+// a hot key, some reader therefore sees the expiry early and rebuilds the key, with no lock.
+// The price: each expiry causes a mean of e^(1/Beta) rebuilds, and those readers wait for theirs.
+// It does nothing for a key that is missing or seldom read.
 type XFetch struct {
 	Beta float64 `yaml:"beta" range:"0.01..100"`
 }
