@@ -7,5 +7,5 @@ runs=$(mktemp -d)
 trap 'rm -rf "$runs"' EXIT
 for lesson in penetration breakdown avalanche failover stale-write retry-storm; do
   bin/cachelab run "$lesson" --out "$runs/$lesson"
-  (cd "$runs/$lesson" && zip -q -9 -X -r - run.json scenario.yaml trials) >"internal/web/recordings/$lesson.zip"
+  (cd "$runs/$lesson" && zip -q -9 -X -r - run.json scenario.yaml trials requests) >"internal/web/recordings/$lesson.zip"
 done

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cachelab/cachelab/internal/checker"
 	"github.com/cachelab/cachelab/internal/engine"
+	"github.com/cachelab/cachelab/internal/journey"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/strategies"
 	"github.com/cachelab/cachelab/workloads"
@@ -51,9 +52,11 @@ func (b *Balancer) route(draw uint32) (_ backend, up bool) {
 // Serve implements engine.Target.
 func (b *Balancer) Serve(ctx context.Context, arrival workloads.Arrival) engine.Result {
 	to, up := b.route(arrival.Route)
-	switch {
-	case !up:
+	if !up {
 		return engine.Result{Outcome: record.Failed}
+	}
+	journey.Of(ctx).Reach(to.number)
+	switch {
 	case len(arrival.More) > 0:
 		return b.readMany(ctx, to, append([]int64{arrival.ID}, arrival.More...), arrival.Batches)
 	case arrival.Op == workloads.Read:

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cachelab/cachelab/internal/journey"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/workloads"
 )
@@ -30,6 +31,7 @@ type Config struct {
 	// Overrun is how long past its timeout a request may hold its worker.
 	Overrun  time.Duration
 	Recorder *Recorder
+	Sampler  *journey.Sampler // nil if no request is followed
 }
 
 // maxWorkers bounds the lab's memory. Requests beyond it are dropped, and the trial says so.
@@ -142,6 +144,8 @@ func (e *Engine) dispatch(ctx context.Context, arrival workloads.Arrival) {
 	most := min(1.5*e.peakRate*(e.config.Timeout+e.config.Overrun).Seconds()+100, maxWorkers)
 	if !e.workers.start(job{arrival, c}, int(math.Ceil(most))) {
 		c.leave()
+		_, followed := e.config.Sampler.Begin(ctx, arrival)
+		followed.End(record.Dropped.String())
 		e.config.Recorder.finish(arrival, Result{Outcome: record.Dropped}, 0, 0)
 	}
 }
@@ -154,10 +158,12 @@ func (e *Engine) serve(j job) {
 	defer j.leave()
 	recorder := e.config.Recorder
 	lag := recorder.Now() - j.At
-	result := (*e.target.Load()).Serve(j.ctx, j.Arrival)
+	ctx, followed := e.config.Sampler.Begin(j.ctx, j.Arrival)
+	result := (*e.target.Load()).Serve(ctx, j.Arrival)
 	latency := recorder.Now() - j.At
 	if latency > e.timeout(j.Arrival) || errors.Is(j.ctx.Err(), context.DeadlineExceeded) {
 		result.Outcome = record.Failed
 	}
+	followed.End(result.Outcome.String())
 	recorder.finish(j.Arrival, result, lag, latency)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/cachelab/cachelab/faults"
 	"github.com/cachelab/cachelab/internal/app"
 	"github.com/cachelab/cachelab/internal/engine"
+	"github.com/cachelab/cachelab/internal/journey"
 	"github.com/cachelab/cachelab/internal/nemesis"
 	"github.com/cachelab/cachelab/internal/plan"
 	"github.com/cachelab/cachelab/record"
@@ -39,6 +40,9 @@ func Play(ctx context.Context, p *plan.Plan, on Servers, ready func(*Live), obse
 	}
 	defer t.close()
 	t.observe = observe
+	if watcher := journey.WatcherOf(ctx); watcher != nil {
+		t.handOverSamples(watcher)
+	}
 
 	load := t.newEngine(0)
 	if _, err := t.warm(ctx); err != nil {

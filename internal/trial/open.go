@@ -10,6 +10,7 @@ import (
 	"github.com/cachelab/cachelab/internal/app/service"
 	"github.com/cachelab/cachelab/internal/checker"
 	"github.com/cachelab/cachelab/internal/engine"
+	"github.com/cachelab/cachelab/internal/journey"
 	"github.com/cachelab/cachelab/internal/message"
 	"github.com/cachelab/cachelab/internal/nemesis"
 	"github.com/cachelab/cachelab/internal/plan"
@@ -36,6 +37,7 @@ type trial struct {
 	targets  *nemesis.Targets
 	nemesis  *nemesis.Nemesis
 
+	sampler    *journey.Sampler   // nil if no request is followed
 	timedQuery *record.TimedQuery // nil if none was timed
 	closers    []func()
 }
@@ -115,7 +117,7 @@ func (t *trial) newEngine(end time.Duration) *engine.Engine {
 	s := t.plan.Scenario
 	config := engine.Config{
 		Traffic: s.Workload(), Seed: t.seed, End: end,
-		Timeout: s.App.Timeout, Overrun: 2 * s.App.RedisTimeout, Recorder: t.recorder,
+		Timeout: s.App.Timeout, Overrun: 2 * s.App.RedisTimeout, Recorder: t.recorder, Sampler: t.sampler,
 	}
 	return engine.New(config, app.NewBalancer(t.app.Instances(), t.checker))
 }

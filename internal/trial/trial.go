@@ -55,12 +55,20 @@ func Run(ctx context.Context, p *plan.Plan, on Servers, out Output) (*record.Tri
 		out.Observe(out.Opening, bucket)
 	}
 
+	// One trial of each strategy is enough to replay, and the first ones all have the same arrivals.
+	if out.Opening.Repeat == 0 {
+		t.followRequests(p.Scenario.Duration)
+	}
 	closing, err := t.play(ctx)
 	err = t.blame(ctx, err)
 	if err != nil {
 		return nil, err
 	}
-	return file.Finish(closing)
+	played, err := file.Finish(closing)
+	if err != nil {
+		return nil, err
+	}
+	return played, t.saveSample(out)
 }
 
 func (t *trial) play(ctx context.Context) (closing record.Closing, err error) {

@@ -35,12 +35,12 @@ func (c *clients) connect(to Redis, env *strategies.Env) (err error) {
 	if err != nil {
 		return err
 	}
-	env.Redis, env.Pipeliner = c.main, c.main
+	env.Redis, env.Pipeliner = followedRedis{c.main}, followedRedis{c.main}
 	if to.Spare != nil {
-		env.Spare, err = c.addCounted(*to.Spare)
+		env.Spare, err = c.addFollowed(*to.Spare)
 	}
 	if to.Replicas != nil && err == nil {
-		env.Replicas, err = c.addCounted(*to.Replicas)
+		env.Replicas, err = c.addFollowed(*to.Replicas)
 	}
 	for _, lock := range to.Locks {
 		client := redisclient.Connect(c.network.through(lock), c.settings)
@@ -61,6 +61,11 @@ func (c *clients) addCounted(to redis.Endpoint) (*redisclient.Counted, error) {
 	c.counted = append(c.counted, client)
 	c.keep(client.Bare)
 	return client, nil
+}
+
+func (c *clients) addFollowed(to redis.Endpoint) (followedRedis, error) {
+	client, err := c.addCounted(to)
+	return followedRedis{client}, err
 }
 
 func (c *clients) addBare(client goredis.UniversalClient) goredis.UniversalClient {

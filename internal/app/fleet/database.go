@@ -9,6 +9,7 @@ import (
 	"github.com/cachelab/cachelab/internal/app"
 	"github.com/cachelab/cachelab/internal/checker"
 	"github.com/cachelab/cachelab/internal/engine"
+	"github.com/cachelab/cachelab/internal/journey"
 	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/record"
@@ -95,14 +96,17 @@ func (d *database) acquire(ctx context.Context, pool *db.Pool) (db.Conn, error) 
 		ctx, cancel = context.WithTimeout(ctx, d.poolTimeout)
 		defer cancel()
 	}
-	return pool.Acquire(ctx)
+	waiting := journey.Of(ctx).Enter(journey.Queue)
+	conn, err := pool.Acquire(ctx)
+	waiting.Leave(journey.ResultOf(err), 0)
+	return conn, err
 }
 
 func (d *database) load(ctx context.Context, pool *db.Pool, id int64) (strategies.Row, error) {
 	var row db.Row
-	err := d.read(ctx, pool, []int64{id}, func(conn db.Conn) (err error) {
+	err := d.read(ctx, pool, []int64{id}, func(conn db.Conn) (version int64, err error) {
 		row, err = conn.Read(d.querying, id)
-		return err
+		return row.Version, err
 	})
 	if err != nil {
 		return strategies.Row{}, err
@@ -112,9 +116,9 @@ func (d *database) load(ctx context.Context, pool *db.Pool, id int64) (strategie
 
 func (d *database) loadMany(ctx context.Context, pool *db.Pool, ids []int64) ([]strategies.Row, error) {
 	var found []db.Row
-	err := d.read(ctx, pool, ids, func(conn db.Conn) (err error) {
+	err := d.read(ctx, pool, ids, func(conn db.Conn) (_ int64, err error) {
 		found, err = conn.ReadMany(d.querying, ids)
-		return err
+		return 0, err
 	})
 	if err != nil {
 		return nil, err
@@ -126,13 +130,15 @@ func (d *database) loadMany(ctx context.Context, pool *db.Pool, ids []int64) ([]
 	return rows, nil
 }
 
-// read counts one query, for however many rows of a keyspace.
-func (d *database) read(ctx context.Context, pool *db.Pool, ids []int64, statement func(db.Conn) error) error {
+// read counts one query, for however many rows of a keyspace. A statement for one row returns its version.
+func (d *database) read(ctx context.Context, pool *db.Pool, ids []int64, statement func(db.Conn) (int64, error)) error {
 	keyspace, work := rowid.Keyspace(ids[0]), d.use.QueryTime(ids[0])
 	d.recorder.LoadIn(ctx, keyspace, record.Loads{Demand: 1, Work: work})
 	run := func(conn db.Conn) error {
+		running := journey.Of(ctx).Enter(journey.Query)
 		d.readPace.admit(d.querying, work, true)
-		err := statement(conn)
+		version, err := statement(conn)
+		running.Leave(journey.ResultOf(err), version)
 		if err == nil {
 			d.recorder.LoadIn(ctx, keyspace, record.Loads{Completed: 1})
 		} else {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/cachelab/cachelab/internal/checker"
+	"github.com/cachelab/cachelab/internal/journey"
 	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/internal/servers/db"
 	"github.com/cachelab/cachelab/record"
@@ -31,9 +32,11 @@ func (d *database) store(ctx context.Context, pool *db.Pool, change strategies.C
 	d.countWrite(change.ID)
 	var stored strategies.Stored
 	commit := func(conn db.Conn) error {
+		running := journey.Of(ctx).Enter(journey.Commit)
 		d.writePace.admit(d.querying, d.use.WriteTime, false)
 		stored = d.draft(change)
 		existed, err := d.write(conn, []strategies.Row{stored.Row})
+		running.Leave(journey.ResultOf(err), stored.Version)
 		stored.Existed = existed > 0
 		if trace := checker.TraceOf(ctx); trace != nil {
 			trace.Add(record.Step{

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/cachelab/cachelab/internal/journey"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
@@ -47,7 +48,10 @@ func (w *workers) queue(ctx context.Context) error {
 	if w.queued.Add(1) > w.backlog {
 		return errBacklogFull
 	}
-	return w.free.Acquire(ctx, 1)
+	waiting := journey.Of(ctx).Enter(journey.Backlog)
+	err := w.free.Acquire(ctx, 1)
+	waiting.Leave(journey.ResultOf(err), 0)
+	return err
 }
 
 func (w *workers) release() {
