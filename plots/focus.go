@@ -185,13 +185,6 @@ func scoped(heading message.Message, scope, stream string) message.Message {
 	return heading
 }
 
-// addsUp says whether a trial's figure is the sum of those of its steps.
-func addsUp(path metric.Path) bool {
-	unit := path.Kind().Unit
-	amount := unit == metric.Count || unit == metric.Bytes || unit == metric.Seconds
-	return amount && !strings.Contains(path.Metric(), "peak")
-}
-
 // metricView draws any metric that each step has. One that adds up is drawn as a running total,
 // in which a single event shows as plainly as a flood.
 func metricView(rows []row, path metric.Path) (v view, exists bool) {
@@ -203,7 +196,7 @@ func metricView(rows []row, path metric.Path) (v view, exists bool) {
 			height := record.Scopes{Metrics: p.Metrics}.Figure(string(path))
 			if height.Finite() {
 				total += height
-				if addsUp(path) {
+				if path.AddsUp() {
 					height = total
 				}
 				exists, top = true, max(top, float64(height))
@@ -213,7 +206,7 @@ func metricView(rows []row, path metric.Path) (v view, exists bool) {
 	}
 
 	label := message.New("chart.each_step")
-	if addsUp(path) {
+	if path.AddsUp() {
 		label = message.New("chart.running_total")
 	}
 	unit, heading := record.Number(1), path.Name()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cachelab/cachelab/internal/message"
+	"github.com/cachelab/cachelab/internal/narrow"
 	"github.com/cachelab/cachelab/record"
 )
 
@@ -112,7 +113,7 @@ func within(run *record.Run, rows []row, scope, stream string) []row {
 		} else {
 			trial.Buckets = make([]record.Bucket, len(trial.Buckets))
 			for n, b := range r.trial.Trial.Buckets {
-				trial.Buckets[n] = narrow(b, scope, position)
+				trial.Buckets[n] = narrow.Bucket(b, scope, position)
 			}
 		}
 		rows[i].trial.Trial = &trial
@@ -123,24 +124,6 @@ func within(run *record.Run, rows []row, scope, stream string) []row {
 		}
 	}
 	return inSteps(run, rows, bucketsPerPoint(run))
-}
-
-func narrow(b record.Bucket, scope string, stream int) record.Bucket {
-	part := record.Bucket{Capacity: b.Capacity}
-	switch scope {
-	case "reads":
-		part.Streams, part.Background = b.Streams, b.Background
-	case "writes":
-		part.Writes, part.DBWrites, part.WriteWork = b.Writes, b.DBWrites, b.WriteWork
-	default:
-		if stream < len(b.Streams) {
-			part.Streams = b.Streams[stream : stream+1]
-		}
-		if stream < len(b.Writes) {
-			part.Writes = b.Writes[stream : stream+1]
-		}
-	}
-	return part
 }
 
 // series is a figure at each point of a trial.

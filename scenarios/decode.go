@@ -9,6 +9,7 @@ import (
 
 	"github.com/cachelab/cachelab/actions"
 	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/internal/alias"
 	"github.com/cachelab/cachelab/internal/naming"
 	"github.com/cachelab/cachelab/internal/suggest"
 	"github.com/cachelab/cachelab/strategies"
@@ -181,6 +182,7 @@ func decodeLayer(n *node, layer *strategies.Layer) error {
 		*layer = own
 		return decodeFields(parameters, parameters.key, nil)
 	}
+	parameters.key = alias.Layers.Resolve(parameters.key)
 	kind, err := choose("layer", parameters.key, strategies.Kinds(), func(k strategies.Kind) string { return k.Name })
 	if err != nil {
 		return n.errorf("%v", err)

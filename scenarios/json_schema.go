@@ -3,6 +3,7 @@ package scenarios
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/cachelab/cachelab/actions"
 	"github.com/cachelab/cachelab/faults"
+	"github.com/cachelab/cachelab/internal/alias"
 	"github.com/cachelab/cachelab/strategies"
 	"github.com/cachelab/cachelab/workloads"
 )
@@ -121,7 +123,7 @@ func layerSchema() *schema {
 		parameters.Description = "Its price: " + kind.Price + "."
 		long.Properties[kind.Name], long.PropertyOrder = parameters, append(long.PropertyOrder, kind.Name)
 	}
-	return &schema{AnyOf: []*schema{choiceSchema(long.PropertyOrder), long}}
+	return &schema{AnyOf: []*schema{choiceSchema(slices.Concat(long.PropertyOrder, alias.Layers.All())), long}}
 }
 
 func faultSchema(kind faults.Kind) (string, *schema) {

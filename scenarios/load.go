@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cachelab/cachelab/internal/alias"
 	"github.com/cachelab/cachelab/internal/expect"
 	"github.com/cachelab/cachelab/internal/suggest"
 )
@@ -46,11 +47,15 @@ func Incidents() []string {
 func IsIncident(name string) bool { return slices.Contains(Incidents(), name) }
 
 // Source returns the text of a built-in lesson or, for any other name, of that file.
+// Where there is no such file, a lesson also answers to the field's names for it, such as "stampede".
 func Source(nameOrFile string) ([]byte, error) {
 	if slices.Contains(Lessons(), nameOrFile) {
 		return lessons.ReadFile(nameOrFile + ".yaml")
 	}
 	if _, err := os.Stat(nameOrFile); errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrFile, "./") {
+		if lesson := alias.Lessons.Resolve(nameOrFile); lesson != nameOrFile {
+			return Source(lesson)
+		}
 		return nil, &Error{Source: nameOrFile, Cause: suggest.Unknown("scenario", nameOrFile, Lessons()).Error()}
 	}
 	return readSmall(nameOrFile, maxFileSize, "a scenario")
@@ -155,6 +160,9 @@ func (s *Scenario) Select(wanted []string) (*Scenario, error) {
 	var chosen []string
 	for _, name := range wanted {
 		strategy, err := choose("strategy", name, s.Strategies, strategyName)
+		if byAlias, missing := choose("strategy", alias.Layers.Resolve(name), s.Strategies, strategyName); err != nil && missing == nil {
+			strategy, err = byAlias, nil
+		}
 		if err != nil {
 			return nil, &Error{Source: s.Name, Cause: err.Error()}
 		}

@@ -165,7 +165,9 @@ func (f *runFlags) runAll(ctx context.Context, all []*scenarios.Scenario) error 
 			return err
 		}
 	}
-	return f.output.conclude()
+	ending := f.output.conclude()
+	f.output.printNextStep()
+	return ending
 }
 
 func (f *runFlags) runOne(ctx context.Context, s *scenarios.Scenario, alone bool, options harness.Options) (*record.Run, string, error) {

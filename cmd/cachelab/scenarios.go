@@ -3,11 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -16,46 +14,6 @@ import (
 	"github.com/cachelab/cachelab/internal/plan"
 	"github.com/cachelab/cachelab/scenarios"
 )
-
-func listCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "list", Short: "List the built-in lessons and incidents",
-		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(*cobra.Command, []string) error {
-			// Scripts take the first word of each line for a name, so headings stay out of stdout.
-			headings := io.Discard
-			if interactive(os.Stdout) {
-				headings = os.Stderr
-			}
-			return listScenarios(os.Stdout, headings)
-		},
-	}
-}
-
-func listScenarios(out, headings io.Writer) error {
-	groups := []struct {
-		heading string
-		names   []string
-	}{
-		{"Lessons:", slices.DeleteFunc(scenarios.Lessons(), scenarios.IsIncident)},
-		{"\nIncidents, modelled on public reports:", scenarios.Incidents()},
-	}
-	for _, group := range groups {
-		fmt.Fprintln(headings, group.heading)
-		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-		for _, name := range group.names {
-			s, err := scenarios.Load(name)
-			if err != nil {
-				return err
-			}
-			fmt.Fprintf(table, "%s\t%s\n", name, s.Title)
-		}
-		if err := table.Flush(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 func showCommand() *cobra.Command {
 	return &cobra.Command{

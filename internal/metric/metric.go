@@ -64,6 +64,13 @@ func (p Path) Metric() string {
 // Kind describes the path's metric.
 func (p Path) Kind() Kind { return kinds[p.Metric()] }
 
+// AddsUp says whether a trial's figure is the sum of those of its steps.
+func (p Path) AddsUp() bool {
+	unit := p.Kind().Unit
+	amount := unit == Count || unit == Bytes || unit == Seconds
+	return amount && !strings.Contains(p.Metric(), "peak") && !strings.HasPrefix(p.Metric(), "workers_")
+}
+
 // Name is what people call the path's metric, without its scope.
 func (p Path) Name() message.Message { return message.New("metric." + p.Metric()) }
 

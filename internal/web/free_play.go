@@ -11,6 +11,7 @@ import (
 
 	"github.com/cachelab/cachelab/faults"
 	"github.com/cachelab/cachelab/harness"
+	"github.com/cachelab/cachelab/internal/journey"
 	"github.com/cachelab/cachelab/internal/message"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
@@ -31,6 +32,7 @@ type board struct {
 	scenario *scenarios.Scenario
 	recent   []record.Bucket
 	buckets  int
+	packed   [keptSlices][]byte // the latest slices of the sample, each at its number modulo the size
 }
 
 type boardView struct {
@@ -43,6 +45,7 @@ type boardView struct {
 	Waiting     int64         `json:"waiting"`
 	Nodes       []nodeView    `json:"nodes"`
 	Layers      []layerSwitch `json:"layers"`
+	Slices      int           `json:"slices"` // of sampled requests, so far
 }
 
 type nodeView struct {
@@ -84,7 +87,7 @@ func (w *Workbench) playFreely(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	err = lab.Play(ctx, w.freePlay, func(live *harness.Live) { s.setBoard(live, variant) }, s.observe)
+	err = lab.Play(journey.Watched(ctx, s.keepSlice), w.freePlay, func(live *harness.Live) { s.setBoard(live, variant) }, s.observe)
 	if ctx.Err() != nil {
 		err = nil // being stopped is how it ends, and what matters then is whether the servers went
 	}

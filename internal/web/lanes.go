@@ -20,7 +20,8 @@ type lane struct {
 	Capacity float64 `json:"capacity"`
 	Timeout  float64 `json:"timeout_ms"`
 	Marks    []mark  `json:"marks"`
-	Flaw     string  `json:"flaw"` // why its trial is not to be trusted
+	Flaw     string  `json:"flaw"`   // why its trial is not to be trusted
+	Sample   string  `json:"sample"` // the file of its sampled requests, if it has one
 
 	strategy record.Strategy
 	by       record.Magnification

@@ -1,30 +1,39 @@
 package web
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
+	"github.com/cachelab/cachelab/internal/alias"
+	"github.com/cachelab/cachelab/internal/course"
 	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/internal/message"
+	"github.com/cachelab/cachelab/internal/report"
+	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 	"github.com/cachelab/cachelab/strategies"
 )
 
-// This file says what the page may edit of a lesson, and makes a scenario of its edits.
+// This file describes the lessons to the page, with what it may edit of each.
 
 type catalog struct {
 	Language string      `json:"language"`
 	Scale    string      `json:"scale"`
 	Lessons  []lesson    `json:"lessons"`
 	Layers   []layerKind `json:"layers"`
+	Themes   []theme     `json:"themes"`
+}
+
+type theme struct {
+	Title   string   `json:"title"`
+	About   string   `json:"about"`
+	Lessons []string `json:"lessons"`
 }
 
 type layerKind struct {
 	layer
+	Does  string `json:"does"`
 	Price string `json:"price"`
 }
 
@@ -32,7 +41,10 @@ type lesson struct {
 	Name       string      `json:"name"`
 	Title      string      `json:"title"`
 	Question   string      `json:"question"`
-	Story      string      `json:"story"`
+	Story      string      `json:"story"` // the one that gives nothing away
+	Aliases    []string    `json:"aliases"`
+	Capacity   float64     `json:"capacity"` // of the database, in queries a second
+	SLO        string      `json:"slo"`      // a sentence, or empty
 	Incident   bool        `json:"incident"` // it re-enacts a public report
 	Seconds    float64     `json:"seconds"`
 	Recording  string      `json:"recording"` // the id of one, if the binary has it
@@ -48,7 +60,8 @@ type setting struct {
 
 type contender struct {
 	Name    string   `json:"name"`
-	Label   string   `json:"label"` // empty if the lesson gives none
+	Label   string   `json:"label"`         // empty if the lesson gives none
+	How     string   `json:"how,omitempty"` // what it does
 	Layers  []layer  `json:"layers"`
 	Control bool     `json:"control"` // this and Changes are the lesson's, and are not edited
 	Changes []string `json:"changes"`
@@ -75,7 +88,11 @@ func (w *Workbench) catalog(r request) (catalog, error) {
 		c.Lessons = append(c.Lessons, describeLesson(s, lang))
 	}
 	for _, kind := range strategies.Kinds() {
-		c.Layers = append(c.Layers, layerKind{layerOf(kind.New()), message.New("price." + kind.Name).In(lang)})
+		does := course.Layers()[kind.Name].In(lang)
+		c.Layers = append(c.Layers, layerKind{layerOf(kind.New()), does, message.New("price." + kind.Name).In(lang)})
+	}
+	for _, t := range course.Themes() {
+		c.Themes = append(c.Themes, theme{t.Title.In(lang), t.About.In(lang), t.Lessons})
 	}
 	return c, nil
 }
@@ -86,9 +103,14 @@ func authored(text string, lang language.Language) string {
 }
 
 func describeLesson(s *scenarios.Scenario, lang language.Language) lesson {
+	notes, _ := course.Of(s.Name)
 	l := lesson{
-		Name: s.Name, Title: authored(s.Title, lang), Question: authored(s.Question, lang), Story: authored(s.Story, lang),
+		Name: s.Name, Title: authored(s.Title, lang), Question: authored(s.Question, lang), Story: notes.Story.In(lang),
+		Aliases: alias.Lessons[s.Name], SLO: report.SLOIn(record.SLO(s.SLO), lang),
 		Seconds: s.Duration.Seconds(), Recording: recordingOf(s.Name), Incident: scenarios.IsIncident(s.Name),
+	}
+	if first, err := s.For(0); err == nil {
+		l.Capacity = first.Database.Capacity()
 	}
 	offer := func(path string, label message.Message, value string) {
 		l.Settings = append(l.Settings, setting{path, label.In(lang), value})
@@ -106,7 +128,7 @@ func describeLesson(s *scenarios.Scenario, lang language.Language) lesson {
 	for _, strategy := range s.Strategies {
 		c := contender{
 			Name: strategy.Name, Label: authored(strategy.Label, lang), Control: strategy.Control,
-			Layers: []layer{}, Changes: []string{},
+			How: notes.Strategies[strategy.Name].How.In(lang), Layers: []layer{}, Changes: []string{},
 		}
 		for _, used := range strategy.Use {
 			c.Layers = append(c.Layers, layerOf(used))
@@ -129,92 +151,4 @@ func layerSource(r request) (text, error) {
 		}
 	}
 	return text{}, refusal{http.StatusNotFound, message.New("web.refusal.layer")}
-}
-
-// edit is a lesson as the page has it. It has no place for a file, an image or a command.
-type edit struct {
-	Lesson     string      `json:"lesson"`
-	Settings   []setting   `json:"settings"`
-	Strategies []contender `json:"strategies"`
-	Prediction string      `json:"prediction"`
-}
-
-func (w *Workbench) scenarioOf(e edit) (*scenarios.Scenario, error) {
-	if !slices.Contains(scenarios.Lessons(), e.Lesson) {
-		return nil, refusal{http.StatusNotFound, message.New("web.refusal.lesson")}
-	} else if len(e.Strategies) == 0 {
-		return nil, refusal{http.StatusBadRequest, message.New("web.refusal.no_strategy")}
-	}
-	s, err := scenarios.Load(e.Lesson)
-	if err != nil {
-		return nil, err
-	}
-	offered := describeLesson(s, language.English)
-	var changes []scenarios.Override
-	for _, wanted := range e.Settings {
-		if i := slices.IndexFunc(offered.Settings, func(o setting) bool { return o.Path == wanted.Path }); i < 0 {
-			return nil, fmt.Errorf("the page cannot set %.60q", wanted.Path)
-		} else if value := strings.TrimSpace(wanted.Value); value != offered.Settings[i].Value {
-			changes = append(changes, scenarios.Override{Path: wanted.Path, Value: value})
-		}
-	}
-	var chosen []string
-	for _, wanted := range e.Strategies {
-		var had []layer
-		if i := slices.IndexFunc(offered.Strategies, func(o contender) bool { return o.Name == wanted.Name }); i >= 0 {
-			had = offered.Strategies[i].Layers
-		} else {
-			s.Strategies = append(s.Strategies, scenarios.Strategy{Name: wanted.Name})
-		}
-		chosen = append(chosen, wanted.Name)
-		if !slices.Equal(had, wanted.Layers) {
-			dropLabel(s, wanted.Name)
-			changes = append(changes, scenarios.Override{Path: "strategies." + wanted.Name + ".use", Value: useOf(wanted.Layers)})
-		}
-	}
-	// The expect lines describe the lesson as it is written.
-	if len(changes) > 0 || w.freePlay.ScaleText() != "" {
-		s.Expect = nil
-	}
-	// Names are checked first, since they are part of the paths.
-	text := s.YAML()
-	if _, err = scenarios.Parse(e.Lesson, text); err == nil {
-		s, err = scenarios.Parse(e.Lesson, text, slices.Concat(w.Overrides, changes)...)
-	}
-	if mistake, ok := errors.AsType[*scenarios.Error](err); ok {
-		mistake.Source = strings.TrimPrefix(mistake.Source, "--set ") // nobody typed a flag
-	}
-	if err != nil {
-		return nil, err
-	}
-	return s.Select(chosen)
-}
-
-// dropLabel is for a strategy whose layers were edited, since its label describes the ones that it had.
-func dropLabel(s *scenarios.Scenario, strategy string) {
-	for i := range s.Strategies {
-		if s.Strategies[i].Name == strategy {
-			s.Strategies[i].Label = ""
-		}
-	}
-}
-
-func useOf(layers []layer) string {
-	var items []string
-	for _, l := range layers {
-		items = append(items, fmt.Sprintf("{%s: {%s}}", cmp.Or(l.Type, "null"), l.Parameters))
-	}
-	return "[" + strings.Join(items, ", ") + "]"
-}
-
-func (w *Workbench) writeScenario(r request) (text, error) {
-	var e edit
-	if err := r.decode(&e); err != nil {
-		return text{}, err
-	}
-	s, err := w.scenarioOf(e)
-	if err != nil {
-		return text{}, err
-	}
-	return text{string(s.YAML())}, nil
 }

@@ -84,14 +84,22 @@ func (w *Workbench) listRuns(r request) ([]shelved, error) {
 	return all, nil
 }
 
-func (w *Workbench) open(id string) (shelved, *record.Run, error) {
+func (w *Workbench) find(id string) (shelved, bool) {
 	for _, s := range w.shelf() {
 		if s.ID == id {
-			run, err := record.OpenFS(s.files, s.dir)
-			return s, run, err
+			return s, true
 		}
 	}
-	return shelved{}, nil, refusal{http.StatusNotFound, message.New("web.refusal.run")}
+	return shelved{}, false
+}
+
+func (w *Workbench) open(id string) (shelved, *record.Run, error) {
+	s, found := w.find(id)
+	if !found {
+		return s, nil, refusal{http.StatusNotFound, message.New("web.refusal.run")}
+	}
+	run, err := record.OpenFS(s.files, s.dir)
+	return s, run, err
 }
 
 func (s shelved) scenario() (text string, err error) {

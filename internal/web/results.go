@@ -30,10 +30,12 @@ type result struct {
 	Certainty string   `json:"certainty"`
 	Sentence  string   `json:"verdict"`
 	report.Verdict
-	Tables []report.Table `json:"tables"`
-	Lanes  []lane         `json:"lanes"`
-	Points []point        `json:"points"`
-	YAML   string         `json:"yaml"`
+	Tables  []report.Table `json:"tables"`
+	Lanes   []lane         `json:"lanes"`
+	Points  []point        `json:"points"`
+	YAML    string         `json:"yaml"`
+	Panels  []panel        `json:"panels"`
+	Debrief *debrief       `json:"debrief"`
 }
 
 const maxPoints = 600 // of a lane
@@ -56,6 +58,7 @@ func (w *Workbench) showRun(r request) (result, error) {
 	if run.Scale != nil {
 		shown.Scale, shown.Scaled = run.Scale.Text, run.ScaleNote().In(lang)
 	}
+	charted := make([]drawn, len(summary.Strategies))
 	for i, standing := range summary.Strategies {
 		for _, used := range standing.Strategy.Layers {
 			if builtIn := slices.ContainsFunc(strategies.Kinds(), func(k strategies.Kind) bool { return k.Name == used.Type }); builtIn && !slices.Contains(shown.Layers, used.Type) {
@@ -64,11 +67,13 @@ func (w *Workbench) showRun(r request) (result, error) {
 		}
 		l := newLane(i, standing.Strategy)
 		l.describe(standing.Strategy, run.Magnification())
+		l.Sample = sampleOf(s.files, run, standing.Name)
 		if trial, played := standing.Typical(); played {
 			end := cmp.Or(trial.Trial.Stopped, run.Duration)
 			shown.Seconds = max(shown.Seconds, end.Seconds())
 			l.markTrial(trial, summary.Messages, end)
-			for _, p := range run.Series(standing.Strategy, trial.Trial, int((end/record.BucketWidth+maxPoints-1)/maxPoints), false) {
+			charted[i] = drawn{standing.Strategy, trial.Trial, int((end/record.BucketWidth + maxPoints - 1) / maxPoints)}
+			for _, p := range run.Series(standing.Strategy, trial.Trial, charted[i].bucketsPerPoint, false) {
 				shown.Points = append(shown.Points, l.point(i, p.Start, p.Width, p.Metrics))
 			}
 		}
@@ -76,7 +81,9 @@ func (w *Workbench) showRun(r request) (result, error) {
 	}
 	shown.Seconds = cmp.Or(shown.Seconds, run.Duration.Seconds())
 	shown.Lanes = lanesIn(lang, shown.Lanes)
+	shown.Panels = panelsOf(run, summary, charted, lang)
 	shown.YAML, err = s.scenario()
+	shown.Debrief = debriefOf(summary, shown.YAML, lang)
 	return shown, err
 }
 

@@ -7,16 +7,27 @@ export function roundUp(n) {
   return power * [1, 2, 3, 4, 6, 8, 10].find((step) => step * power >= n);
 }
 
-export function draw(canvas, { points, from, to, top, floor = 0, ticks, areas = [], line, limit, marks = [], labelRows, labelled }) {
-  const ratio = devicePixelRatio, width = canvas.clientWidth, height = canvas.clientHeight;
-  if (canvas.width !== Math.round(width * ratio) || canvas.height !== Math.round(height * ratio)) {
-    Object.assign(canvas, { width: Math.round(width * ratio), height: Math.round(height * ratio) });
-  }
-  const c = canvas.getContext("2d"), style = getComputedStyle(canvas), em = parseFloat(style.fontSize);
+// sized gives a canvas the pixels that it covers, and returns its context, cleared.
+export function sized(canvas) {
+  const ratio = devicePixelRatio, width = Math.round(canvas.clientWidth * ratio), height = Math.round(canvas.clientHeight * ratio);
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const c = canvas.getContext("2d");
   c.setTransform(ratio, 0, 0, ratio, 0, 0);
   c.clearRect(0, 0, width, height);
-  c.font = `${em}px ${style.fontFamily}`;
-  const left = 3.4 * em, right = width - em, roof = (1.2 * labelRows + 0.2) * em, base = height - 1.5 * em;
+  return c;
+}
+
+// plotEdges are where time begins and ends on a canvas.
+export function plotEdges(canvas) {
+  const em = parseFloat(getComputedStyle(canvas).fontSize);
+  return { left: 3.4 * em, right: canvas.clientWidth - em, em };
+}
+
+// Label rows is how many lines above the plot hold the names of its marks. Timed gives it a time axis.
+export function draw(canvas, { points, from, to, top, floor = 0, ticks, areas = [], line, limit, marks = [], labelRows, labelled, timed }) {
+  const c = sized(canvas), width = canvas.clientWidth, { left, right, em } = plotEdges(canvas);
+  c.font = `${em}px ${getComputedStyle(canvas).fontFamily}`;
+  const roof = (1.2 * labelRows + 0.5) * em, base = canvas.clientHeight - (timed ? 1.5 : 0.2) * em;
   const x = (at) => left + (right - left) * Math.min(1, Math.max(0, (at - from) / (to - from)));
   const share = floor ? (n) => Math.log(Math.max(n, floor) / floor) / Math.log(top / floor) : (n) => n / top;
   const y = (n) => base - (base - roof) * Math.min(1, share(n));
@@ -27,10 +38,11 @@ export function draw(canvas, { points, from, to, top, floor = 0, ticks, areas = 
   for (const m of visible) if (m.until > m.at) box("#fbeaea", x(m.at), roof, x(m.until), base);
   for (const [value, label] of ticks) {
     box(value > floor ? grid : muted, left, y(value), right, y(value) + 1);
-    write(label, left - 6, y(value), muted, "right");
+    const crowded = base - roof < 2.2 * ticks.length * em / 2;
+    if (value === ticks.at(-1)[0] || !crowded && (timed || value > floor)) write(label, left - 6, y(value), muted, "right");
   }
   const step = [1, 2, 5, 10, 30, 60, 300, 900].find((s) => ((to - from) / s) * 3.2 * em < right - left) ?? 1800;
-  for (let at = Math.ceil(from / step) * step; at <= to; at += step) write(`${at}s`, x(at), base + 0.9 * em, muted, "center");
+  for (let at = Math.ceil(from / step) * step; timed && at <= to; at += step) write(`${at}s`, x(at), base + 0.9 * em, muted, "center");
 
   const shown = points.filter((p) => p.at + p.width > from);
   // A figure that is not known leaves a gap.
@@ -56,10 +68,10 @@ export function draw(canvas, { points, from, to, top, floor = 0, ticks, areas = 
   }
 
   // The latest label keeps its place. An earlier one takes the row with the most room, and moves aside if it must.
-  const free = Array(labelRows).fill(width);
+  const free = Array(Math.max(1, labelRows)).fill(width);
   for (const m of visible.reverse()) {
     const wide = c.measureText(m.label).width + em / 2, fits = free.findIndex((edge) => edge - wide >= x(m.at));
-    const row = fits < 0 ? free.indexOf(Math.max(...free)) : fits, level = roof - (1.2 * row + 0.8) * em;
+    const row = fits < 0 ? free.indexOf(Math.max(...free)) : fits, level = roof - (1.2 * row + 0.7) * em;
     if (m.at >= from) box(alarm, x(m.at) - 1, labelled && m.label ? level + em / 2 : roof, x(m.at) + 1, base);
     if (!labelled || !m.label) continue;
     free[row] = Math.min(x(m.at), free[row] - wide);

@@ -40,3 +40,8 @@ export function download(name, text) {
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
 }
+
+// prose sets the parts of a text that are between backticks as code.
+export const prose = (text) => text.split("`").map((part, i) => (i % 2 ? h("code", null, part) : part));
+
+export const calm = matchMedia("(prefers-reduced-motion: reduce)");

@@ -1,31 +1,14 @@
-// Choosing a lesson, and setting it up.
+// A lesson before it is run: its story, the prediction, and the edits.
 import { attempt, post } from "./api.js";
-import { download, fill, h } from "./dom.js";
+import { count, download, fill, h, prose } from "./dom.js";
 import { refresh } from "./session.js";
 import { sourceButton } from "./source.js";
 import { t } from "./words.js";
 
-export function lessonList(catalog) {
-  const groups = [["penetration", t("The classic failures")], ["slow-redis", t("How Redis breaks")], ["stale-write", t("Writes and locks")], ["metastable", t("Where capacity ends")]];
-  const lessons = catalog.lessons.filter((l) => !l.incident);
-  const starts = groups.map(([first]) => lessons.findIndex((l) => l.name === first));
-  return [
-    h("h1", null, t("Break a cache, and see what holds")),
-    h("p.lead", null, t("Each lesson plays one failure on real Redis and PostgreSQL, once for each strategy. Predict the winner, then run it.")),
-    groups.map(([, title], i) => [h("h2.group", null, title), cards(lessons.slice(starts[i], starts[i + 1]))]),
-    h("h2.group", null, t("Real incidents")),
-    h("p.lead", null, t("Each is a small model of the mechanism in a public report. Its story says which numbers are the source's.")),
-    cards(catalog.lessons.filter((l) => l.incident)),
-  ];
-}
-
-const cards = (lessons) => h(".cards", null, lessons.map((lesson) =>
-  h("a.card", { href: `#lesson/${lesson.name}` }, h("code", null, lesson.name), h("span", null, lesson.title), lesson.recording && h("span.tag", null, t("has a recording")))));
-
 // Edits outlast a run and a reload, so that the winner can be broken with one more.
 const draftKey = (lesson) => `draft:${lesson.name}`;
 
-const unchanged = (lesson) => ({ settings: structuredClone(lesson.settings), strategies: lesson.strategies.map(({ label, ...s }) => ({ ...structuredClone(s), chosen: true })), prediction: "" });
+const unchanged = (lesson) => ({ settings: structuredClone(lesson.settings), strategies: lesson.strategies.map(({ label, how, ...s }) => ({ ...structuredClone(s), chosen: true })), prediction: "" });
 const draftOf = (lesson) => JSON.parse(sessionStorage.getItem(draftKey(lesson))) ?? unchanged(lesson);
 
 export function lessonPage(catalog, name) {
@@ -40,12 +23,21 @@ export function lessonPage(catalog, name) {
     return JSON.stringify(written?.layers) === JSON.stringify(strategy.layers) ? written.label : "";
   }
   const prediction = () => (chosen().some((s) => s.name === draft.prediction) ? draft.prediction : "");
-  // A recording cannot judge a prediction that was made about another field.
-  const recordedPrediction = () => (JSON.stringify({ ...draft, prediction: "" }) === JSON.stringify(unchanged(lesson)) ? prediction() : "");
+  const edited = () => JSON.stringify({ ...draft, prediction: "" }) !== JSON.stringify(unchanged(lesson));
+  // A recording cannot judge a prediction that was made about other strategies or settings.
+  const recordedPrediction = () => (edited() ? "" : prediction());
+  // A strategy whose layers were edited is explained by those layers.
+  function howOf(strategy) {
+    if (labelOf(strategy)) return lesson.strategies.find((s) => s.name === strategy.name).how;
+    return strategy.layers.map(({ type }) => catalog.layers.find((l) => l.type === type).does).join(" ") || t("plain cache-aside");
+  }
+  const asWritten = h("span.note", null, t("These figures are of the lesson before your changes."));
+  let editing = edited();
   const edit = () => ({ lesson: name, settings: draft.settings, strategies: chosen().map(({ name, layers }) => ({ name, layers })), prediction: prediction() });
 
   function save() {
     sessionStorage.setItem(draftKey(lesson), JSON.stringify(draft));
+    asWritten.hidden = !edited();
     length.textContent = t("About {0} s", Math.round(chosen().length * (lesson.seconds + 1) + 2));
   }
   // change draws the form again, and gives the keyboard its place back.
@@ -64,7 +56,7 @@ export function lessonPage(catalog, name) {
 
   function strategyRow(strategy, row) {
     const menu = h("select", { "data-focus": `add-${row}`, "aria-label": t("A layer to add to {0}", strategy.name) },
-      h("option", { value: "" }, t("another layer")), catalog.layers.map((l) => h("option", { value: l.type, title: l.price }, l.type)));
+      h("option", { value: "" }, t("another layer")), catalog.layers.map((l) => h("option", { value: l.type, title: l.does }, l.type)));
     const add = () => {
       const { type, parameters } = catalog.layers.find((l) => l.type === menu.value) ?? {};
       if (type) strategy.layers.push({ type, parameters });
@@ -88,19 +80,20 @@ export function lessonPage(catalog, name) {
 
   function render() {
     const guess = (s) => h("label.guess", null,
-      h("input", { type: "radio", name: "prediction", value: s.name, checked: s.name === draft.prediction, onchange: () => { draft.prediction = s.name; save(); } }), labelOf(s) || s.name);
+      h("input", { type: "radio", name: "prediction", value: s.name, disabled: s.control, checked: s.name === draft.prediction, onchange: () => { draft.prediction = s.name; save(); } }),
+      h("b", null, labelOf(s) || s.name), s.control && h("span.tag", null, t("control, not ranked")), h("p", null, prose(howOf(s))));
     fill(form,
-      h("fieldset.card", null, h("legend", null, h("span.step", null, "1"), t("Set the scene")),
-        h(".settings", null, draft.settings.map((s, i) => h("label", null, h("span", null, lesson.settings[i].label), bound(s, "value", { name: s.path }))))),
-      h("fieldset.card", null, h("legend", null, h("span.step", null, "2"), t("Choose the strategies")), draft.strategies.map(strategyRow),
-        h(".bar", null, h("button", { type: "button", onclick: addStrategy }, t("Add a strategy of your own")), h("span.note", null, t("A layer's name opens its source.")))),
-      h("fieldset.card", null, h("legend", null, h("span.step", null, "3"), t("Predict the winner")), h(".chips", null, chosen().filter((s) => !s.control).map(guess)),
+      h("fieldset.card", null, h("legend", null, t("Predict the winner")), h(".guesses", null, chosen().map(guess)),
         h("p.note", null, t("Correct data counts first, then the SLO, requests answered, fresh answers, and the lowest peak at the database."))),
       h(".bar.actions", null,
         h("button.primary", { id: "run" }, t("Run it")), length,
         lesson.recording && h("button", { id: "recording", type: "button", onclick: () => (location.hash = `replay/${lesson.recording}/${recordedPrediction()}`) }, t("Play a recording of the unchanged lesson")),
         h("button", { id: "download", type: "button", onclick: attempt(async () => download(`${name}.yaml`, (await post("scenario", edit())).text)) }, t("Download as YAML")),
-        h("button", { type: "button", "data-focus": "reset", onclick: () => { sessionStorage.removeItem(draftKey(lesson)); draft = draftOf(lesson); change("reset"); } }, t("Undo my changes"))));
+        h("button", { type: "button", "data-focus": "reset", onclick: () => { sessionStorage.removeItem(draftKey(lesson)); draft = draftOf(lesson); change("reset"); } }, t("Undo my changes"))),
+      h("details.card", { id: "edits", open: editing, ontoggle: (e) => (editing = e.target.open) }, h("summary", null, t("Change the settings and the strategies")),
+        h(".settings", null, draft.settings.map((s, i) => h("label", null, h("span", null, lesson.settings[i].label), bound(s, "value", { name: s.path })))),
+        draft.strategies.map(strategyRow),
+        h(".bar", null, h("button", { type: "button", onclick: addStrategy }, t("Add a strategy of your own")), h("span.note", null, t("A layer's name opens its source.")))));
     save();
   }
 
@@ -113,7 +106,9 @@ export function lessonPage(catalog, name) {
     })();
   };
   render();
-  return [h("code.kicker", null, name), h("h1", null, lesson.title), h("p.lead", null, lesson.story),
+  return [h("code.kicker", null, name), h("h1", null, lesson.title), h("p.lead", null, prose(lesson.story)),
+    h(".chips.facts", null, lesson.capacity > 0 && h("span", null, t("The database's capacity is {0} queries a second.", count(lesson.capacity))),
+      h("span", null, lesson.slo || t("This lesson sets no SLO.")), asWritten),
     lesson.question && h("p.lead.question", null, lesson.question),
     catalog.scale && h("p.note", null, t("Runs are at {0} scale.", catalog.scale)), form];
 }

@@ -1,7 +1,8 @@
 // The frame of the page, and its routes.
 import { attempt, get } from "./api.js";
 import { fill, h } from "./dom.js";
-import { lessonList, lessonPage } from "./lessons.js";
+import { homePage } from "./home.js";
+import { lessonPage } from "./lessons.js";
 import { playPage } from "./play.js";
 import { resultPage } from "./result.js";
 import { comparePage, runList } from "./runs.js";
@@ -41,10 +42,10 @@ await attempt(async () => {
     for (const tab of tabs) tab.link.ariaCurrent = tab.routes.includes(name) ? "page" : null;
     offerRejoin();
     const content = await (new Map([
-      ["lesson", () => lessonPage(catalog, first)], ["watch", () => watchPage(catalog, signal)], ["play", () => playPage(signal)],
+      ["lesson", () => lessonPage(catalog, first)], ["watch", () => watchPage(catalog, signal)], ["play", () => playPage(catalog, signal)],
       ["run", () => resultPage(catalog, first, second, false, signal)], ["replay", () => resultPage(catalog, first, second, true, signal)],
       ["runs", runList], ["compare", () => comparePage(first, second, signal)],
-    ]).get(name) ?? (() => lessonList(catalog)))();
+    ]).get(name) ?? (() => homePage(catalog)))();
     if (signal.aborted) return;
     fill(page, content).focus({ preventScroll: true });
     scrollTo(0, 0);

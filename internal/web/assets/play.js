@@ -2,8 +2,10 @@
 import { attempt, post } from "./api.js";
 import { count, fill, h, percent, setText } from "./dom.js";
 import { lanesView } from "./lanes.js";
+import { liveRequests } from "./requests.js";
 import { follow, going, refresh, session } from "./session.js";
 import { sourceButton } from "./source.js";
+import { tabsView } from "./tabs.js";
 import { failure, stopButton } from "./watch.js";
 import { t } from "./words.js";
 
@@ -16,18 +18,20 @@ function lately(value) {
   return known.length ? known.reduce((sum, n) => sum + n) / known.length : null;
 }
 
-function appBox(board) {
+function appBox(board, catalog) {
   const rate = h("output"), success = h("b.reading", { id: "success" });
   const slider = h("input", {
     type: "range", min: board.max_rate / 40, max: board.max_rate, step: board.max_rate / 40,
     oninput: () => setText(rate, count(+slider.value)), onchange: () => act({ type: "rate", rate: +slider.value }),
   });
-  const switches = board.layers.map(({ type }) => h("input", { type: "checkbox", role: "switch", name: type, onchange: (e) => act({ type: "layer", layer: type, on: e.target.checked }) }));
+  const does = (type) => catalog.layers.find((l) => l.type === type).does, explained = h("p.note.explained", null, t("Point at a switch to read what it does."));
+  const explain = (type) => () => setText(explained, does(type));
+  const switches = board.layers.map(({ type }) => h("input", { type: "checkbox", role: "switch", name: type, onfocus: explain(type), onchange: (e) => act({ type: "layer", layer: type, on: e.target.checked }) }));
   return {
     element: h("section.card.box", null, h(".bar", null, h("h2", null, t("App")), h(".instances", null, Array.from({ length: board.instances }, (_, i) => h("span.tag", null, `app-${i}`)))),
       h("p", null, success, " ", t("answered")),
       h("label.rate", null, h("span", null, rate, " ", t("requests a second")), slider),
-      h(".switches", null, switches.map((input) => h("span", null, h("label", null, input, input.name), sourceButton(input.name, "‹/›"))))),
+      h(".switches", null, switches.map((input) => h("span", null, h("label", { onpointerenter: explain(input.name) }, input, input.name), sourceButton(input.name, "‹/›")))), explained),
     update(now) {
       const share = lately((p) => p.success);
       setText(success, percent(share));
@@ -81,28 +85,34 @@ function databaseBox(board) {
   };
 }
 
-export function playPage(signal) {
-  const lanes = lanesView(signal, 3), diagram = h(".diagram"), status = h("p.note", { role: "status" }), error = h("pre.failure", { role: "alert" }), stop = stopButton();
+export function playPage(catalog, signal) {
+  const lanes = lanesView(signal, { labelRows: 3, fit: false }), replay = h("div"), diagram = h(".diagram"), status = h("p.note", { role: "status" }), error = h("pre.failure", { role: "alert" }), stop = stopButton();
   const start = h("button.primary", { id: "start", onclick: attempt(async () => { await post("play"); await refresh(); }) }, t("Start the traffic"));
   const intro = h("p.lead", null, t("Traffic runs until you stop it, against real Redis and a database that could serve a fifth of it. Flush the cache, watch the database drown, then find the switch that saves it."));
   lanes.element.classList.add("alone");
-  let boxes = [], builtFor;
+  const tabs = tabsView([["requests", t("Requests"), () => replay], ["charts", t("Charts"), () => lanes.element]]), views = h("div", null, tabs.list, tabs.panels);
+  let boxes = [], builtFor, requests, replaced = new AbortController();
 
   follow(() => {
     const ours = session.id && !session.lesson, board = ours && session.board, playing = ours && going();
     const hadFocus = [start, stop].includes(document.activeElement);
-    [start.hidden, stop.hidden, intro.hidden, lanes.element.hidden, diagram.hidden, diagram.inert] = [playing, !playing, Boolean(board), !board, !board, !playing];
+    [start.hidden, stop.hidden, intro.hidden, views.hidden, diagram.hidden, diagram.inert] = [playing, !playing, Boolean(board), !board, !board, !playing];
     if (hadFocus) (playing ? stop : start).focus();
     setText(error, (ours && failure()) || "");
     setText(status, !ours ? "" : session.notice || (session.phase === "starting" ? t("Starting real Redis and a real database…") : ""));
     if (!board) return;
     if (builtFor !== session.id) {
-      [builtFor, boxes] = [session.id, [appBox(board), redisBox(board), databaseBox(board)]];
+      [builtFor, boxes] = [session.id, [appBox(board, catalog), redisBox(board), databaseBox(board)]];
       fill(diagram, boxes[0].element, h(".arrow", null, t("reads")), boxes[1].element, h(".arrow", null, t("misses")), boxes[2].element);
+      replaced.abort();
+      replaced = new AbortController();
+      requests = liveRequests(() => session.lanes[0].marks, AbortSignal.any([signal, replaced.signal]));
+      fill(replay, requests.element);
     }
+    requests.update(board.slices);
     for (const box of boxes) box.update(board);
     const to = Math.max(session.seconds, board.now);
     lanes.update({ lanes: session.lanes, series: session.series, from: to - session.seconds, to });
   }, signal);
-  return [h(".bar", null, h("h1", null, t("Free play")), status, start, stop), intro, error, diagram, lanes.element];
+  return [h(".bar", null, h("h1", null, t("Free play")), status, start, stop), intro, error, diagram, views];
 }

@@ -1,9 +1,11 @@
-// A run that is over: its verdict, and its replay.
+// A run that is over: its verdict, over tabs for its charts, its requests and its debrief.
 import { address, get } from "./api.js";
-import { download, fill, h, table } from "./dom.js";
+import { debriefView, list } from "./debrief.js";
+import { calm, download, fill, h } from "./dom.js";
 import { lanesView } from "./lanes.js";
+import { requestsView } from "./requests.js";
 import { addPoints } from "./session.js";
-import { sourceButton } from "./source.js";
+import { tabsView } from "./tabs.js";
 import { t } from "./words.js";
 
 export const recordingTag = () => h("span.tag.recording", null, t("Recording"));
@@ -28,35 +30,38 @@ export function judgement(run, prediction) {
   return ["right", run.winners.length > 1 ? t("You predicted {0}, and it ties for best.", predicted) : t("You predicted {0}, and it wins.", predicted)];
 }
 
-const list = (texts) => texts.length > 0 && h("ul", null, texts.map((text) => h("li", null, text)));
-
 function verdictCard(run, prediction) {
   const [kind, heading] = judgement(run, prediction);
-  return h(`section.card.verdict.${kind}`, null, h("h2", null, heading), h("p", null, h("b", null, run.headline)), list(run.findings),
-    run.how_certain && h("p.note", null, run.how_certain),
+  return h(`section.card.verdict.${kind}`, null, h("h2", null, heading), h("p", null, run.headline),
     run.assumptions.length > 0 && h("details", null, h("summary", null, t("What this assumes")), list(run.assumptions)));
 }
 
-const reasonsCard = (run) => run.reasons.length > 0 && h("section.card", null, h("h2", null, t("Why each strategy won or lost")),
-  h("dl", null, run.reasons.map((reason) => [h("dt", null, reason.label), h("dd", null, reason.text)])));
+// origin says where the figures come from, and what was changed.
+const origin = (run) => h(".chips.origin", null,
+  h("span.note", null, run.recording ? t("This is a recording, not a run on your machine. It was made on {0}, on {1}.", when(run.started), run.hardware) : `${when(run.started)} · ${run.hardware}`),
+  run.repeats > 1 && h("span.note", null, t("The middle one of {0} trials of each strategy is drawn.", run.repeats)));
+
+const changes = (run) => (run.overrides.length > 0 || run.scale) && h(".chips", null,
+  run.scale && h("span.note", null, run.scaled || t("At {0} scale", run.scale)),
+  run.overrides.length > 0 && h("span.note", null, t("Changed:")), run.overrides.map((text) => h("code.change", { title: text }, text)));
 
 export async function resultPage(catalog, id, prediction, replaying, signal) {
   const run = await get(`runs/${encodeURIComponent(id)}`), whole = addPoints([], run.points);
-  const lanes = lanesView(signal), verdict = h("div", { id: "verdict", role: "status" }), tables = h("div");
+  const lanes = lanesView(signal, { panels: run.panels });
+  const verdict = h("div", { id: "verdict", role: "status" }, h("section.card.verdict", null, h("p.question", null, run.question)));
   const slider = h("input", { type: "range", min: 0, max: run.seconds, step: 0.1, "aria-label": t("Time shown"), oninput: () => { clearInterval(timer); show(+slider.value); } });
+  const rewind = h(".bar.rewind", null, h("button", { id: "replay", onclick: replay }, t("Replay")), slider);
   let timer, judged = false;
   signal.addEventListener("abort", () => clearInterval(timer));
 
   function show(until) {
     slider.value = until;
+    if (!judged && until >= run.seconds) fill(verdict, verdictCard(run, prediction));
     judged ||= until >= run.seconds;
     const place = run.certainty === "too_close" ? t("too close to call") : t("best");
     const statusOf = (i) => [judged && run.winners.includes(run.lanes[i].name) && place, run.lanes[i].name === prediction && t("your prediction")].filter(Boolean).join(t(", "));
-    lanes.update({ lanes: run.lanes, series: run.lanes.map((_, i) => (whole[i] ?? []).filter((p) => p.at < until)), from: 0, to: run.seconds, statusOf });
-    if (judged && !verdict.firstChild) {
-      fill(verdict, verdictCard(run, prediction));
-      fill(tables, reasonsCard(run), run.tables.map(table));
-    }
+    const series = run.lanes.map((_, i) => (whole[i] ?? []).filter((p) => p.at < until));
+    lanes.update({ lanes: run.lanes, series, from: 0, to: run.seconds, statusOf, withheld: !judged });
   }
   function replay() {
     clearInterval(timer);
@@ -65,24 +70,27 @@ export async function resultPage(catalog, id, prediction, replaying, signal) {
       const until = Math.min((performance.now() - began) / 1000, run.seconds);
       if (until >= run.seconds) clearInterval(timer);
       show(until);
-    }, 100);
+    }, calm.matches ? 1000 : 100);
   }
-  show(replaying ? 0 : run.seconds);
-  if (replaying) replay();
+  const unfolding = replaying && !calm.matches;
+  show(unfolding ? 0 : run.seconds);
+  if (unfolding) replay();
 
-  return [
-    h("code.kicker", null, run.scenario),
+  const tabs = tabsView([
+    ["charts", t("Charts"), () => lanes.element],
+    ["requests", t("Requests"), () => requestsView(run, prediction, signal)],
+    ["debrief", t("Debrief"), () => debriefView(catalog, run, prediction)],
+  ], (name) => {
+    rewind.classList.toggle("withheld", name !== "charts");
+    if (name === "charts") return;
+    clearInterval(timer);
+    show(run.seconds);
+  });
+  return h(".result", null,
     h(".bar", null, h("h1", null, run.title || run.scenario), run.recording && recordingTag(),
       catalog.lessons.some((l) => l.name === run.scenario) && h("a.button", { href: `#lesson/${run.scenario}` }, t("Change it and run again"))),
-    h("p.note", null, run.recording ? t("This is a recording, not a run on your machine. It was made on {0}, on {1}.", when(run.started), run.hardware) : `${when(run.started)} · ${run.hardware}`),
-    run.overrides.length > 0 && h(".chips", null, h("span.note", null, t("Changed:")), run.overrides.map((text) => h("code.change", { title: text }, text))),
-    run.scale && h("p.note", null, run.scaled || t("At {0} scale", run.scale)),
-    run.question && h("p.lead.question", null, run.question), verdict,
-    h(".bar.actions", null, h("button", { id: "replay", onclick: replay }, t("Replay")), slider,
-      h("a.button", { href: address(`runs/${id}/report`), target: "_blank" }, t("Open the whole report")),
-      h("button", { onclick: () => download(`${run.scenario}.yaml`, run.yaml) }, t("Download as YAML"))),
-    lanes.element, run.repeats > 1 && h("p.note", null, t("The middle one of {0} trials of each strategy is drawn.", run.repeats)),
-    run.layers.length > 0 && h(".chips", null, h("span.note", null, t("A layer's name opens its source.")), run.layers.map((type) => sourceButton(type))),
-    run.story && h("p.lead", null, run.story), tables,
-  ];
+    changes(run), verdict,
+    h(".bar", null, tabs.list, rewind, h("a", { href: address(`runs/${id}/report`), target: "_blank" }, t("Open the whole report")),
+      h("button.link", { onclick: () => download(`${run.scenario}.yaml`, run.yaml) }, t("Download as YAML"))),
+    tabs.panels, origin(run));
 }

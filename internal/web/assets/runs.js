@@ -26,12 +26,12 @@ export async function runList() {
 export async function comparePage(first, second, signal) {
   const [a, b] = [first, second].map(encodeURIComponent);
   const [comparison, ...runs] = await Promise.all([get(`runs/${a}/against/${b}`), get(`runs/${a}`), get(`runs/${b}`)]);
-  const lanes = lanesView(signal), rows = [], series = [];
+  const lanes = lanesView(signal, { fit: false }), rows = [], series = [];
   for (const { name, color } of runs[0].lanes.filter((l) => runs[1].lanes.some((other) => other.name === l.name))) {
     runs.forEach((run, side) => {
       const i = run.lanes.findIndex((l) => l.name === name);
       const { label } = run.lanes[i];
-      rows.push({ ...run.lanes[i], color, name: `${"AB"[side]}: ${name}`, label: label === name ? "" : label });
+      rows.push({ ...run.lanes[i], color, name: `${"AB"[side]}: ${name}`, label: `${"AB"[side]}: ${label}` });
       series.push(addPoints([], run.points)[i]);
     });
   }

@@ -19,7 +19,7 @@ export function addPoints(series, points) {
   for (const point of points) {
     const lane = (series[point.lane] ??= []);
     while (lane.length && lane.at(-1).at >= point.at) lane.pop(); // a second attempt
-    if (lane.push(point) > longestSeries) lane.shift();
+    if (lane.push({ ...point, index: lane.length }) > longestSeries) lane.shift();
   }
   return series;
 }

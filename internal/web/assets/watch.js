@@ -13,7 +13,7 @@ export const failure = () => session.error && `${t("The run could not go on. Run
 export function watchPage(catalog, signal) {
   const lesson = catalog.lessons.find((l) => l.name === session.lesson), id = session.id;
   if (!lesson) return location.replace(id ? "#play" : "#");
-  const lanes = lanesView(signal), status = h("p.lead", { role: "status" }), error = h("pre.failure", { role: "alert" }), stop = stopButton();
+  const lanes = lanesView(signal), status = h("p", { role: "status" }), error = h("pre.failure", { role: "alert" }), stop = stopButton();
   const scaled = h("p.note");
   const kept = h("a.button", null, t("See the trials that finished"));
 
@@ -36,5 +36,6 @@ export function watchPage(catalog, signal) {
   }, signal);
   return [h("code.kicker", null, lesson.name),
     h(".bar", null, h("h1", null, lesson.title), stop, kept, h("a.button", { href: `#lesson/${lesson.name}` }, t("Back to the lesson"))),
-    lesson.question && h("p.lead.question", null, lesson.question), status, error, scaled, lanes.element];
+    lesson.question && h("p.question", null, lesson.question), status, error, scaled, lanes.element,
+    h("p.note", null, t("These are the general charts. What the lesson is about, such as lost writes, is drawn when the run has ended."))];
 }
