@@ -52,6 +52,7 @@ linters:
           allow:
             - github.com/cachelab/cachelab/actions$
             - github.com/cachelab/cachelab/faults$
+            - github.com/cachelab/cachelab/internal/alias$
             - github.com/cachelab/cachelab/internal/expect$
             - github.com/cachelab/cachelab/internal/human$
             - github.com/cachelab/cachelab/internal/metric$
@@ -118,6 +119,7 @@ linters:
             - github.com/cachelab/cachelab/internal/language$
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/metric$
+            - github.com/cachelab/cachelab/internal/narrow$
             - github.com/cachelab/cachelab/internal/timeline$
             - github.com/cachelab/cachelab/record$
         internal/plan:
@@ -156,6 +158,7 @@ linters:
             - github.com/cachelab/cachelab/internal/app/service$
             - github.com/cachelab/cachelab/internal/checker$
             - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/internal/journey$
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/nemesis$
             - github.com/cachelab/cachelab/internal/plan$
@@ -175,6 +178,7 @@ linters:
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
+            - github.com/cachelab/cachelab/internal/journey$
             - github.com/cachelab/cachelab/internal/rowid$
             - github.com/cachelab/cachelab/internal/timing$
             - github.com/cachelab/cachelab/record$
@@ -188,6 +192,7 @@ linters:
             - github.com/cachelab/cachelab/faults$
             - github.com/cachelab/cachelab/internal/checker$
             - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/internal/journey$
             - github.com/cachelab/cachelab/internal/warm$
             - github.com/cachelab/cachelab/record$
             - github.com/cachelab/cachelab/strategies$
@@ -202,6 +207,7 @@ linters:
             - github.com/cachelab/cachelab/internal/app$
             - github.com/cachelab/cachelab/internal/checker$
             - github.com/cachelab/cachelab/internal/engine$
+            - github.com/cachelab/cachelab/internal/journey$
             - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/redisclient$
             - github.com/cachelab/cachelab/internal/rowid$
@@ -503,9 +509,14 @@ linters:
           allow:
             - github.com/cachelab/cachelab/faults$
             - github.com/cachelab/cachelab/harness$
+            - github.com/cachelab/cachelab/internal/alias$
+            - github.com/cachelab/cachelab/internal/course$
             - github.com/cachelab/cachelab/internal/hanzi$
+            - github.com/cachelab/cachelab/internal/journey$
             - github.com/cachelab/cachelab/internal/language$
             - github.com/cachelab/cachelab/internal/message$
+            - github.com/cachelab/cachelab/internal/metric$
+            - github.com/cachelab/cachelab/internal/narrow$
             - github.com/cachelab/cachelab/internal/report$
             - github.com/cachelab/cachelab/internal/servers$
             - github.com/cachelab/cachelab/plots$
@@ -517,10 +528,43 @@ linters:
           list-mode: lax
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
+            - github.com/cachelab/cachelab/internal/alias$
+            - github.com/cachelab/cachelab/internal/course$
+            - github.com/cachelab/cachelab/internal/language$
+            - github.com/cachelab/cachelab/internal/message$
             - github.com/cachelab/cachelab/internal/report$
             - github.com/cachelab/cachelab/plots$
             - github.com/cachelab/cachelab/record$
             - github.com/cachelab/cachelab/scenarios$
+        internal/pictures:
+          files: ["${base-path}/internal/pictures/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/harness$
+            - github.com/cachelab/cachelab/internal/web$
+        internal/course:
+          files: ["${base-path}/internal/course/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/internal/language$
+        internal/alias:
+          files: ["${base-path}/internal/alias/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
+        internal/journey:
+          files: ["${base-path}/internal/journey/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/workloads$
+        internal/narrow:
+          files: ["${base-path}/internal/narrow/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
+          allow:
+            - github.com/cachelab/cachelab/record$
         internal/released:
           files: ["${base-path}/internal/released/*.go", "!$test"]
           list-mode: lax

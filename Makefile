@@ -27,7 +27,7 @@ export CGO_ENABLED := 0
 export GORACE ?= atexit_sleep_ms=0
 
 .DEFAULT_GOAL := help
-.PHONY: help demo scenario build setup images verify soak bench lint clean serve recordings workshop-kit dist
+.PHONY: help demo scenario build setup images verify soak bench lint clean serve recordings pictures workshop-kit dist
 .PHONY: audit-demo audit-proof scoreboard test-scoreboard test-scoreboard-rest
 .PHONY: calibrate twins reference fuzz test test-all test-ci test-rest test-browser test-services test-conformance test-docker-smoke
 .PHONY: test-mysql test-race test-headlines test-long test-docker test-lessons test-workshop test-harness
@@ -119,7 +119,8 @@ test-docker: setup ## Run the conformance tests in Docker, then try docker-compo
 test-lessons: setup ## Check the expect lines of the other lessons
 	@$(CACHELAB) run $$($(CACHELAB) list | cut -d ' ' -f 1 | grep -vx $(HEADLINES:%=-e %)) $(ARGS)
 
-test-workshop: setup ## Run the commands of the workshop's handout and the design review, and the metastable sweeps
+test-workshop: setup ## Run the commands of the workshop's handout and the production guide, and the metastable sweeps
+	@bash scripts/python.sh >/dev/null
 	$(TIER) Workshop
 
 test-versions: build ## Run conformance and every lesson on the newest Redis, Valkey and PostgreSQL, or on NAME=redis or valkey
@@ -130,6 +131,7 @@ test-harness: setup ## Run the harness's tests of every tier on local servers, i
 
 verify: setup ## Run every lesson and check its expect lines, in about 40 minutes
 	@$(CACHELAB) run $$($(CACHELAB) list | cut -d ' ' -f 1) $(ARGS)
+	@bash scripts/python.sh >/dev/null
 	$(TIER) Workshop
 
 soak: setup ## Inject and undo the slow faults a hundred times on each runtime, in about 25 minutes
@@ -159,7 +161,11 @@ scoreboard: setup ## Write the scoreboard of cache libraries; NAME plays one aga
 recordings: setup ## Record the workshop's lessons again, for the workbench to play back
 	@bash scripts/recordings.sh
 
-reference: setup ## Play every lesson, or NAME, into results/reference, and write docs/gallery.md
+pictures: setup ## Draw the README's animation and the manual's screenshot again
+	@bash scripts/browser.sh
+	go run ./internal/pictures
+
+reference: setup ## Play every lesson, or NAME, into results/reference, and write docs/lessons.md
 	@bash scripts/reference.sh $(if $(filter command line,$(origin NAME)),$$NAME)
 
 dist: ## Build archives for Linux and macOS, on amd64 and arm64, in dist/

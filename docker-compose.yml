@@ -1,7 +1,7 @@
 # Workbench:  docker compose up
 # The lab:    docker compose run --rm lab run breakdown
 # A topology: docker compose --profile sentinel up -d      (or cluster)
-# See docs/docker.md.
+# See docs/reference/servers.md.
 
 x-build: &build
   context: .

@@ -1,4 +1,4 @@
-# The scenario of docs/design-review.md: a marketplace's search page, at its real size.
+# The scenario of docs/production.md: a marketplace's search page, at its real size.
 title: Search pages when a Redis shard is lost
 scale: auto
 duration: 16s

@@ -1,5 +1,5 @@
 # A scenario that two cores can play at full size, so that smaller scales can be held to it.
-# Try it with --scale 1/4 and --scale 1/16. docs/production.md has the results.
+# Try it with --scale 1/4 and --scale 1/16. docs/reference/scenarios.md has the results.
 title: A quarter of the articles are lost
 duration: 8s
 cache: {warm: staggered}

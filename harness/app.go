@@ -8,7 +8,7 @@ import (
 	"github.com/cachelab/cachelab/scenarios"
 )
 
-// App is an application that an app file describes. docs/app-scenarios.md says how a scenario is played on it.
+// App is an application that an app file describes. docs/reference/apps.md says how a scenario is played on it.
 type App struct{ file *appfile.App }
 
 // LoadApp reads an app file. A run will execute the commands in it, so load only a file that you trust.

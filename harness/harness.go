@@ -59,7 +59,7 @@ type Progress struct {
 	Ended  *record.Trial  // the trial that has just ended, if any
 }
 
-// Service is a user's own HTTP service. docs/app-scenarios.md says what it is given and asked.
+// Service is a user's own HTTP service. docs/reference/apps.md says what it is given and asked.
 type Service struct {
 	// Command starts one copy, by way of sh.
 	Command string

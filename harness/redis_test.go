@@ -71,7 +71,7 @@ expect:
 	}
 }
 
-// These are the rights that docs/your-servers.md gives.
+// These are the rights that docs/reference/servers.md gives.
 func TestASentinelsAccountNeedsOnlyTheDocumentedRights(t *testing.T) {
 	labtest.In(t, labtest.Services)
 	s := newStanding(t, labredis.Spec{Shards: 1})

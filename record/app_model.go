@@ -54,7 +54,7 @@ func assumedRetries(s Strategy, _ Metrics) Message {
 	return message.New("verdict.assume.retries", "count", s.system().Retries)
 }
 
-// assumedOfSmallPools warns that a scale can turn a collapse into a recovery, as docs/method.md shows.
+// assumedOfSmallPools warns that a scale can turn a collapse into a recovery, as docs/reference/method.md shows.
 func assumedOfSmallPools(all []*contender) []Message {
 	atRisk := func(c *contender) bool {
 		return c.Metrics.DBSustainedLoad > 1 && !assumedOfLateQueries(c.Strategy, c.Metrics).IsZero()

@@ -57,7 +57,7 @@ func ratio[N int64 | Number](part, whole N) Number {
 }
 
 // Metrics are the figures of a trial, or of a stream or a window of it. Their
-// JSON names are those of expect lines; docs/results.md defines each.
+// JSON names are those of expect lines; docs/reference/records.md defines each.
 type Metrics struct {
 	Requests  Number `json:"requests"`
 	OK        Number `json:"ok"`

@@ -6,7 +6,7 @@ import (
 	"github.com/cachelab/cachelab/internal/message"
 )
 
-// Verdict says what a run found. docs/verdict.md gives the rule.
+// Verdict says what a run found. docs/reference/method.md gives the rule.
 type Verdict struct {
 	// Winners lists every strategy that cannot be told from the best. It is empty if none
 	// is acceptable, or if the run is inconclusive, is [TooSmall] or has fewer than two to rank.

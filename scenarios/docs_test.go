@@ -12,7 +12,7 @@ import (
 )
 
 func page(t *testing.T, name string) string {
-	text, err := os.ReadFile("../docs/" + name)
+	text, err := os.ReadFile("../docs/reference/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +39,7 @@ func TestDocsNameEveryKeyAndMetric(t *testing.T) {
 	}
 
 	for name, words := range map[string][]string{
-		"scenarios.md": append(words, keys(sections)...), "faults.md": append(faultWords, keys(faultSections)...), "results.md": record.MetricNames(),
+		"scenarios.md": append(words, keys(sections)...), "faults.md": append(faultWords, keys(faultSections)...), "records.md": record.MetricNames(),
 		"layers.md": append(layerWords, keys(layers)...),
 	} {
 		for _, word := range words {
@@ -58,9 +58,7 @@ func suggestions(line string) (sets []string) {
 	return sets
 }
 
-func TestExamplesLoad(t *testing.T) {
-	blocks := strings.Split(page(t, "scenarios.md"), "```")
-	mustParse(t, strings.TrimPrefix(blocks[1], "yaml"), suggestions(blocks[3])...)
+func TestTheChangesThatALessonSuggestsLoad(t *testing.T) {
 	for _, name := range Lessons() {
 		text, _ := Source(name)
 		for line := range strings.Lines(string(text)) {

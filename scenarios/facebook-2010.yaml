@@ -1,5 +1,5 @@
 # Facebook, 23 September 2010: each database error deleted a cached key, so the errors made more queries.
-# Source: Robert Johnson, "More Details on Today's Outage". docs/incidents.md has the link and the model's limits.
+# Source: Robert Johnson, "More Details on Today's Outage". docs/lessons.md has the link and the model's limits.
 version: 1
 name: facebook-2010
 title: "Facebook, 2010: a database error deletes the cached key"

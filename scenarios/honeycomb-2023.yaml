@@ -1,5 +1,5 @@
 # Honeycomb, 25 July 2023: the job that kept a cache warm stopped, and nothing failed until much later.
-# Source: "Incident Review: What Comes Up Must First Go Down". docs/incidents.md has the link and the model's limits.
+# Source: "Incident Review: What Comes Up Must First Go Down". docs/lessons.md has the link and the model's limits.
 version: 1
 name: honeycomb-2023
 title: "Honeycomb, 2023: a cache's refresher stops unnoticed"

@@ -1,5 +1,5 @@
 # Logflare, August 2026: a reviewer saw that a cache which is refilled from a replica can get the old row back.
-# Source: Logflare's pull requests 3883, 3914 and 3924. docs/incidents.md has the links and the model's limits.
+# Source: Logflare's pull requests 3883, 3914 and 3924. docs/lessons.md has the links and the model's limits.
 version: 1
 name: logflare-2026
 title: "Logflare, 2026: a lagging replica refills the cache with old rows"

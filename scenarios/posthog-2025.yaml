@@ -1,5 +1,5 @@
 # PostHog, 21 October 2025: retries and refills kept Redis overloaded long after the bad deploy was rolled back.
-# Source: PostHog's post-mortem of its feature flags outages. docs/incidents.md has the link and the model's limits.
+# Source: PostHog's post-mortem of its feature flags outages. docs/lessons.md has the link and the model's limits.
 version: 1
 name: posthog-2025
 title: "PostHog, 2025: retries keep Redis overloaded after a rollback"

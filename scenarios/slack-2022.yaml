@@ -1,5 +1,5 @@
 # Slack, 22 February 2022: cache nodes were replaced by empty ones, and one costly kind of miss kept them from refilling.
-# Source: Laura Nolan, "Slack's Incident on 2-22-22". docs/incidents.md has the link and the model's limits.
+# Source: Laura Nolan, "Slack's Incident on 2-22-22". docs/lessons.md has the link and the model's limits.
 version: 1
 name: slack-2022
 title: "Slack, 2022: one costly kind of miss keeps the cache from refilling"

@@ -1,5 +1,5 @@
 # Twitter, July 2016: empty cache nodes took a share of the keys, and the database's rate limit was too high to help.
-# Source: Dan Luu and Yao Yue, "A decade of major cache incidents at Twitter". docs/incidents.md has the link and the model's limits.
+# Source: Dan Luu and Yao Yue, "A decade of major cache incidents at Twitter". docs/lessons.md has the link and the model's limits.
 version: 1
 name: twitter-2016
 title: "Twitter, 2016: empty cache nodes, and a rate limit set too high"

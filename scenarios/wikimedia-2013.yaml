@@ -1,5 +1,5 @@
 # Wikimedia, 8 May 2013: one memcached server was cut off, and every application server blocked on it.
-# Source: Wikitech, "Incidents/20130508-memcached". docs/incidents.md has the link and the model's limits.
+# Source: Wikitech, "Incidents/20130508-memcached". docs/lessons.md has the link and the model's limits.
 version: 1
 name: wikimedia-2013
 title: "Wikimedia, 2013: one silent cache node ties up every worker"

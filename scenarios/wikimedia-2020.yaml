@@ -1,5 +1,5 @@
 # Wikimedia, 26 January 2020: a page in the news filled the links of two memcached servers, and workers queued on its lock.
-# Source: Wikitech, "Incidents/2020-01-26 app server latency". docs/incidents.md has the link and the model's limits.
+# Source: Wikitech, "Incidents/2020-01-26 app server latency". docs/lessons.md has the link and the model's limits.
 version: 1
 name: wikimedia-2020
 title: "Wikimedia, 2020: one hot page fills a cache node's link"

@@ -33,7 +33,7 @@ for platform in ${PLATFORMS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64};
   notices >"$stage/$name/THIRD-PARTY-NOTICES.txt"
   # The manual, and what it links to.
   tar -c --exclude "strategies/*_test.go" --exclude build --exclude __pycache__ \
-    README.md README.zh-CN.md docs results/reference/*/headline.png \
+    README.md README.zh-CN.md docs results/reference/*/headline*.png \
     examples/stampede.yaml examples/design-review.yaml examples/*-service examples/library/library_test.go \
     examples/audit strategies | tar -x -C "$stage/$name"
   chmod -R a+rX "$stage/$name"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Plays the named lessons, or all, into results/reference, and draws the gallery again.
+# Plays the named lessons, or all, into results/reference, and writes the manual's page of lessons again.
 # A lesson that misses a line stops it, and keeps the record that it had.
 set -euo pipefail
 cd "$(dirname "$0")/.."

@@ -12,7 +12,7 @@ fi
 DIST=$kit bash scripts/dist.sh
 echo "Saving $image."
 docker save "$image" | gzip -1 >"$kit/image.tar.gz"
-tar -c README.md README.zh-CN.md docs results/reference/*/headline.png | tar -x -C "$kit"
+tar -c README.md README.zh-CN.md docs results/reference/*/headline*.png | tar -x -C "$kit"
 
 cat >"$kit/docker-compose.yml" <<YAML
 # First: docker load -i image.tar.gz

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cachelab/cachelab/harness"
 	"github.com/cachelab/cachelab/internal/human"
+	"github.com/cachelab/cachelab/internal/message"
 	"github.com/cachelab/cachelab/internal/suggest"
 )
 
@@ -19,16 +20,17 @@ func benchCommand() *cobra.Command {
 			if client != "pipelined" && client != "pooled" {
 				return suggest.Unknown("client", client, []string{"pipelined", "pooled"})
 			}
-			notice("Running redis-benchmark, then the lab at rising rates. This takes about two minutes; run nothing else meanwhile.")
-			r, err := harness.Bench(cmd.Context(), client, tellProbe)
+			notice(message.New("bench.starting").In(out.language))
+			r, err := harness.Bench(cmd.Context(), client, func(p harness.BenchProbe) { notice(probeText(p).In(out.language)) })
 			if err != nil {
 				return blameServers(err)
 			}
-			fmt.Fprintf(out.terminal().Out, "\nThe lab holds %s requests/s with the %s client: all hits, through the link, each answer checked.\n"+
-				"That is %.2f× redis-benchmark -c 64 (%s/s), and %.2f× redis-benchmark -c 16 -P 16 (%s/s), against the same server.\n",
-				human.Number(r.Lab), client, r.Ratio, human.Number(r.Peer), r.PipelinedRatio, human.Number(r.PeerPipelined))
-			fmt.Fprintf(out.terminal().Out, "It holds %s pages/s, where a page reads %d keys with one MGET. That is %s keys/s.\n",
-				human.Number(r.Pages), r.PageKeys, human.Number(r.Pages*float64(r.PageKeys)))
+			holds := message.New("bench.holds", "rate", human.Number(r.Lab), "client", client)
+			peers := message.New("bench.peers", "ratio", fmt.Sprintf("%.2f", r.Ratio), "peer", human.Number(r.Peer),
+				"pipelined_ratio", fmt.Sprintf("%.2f", r.PipelinedRatio), "pipelined", human.Number(r.PeerPipelined))
+			pages := message.New("bench.pages", "pages", human.Number(r.Pages), "keys", r.PageKeys,
+				"key_rate", human.Number(r.Pages*float64(r.PageKeys)))
+			fmt.Fprintf(out.terminal().Out, "\n%s\n%s\n%s\n", holds.In(out.language), peers.In(out.language), pages.In(out.language))
 			if err := printJSON(out.json, r); err != nil || r.Lab > 0 {
 				return err
 			}
@@ -37,18 +39,17 @@ func benchCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&client, "client", "pipelined", "the app.client to measure: pipelined or pooled")
 	cmd.Flags().BoolVar(&out.json, "json", false, "print the figures as JSON, and nothing else, on standard output")
+	addLanguageFlag(cmd, &out.language)
 	return cmd
 }
 
-func tellProbe(p harness.BenchProbe) {
-	rate := human.Number(p.Rate) + " requests/s"
+func probeText(p harness.BenchProbe) message.Message {
+	rate := message.New("bench.request_rate", "rate", human.Number(p.Rate))
 	if p.Keys > 1 {
-		rate = human.Number(p.Rate) + " pages/s"
+		rate = message.New("bench.page_rate", "rate", human.Number(p.Rate))
 	}
 	if !p.Held {
-		notice(fmt.Sprintf("%s did not hold: %s", rate, p.Cause))
-		return
+		return message.New("bench.failed", "rate", rate, "cause", p.Cause)
 	}
-	notice(fmt.Sprintf("%s held, with start lag p99 of %s ms and latency p99 of %s ms",
-		rate, human.Number(p.LagP99), human.Number(p.Latency)))
+	return message.New("bench.held", "rate", rate, "lag", human.Number(p.LagP99), "latency", human.Number(p.Latency))
 }

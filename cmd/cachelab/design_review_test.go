@@ -12,26 +12,31 @@ import (
 	"github.com/cachelab/cachelab/internal/labtest"
 )
 
-// reviewGuide is docs/design-review.md, and a folder in which its commands work as they are written.
+// reviewGuide is docs/production.md, and a folder in which its commands work as they are written.
 type reviewGuide struct {
 	lab
 	text string
 }
 
 func openReviewGuide(t *testing.T) reviewGuide {
-	text, err := os.ReadFile("../../docs/design-review.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	examples, err := filepath.Abs("../../examples")
+	text, err := os.ReadFile("../../docs/production.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	g := reviewGuide{newLab(t, ""), string(text)}
-	if err := os.Symlink(examples, filepath.Join(g.work, "examples")); err != nil {
-		t.Fatal(err)
-	}
+	g.linkExamples()
 	return g
+}
+
+// linkExamples lets the manual's commands find the examples where a clone has them.
+func (l lab) linkExamples() {
+	examples, err := filepath.Abs("../../examples")
+	if err == nil {
+		err = os.Symlink(examples, filepath.Join(l.work, "examples"))
+	}
+	if err != nil {
+		l.t.Fatal(err)
+	}
 }
 
 // follow runs the guide's commands whose verb matches, and returns what they print.

@@ -52,6 +52,7 @@ func importCommand() *cobra.Command {
 	flags.BoolVar(&options.SkipFills, "skip-fills", false, "leave out a store that comes within a second after a read of its key, or before its miss")
 	flags.BoolVar(&options.PrefixNames, "prefix-names", false, "name the keyspaces after their keys' prefixes, which puts that text in the files")
 	flags.BoolVar(&out.json, "json", false, "print the findings as JSON, and nothing else, on standard output")
+	addLanguageFlag(cmd, &out.language)
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(capture.Formats(), cobra.ShellCompDirectiveNoFileComp)))
 	return cmd
 }

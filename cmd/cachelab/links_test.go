@@ -26,23 +26,31 @@ func anchorsOf(page []byte) (anchors []string) {
 	return anchors
 }
 
-func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
-	for _, pattern := range []string{"../../*.md", "../../docs/*.md", "../../docs/*/*.md", "../../scoreboard/libraries/*/README.md"} {
-		pages, _ := filepath.Glob(pattern)
-		if len(pages) == 0 {
+// manualPages lists every page of Markdown that a user may read.
+func manualPages(t *testing.T) (pages []string) {
+	for _, pattern := range []string{
+		"*.md", "docs/*.md", "docs/*/*.md", "scoreboard/libraries/*/README.md", "examples/*/README.md", "examples/*/*/README.md",
+	} {
+		found, _ := filepath.Glob("../../" + pattern)
+		if len(found) == 0 {
 			t.Errorf("nothing is at %s", pattern)
 		}
-		for _, page := range pages {
-			text, _ := os.ReadFile(page)
-			for _, link := range relativeLink.FindAllStringSubmatch(string(text), -1) {
-				target, anchor := page, link[2]
-				if link[1] != "" {
-					target = filepath.Join(filepath.Dir(page), link[1])
-				}
-				_, err := os.Stat(target)
-				if linked, _ := os.ReadFile(target); err != nil || anchor != "" && !slices.Contains(anchorsOf(linked), anchor) {
-					t.Errorf("%s: %s", page, link[0])
-				}
+		pages = append(pages, found...)
+	}
+	return pages
+}
+
+func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
+	for _, page := range manualPages(t) {
+		text, _ := os.ReadFile(page)
+		for _, link := range relativeLink.FindAllStringSubmatch(string(text), -1) {
+			target, anchor := page, link[2]
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			_, err := os.Stat(target)
+			if linked, _ := os.ReadFile(target); err != nil || anchor != "" && !slices.Contains(anchorsOf(linked), anchor) {
+				t.Errorf("%s: %s", page, link[0])
 			}
 		}
 	}

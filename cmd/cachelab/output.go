@@ -37,7 +37,7 @@ func (o *output) addFlag(cmd *cobra.Command) {
 }
 
 func addLanguageFlag(cmd *cobra.Command, lang *language.Language) {
-	cmd.Flags().Var(lang, "lang", "the language of verdicts, reports and charts: en, or zh for Simplified Chinese")
+	cmd.Flags().Var(lang, "lang", "the language of the output: en, or zh for Simplified Chinese")
 }
 
 func (o *output) terminal() report.Terminal {

@@ -41,22 +41,6 @@ func chooseRuntimes(ctx context.Context, all []*scenarios.Scenario, wanted harne
 	return chosen, nil
 }
 
-// examineDocker prints doctor's line about it, and says whether an engine answers.
-func examineDocker(ctx context.Context) bool {
-	engine, err := docker.Connect(ctx)
-	if err != nil {
-		fmt.Printf("absent   Docker, which only --runtime docker needs: %v\n", err)
-		return false
-	}
-	defer engine.Close()
-	image := "with the image " + docker.LabImage()
-	if has, _ := engine.HasImage(ctx, docker.LabImage()); !has {
-		image = "whose first run will build the lab's image; make images does it now"
-	}
-	fmt.Printf("ok       Docker %s, %s\n", engine.Version, image)
-	return true
-}
-
 func imagesCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "images", Short: "Build the Docker runtime's image now, if it is missing", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cachelab/cachelab/harness"
+	"github.com/cachelab/cachelab/internal/message"
 	"github.com/cachelab/cachelab/internal/suggest"
 	"github.com/cachelab/cachelab/internal/web"
 )
@@ -41,8 +42,8 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("%w; choose another address with --listen", err)
 			}
-			fmt.Println("Open", workbench.Address(listener))
-			notice("Whoever has that address can start runs. Ctrl-C stops the workbench.")
+			fmt.Println(message.New("serve.open", "address", workbench.Address(listener)).In(options.Language))
+			notice(message.New("serve.token").In(options.Language))
 			return blameServers(workbench.Serve(cmd.Context(), listener))
 		},
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 
 	"github.com/cachelab/cachelab/harness"
+	"github.com/cachelab/cachelab/internal/language"
+	"github.com/cachelab/cachelab/internal/message"
 	"github.com/cachelab/cachelab/scenarios"
 )
 
@@ -22,7 +24,7 @@ strategies: [{name: naive}]
 scale: `
 
 // checkForWorkshop finds the largest scale at which this machine's trials are valid. Each divides the lessons' pools.
-func checkForWorkshop(ctx context.Context) error {
+func checkForWorkshop(ctx context.Context, lang language.Language) error {
 	dir, err := os.MkdirTemp("", "workshop-check-")
 	if err != nil {
 		return blameServers(err)
@@ -33,18 +35,19 @@ func checkForWorkshop(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		notice("Running a trial of 3 s at scale " + scale + ".")
+		notice(message.New("doctor.trial", "scale", scale).In(lang))
 		run, err := harness.Run(ctx, s, harness.Options{Dir: fmt.Sprint(dir, "/", i), Notice: notice})
 		switch {
 		case err != nil:
 			return blameServers(err)
 		case !run.Summarize().Valid:
-			notice("It was invalid: " + run.Trials[len(run.Trials)-1].Flaws()[0].Cause + ".")
+			cause := run.Trials[len(run.Trials)-1].Flaws()[0].Cause
+			notice(message.New("doctor.invalid", "cause", run.Summarize().Messages.Find(cause)).In(lang))
 		case i == 0:
 			fmt.Println("ready")
 			return nil
 		default:
-			fmt.Println("Use --scale", scale)
+			fmt.Println(message.New("doctor.scale", "scale", scale).In(lang))
 			return nil
 		}
 	}

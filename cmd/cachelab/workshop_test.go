@@ -17,7 +17,7 @@ func workshopCommands(t *testing.T, page string) (commands []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, line := range regexp.MustCompile(`(?m)^cachelab .*`).FindAllString(string(text), -1) {
+	for _, line := range regexp.MustCompile(`(?m)^(FLAWS=\S+ )?cachelab .*`).FindAllString(string(text), -1) {
 		commands = append(commands, strings.Replace(line, " --lang zh", "", 1))
 	}
 	return commands
@@ -33,9 +33,11 @@ func TestBothHandoutsHaveTheSameCommands(t *testing.T) {
 func TestLessonOfEachWorkshopCommand(t *testing.T) {
 	labtest.In(t, labtest.Workshop)
 	l := newLab(t, "")
+	l.linkExamples()
 	for _, command := range workshopCommands(t, "handout.md") {
 		want := 0
-		if strings.HasPrefix(command, "cachelab run") && strings.Contains(command, " --set ") {
+		breaksALesson := strings.HasPrefix(command, "cachelab run") && strings.Contains(command, " --set ")
+		if breaksALesson || strings.HasSuffix(command, "# exits 1") {
 			want = exitMissed
 		}
 		shell, began := exec.Command("sh", "-c", command), time.Now()

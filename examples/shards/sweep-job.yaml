@@ -1,4 +1,4 @@
-# A sweep in three shards, as an indexed Job. docs/search.md says how to use it.
+# A sweep in three shards, as an indexed Job. docs/reference/search.md says how to use it.
 # The pods share one folder, so a pod that is started again resumes its shard.
 apiVersion: v1
 kind: PersistentVolumeClaim

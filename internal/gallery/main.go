@@ -1,95 +1,88 @@
-// Command gallery draws each lesson's summary chart, and docs/gallery.md, from the records in results/reference.
-// Run it at the root of the repository.
+// Command gallery writes the manual's page of lessons, in both languages and with its charts, from the
+// course's notes and the records in results/reference. Run it at the root of the repository.
 package main
 
 import (
-	"bytes"
-	_ "embed"
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
+	"path"
 	"slices"
-	"text/template"
 
-	"github.com/cachelab/cachelab/internal/report"
+	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/plots"
 	"github.com/cachelab/cachelab/record"
 	"github.com/cachelab/cachelab/scenarios"
 )
 
-const (
-	referenceDir = "results/reference"
-	pageFile     = "docs/gallery.md"
-)
+const referenceDir = "results/reference"
 
-// exhibit is one lesson's part of the page.
-type exhibit struct {
-	*record.Summary
-	Hardware string
-	Chart    plots.Chart
+var pageFiles = map[language.Language]string{language.English: "docs/lessons.md", language.Chinese: "docs/lessons.zh-CN.md"}
+
+func chartFile(lesson string, lang language.Language) string {
+	if lang == language.Chinese {
+		return path.Join(referenceDir, lesson, "headline.zh-CN.png")
+	}
+	return path.Join(referenceDir, lesson, "headline.png")
 }
 
-func open(lesson string) (exhibit, error) {
-	run, err := record.Open(filepath.Join(referenceDir, lesson))
-	if err != nil {
-		return exhibit{}, err
-	}
-	summary := run.Summarize()
-	if !summary.Valid || summary.Missed() {
-		return exhibit{}, fmt.Errorf("the record of %s is inconclusive, or misses an expect line", lesson)
-	}
-	charts := plots.Charts(run, summary)
-	i := slices.IndexFunc(charts, func(c plots.Chart) bool { return c.Name == "summary" })
-	return exhibit{summary, report.Hardware(run.Environment), charts[i]}, nil
+// reference is the stored run of a lesson.
+type reference struct {
+	run     *record.Run
+	summary *record.Summary
 }
 
-func openAll() (all []exhibit, _ error) {
+func openAll() (map[string]reference, error) {
+	all := map[string]reference{}
 	for _, lesson := range scenarios.Lessons() {
-		e, err := open(lesson)
+		run, err := record.Open(path.Join(referenceDir, lesson))
 		if err != nil {
 			return nil, fmt.Errorf("%w; run: make reference NAME=%s", err, lesson)
 		}
-		all = append(all, e)
+		summary := run.Summarize()
+		if !summary.Valid || summary.Missed() {
+			return nil, fmt.Errorf("the record of %s is inconclusive, or misses an expect line; run: make reference NAME=%[1]s", lesson)
+		}
+		all[lesson] = reference{run, summary}
 	}
 	return all, nil
 }
 
-//go:embed gallery.md.tmpl
-var layout string
-
-func page(all []exhibit) ([]byte, error) {
-	var groups struct{ Lessons, Incidents []exhibit }
-	for _, e := range all {
-		if scenarios.IsIncident(e.Scenario) {
-			groups.Incidents = append(groups.Incidents, e)
-		} else {
-			groups.Lessons = append(groups.Lessons, e)
-		}
-	}
-	var out bytes.Buffer
-	err := template.Must(template.New("").Parse(layout)).Execute(&out, groups)
-	return out.Bytes(), err
+func (r reference) chart(lang language.Language) ([]byte, error) {
+	charts := plots.Charts(r.run, r.summary)
+	i := slices.IndexFunc(charts, func(c plots.Chart) bool { return c.Name == "summary" })
+	return charts[i].Localized(lang).PNG()
 }
 
-func save(path string, render func() ([]byte, error)) {
-	content, err := render()
-	if err == nil {
-		err = os.WriteFile(path, content, 0o644)
-	}
+func write() error {
+	all, err := openAll()
 	if err != nil {
-		log.Fatal(err)
+		return err
 	}
+	for lang, file := range pageFiles {
+		for lesson, r := range all {
+			if err := save(chartFile(lesson, lang), func() ([]byte, error) { return r.chart(lang) }); err != nil {
+				return err
+			}
+		}
+		if err := save(file, func() ([]byte, error) { return page(all, lang) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func save(file string, render func() ([]byte, error)) error {
+	content, err := render()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(file, content, 0o644)
 }
 
 func main() {
 	log.SetFlags(0)
-	all, err := openAll()
-	if err != nil {
+	if err := write(); err != nil {
 		log.Fatal(err)
 	}
-	for _, e := range all {
-		save(filepath.Join(referenceDir, e.Scenario, "headline.png"), e.Chart.PNG)
-	}
-	save(pageFile, func() ([]byte, error) { return page(all) })
 }

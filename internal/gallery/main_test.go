@@ -9,15 +9,17 @@ import (
 	"github.com/cachelab/cachelab/scenarios"
 )
 
-func TestTheGalleryFollowsFromTheRecords(t *testing.T) {
+func TestTheLessonsPagesFollowFromTheRecords(t *testing.T) {
 	t.Chdir("../..")
 	all, err := openAll()
 	if err != nil {
 		t.Fatal(err)
 	}
-	want, err := page(all)
-	if got, _ := os.ReadFile(pageFile); err != nil || string(got) != string(want) {
-		t.Errorf("%s is out of date (%v); run: go run ./internal/gallery", pageFile, err)
+	for lang, file := range pageFiles {
+		want, err := page(all, lang)
+		if got, _ := os.ReadFile(file); err != nil || string(got) != string(want) {
+			t.Errorf("%s is out of date (%v); run: go run ./internal/gallery", file, err)
+		}
 	}
 }
 

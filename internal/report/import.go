@@ -14,97 +14,130 @@ func (t Terminal) Import(found *capture.Findings, fitted, replay string) {
 		t.importedInfo(found, fitted)
 		return
 	}
-	count := func(n int64) string { return human.Number(float64(n)) }
-	shown := func(n int64, text string) string {
-		if n == 0 {
-			return "not in the capture"
-		}
-		return text
+	t.table(importedFigures(found))
+	t.importedKeyspaces(found.Keyspaces)
+	t.importedSkips(found)
+	t.blank()
+	for _, caution := range importCautions(found) {
+		t.Println("", caution.In(t.Language))
 	}
-	rate := human.Number(found.Rate) + "/s over " + human.Number(found.Seconds) + " s"
-	if !found.Timed {
-		rate = human.Number(found.Rate) + "/s, not measured: the capture has no times, so --rate sets it"
+
+	t.Println("", message.New("import.next").In(t.Language))
+	t.Println(Bold, "  cachelab run "+fitted+"   # "+message.New("import.fitted").In(t.Language))
+	if found.Scale == "" {
+		t.Println(Bold, "  cachelab run "+replay+"   # "+message.New("import.replay").In(t.Language))
+		return
 	}
-	if found.Batches > 0 {
-		rate = human.Number(float64(found.Requests())/found.Seconds) + " requests/s, for " + human.Number(found.Rate) +
-			" keys/s, over " + human.Number(found.Seconds) + " s"
+	t.Println(Bold, "  cachelab run "+replay+"   # "+message.New("import.replay_scaled", "scale", found.Scale).In(t.Language))
+	t.Println("", message.New("import.scaled").In(t.Language))
+}
+
+func tally(n int64) message.Message { return message.Literal(human.Number(float64(n))) }
+
+// sizeAndTTL gives the unknown message for either figure if it is zero.
+func sizeAndTTL(bytes, seconds int64, unknown message.Message) (size, ttl message.Message) {
+	size, ttl = unknown, unknown
+	if bytes > 0 {
+		size = message.Literal(human.Bytes(float64(bytes)))
 	}
-	measured := table{words: 2, header: message.Literals("format", found.Format)}
-	measured.addEnglish("reads", count(found.Reads))
-	measured.addEnglish("writes", count(found.Writes)+" ("+human.Percent(found.WriteShare)+")")
+	if seconds > 0 {
+		ttl = message.Literal(human.Number(float64(seconds)) + " s")
+	}
+	return size, ttl
+}
+
+func importedRate(found *capture.Findings) message.Message {
+	rate, seconds := human.Number(found.Rate), human.Number(found.Seconds)
+	switch {
+	case found.Batches > 0:
+		requests := human.Number(float64(found.Requests()) / found.Seconds)
+		return message.New("import.rate.batched", "requests", requests, "rate", rate, "seconds", seconds)
+	case !found.Timed:
+		return message.New("import.rate.untimed", "rate", rate)
+	}
+	return message.New("import.rate.timed", "rate", rate, "seconds", seconds)
+}
+
+func importedFigures(found *capture.Findings) table {
+	figures := table{words: 2, header: []message.Message{message.New("import.format"), message.Literal(found.Format)}}
+	writes := human.Number(float64(found.Writes)) + " (" + human.Percent(found.WriteShare) + ")"
+	figures.add(message.New("import.reads"), tally(found.Reads))
+	figures.add(message.New("import.writes"), message.Literal(writes))
 	if found.Batches > 0 {
 		mean := human.Number(float64(found.BatchedReads) / float64(found.Batches))
-		measured.addEnglish("MGETs", count(found.Batches)+", of "+mean+" keys on average")
+		figures.add(message.New("import.batches"), message.New("import.batch_size", "batches", tally(found.Batches), "keys", mean))
 	}
-	measured.addEnglish("rate", rate)
-	measured.addEnglish("keys", count(found.Keys))
-	measured.addEnglish("skew", fmt.Sprint(found.Skew))
-	measured.addEnglish("mean value", shown(found.ValueSize, human.Bytes(float64(found.ValueSize))))
-	measured.addEnglish("commonest TTL", shown(found.TTLSeconds, count(found.TTLSeconds)+" s"))
-	measured.addEnglish("lines skipped", count(found.Skipped))
-	t.table(measured)
-	t.importedKeyspaces(found.Keyspaces)
+	size, ttl := sizeAndTTL(found.ValueSize, found.TTLSeconds, message.New("import.not_in_capture"))
+	figures.add(message.New("import.rate"), importedRate(found))
+	figures.add(message.New("import.keys"), tally(found.Keys))
+	figures.add(message.New("import.skew"), message.Literal(fmt.Sprint(found.Skew)))
+	figures.add(message.New("import.value"), size)
+	figures.add(message.New("import.commonest_ttl"), ttl)
+	figures.add(message.New("import.skipped"), tally(found.Skipped))
+	return figures
+}
 
-	if len(found.Skips) > 0 {
-		skips := table{words: 1, header: message.Literals("skipped since", "lines", "first line")}
-		for _, skip := range found.Skips {
-			skips.addEnglish(skip.Reason, count(skip.Lines), fmt.Sprint(skip.FirstLine))
-		}
-		t.blank()
-		t.table(skips)
+func (t Terminal) importedSkips(found *capture.Findings) {
+	if len(found.Skips) == 0 {
+		return
+	}
+	skips := table{words: 1, header: []message.Message{
+		message.New("import.skipped_since"), message.New("import.lines"), message.New("import.first_line"),
+	}}
+	for _, skip := range found.Skips {
+		skips.add(message.Literal(skip.Reason), tally(skip.Lines), message.Literal(fmt.Sprint(skip.FirstLine)))
 	}
 	t.blank()
+	t.table(skips)
+}
+
+// importCautions are the guesses that could change a result.
+func importCautions(found *capture.Findings) (cautions []message.Message) {
 	if found.FillsKept {
-		t.Println("", fmt.Sprintf("Writes that came within a second after a read of their key, or before its miss: %s. If those are fills after a miss, import with --skip-fills, since the lab's app makes its own, and each would race its read and leave stale answers.", count(found.LikelyFills)))
+		cautions = append(cautions, message.New("import.fills", "writes", tally(found.LikelyFills)))
 	}
 	if found.ReadsAssumed {
-		t.Println("", "Every line was taken for a read. If a column has the operation, name it op.")
+		cautions = append(cautions, message.New("import.reads_assumed"))
 	}
 	if found.FieldCommands > 0 {
-		t.Println("", fmt.Sprintf("Commands on hashes whose fields were each taken for an entry: %s. A DEL or an HGETALL of such a hash does not reach them.", count(found.FieldCommands)))
+		cautions = append(cautions, message.New("import.fields", "commands", tally(found.FieldCommands)))
 	}
 	if found.Format == "access" {
-		t.Println("", "Each path, with its query, was taken for a key. If some paths are never cached, such as static files, remove their lines first.")
+		cautions = append(cautions, message.New("import.paths"))
 	}
 	if found.Reordered > 0 {
-		t.Println("", fmt.Sprintf("Requests that were out of order, and took the time of the one before: %s.", count(found.Reordered)))
+		cautions = append(cautions, message.New("import.reordered", "requests", tally(found.Reordered)))
 	}
 	switch requests := found.Reads + found.Writes; {
 	case requests == found.Keys:
-		t.Println("", "No key comes twice, so the capture shows nothing of their popularity. If this is the output of SCAN or KEYS, it is no traffic; use MONITOR or INFO.")
+		cautions = append(cautions, message.New("import.no_repeats"))
 	case requests < 1000 || requests < 3*found.Keys:
-		t.Println("", "The capture is short for its keys, so the key count is likely too low and the skew is rough.")
+		cautions = append(cautions, message.New("import.short"))
 	}
 	if found.Seconds < capture.ShortestRun.Seconds() {
-		t.Println("", "The capture is shorter than a run, so the replay plays it again and again.")
+		cautions = append(cautions, message.New("import.looped"))
 	}
-	t.Println("", `Put your database's figures on the lines marked "assumed", then:`)
-	t.Println(Bold, "  cachelab run "+fitted+"   # traffic with these statistics")
-	if found.Scale == "" {
-		t.Println(Bold, "  cachelab run "+replay+"   # the very same requests")
-		return
-	}
-	t.Println(Bold, "  cachelab run "+replay+"   # "+found.Scale+" of the requests, at their own times")
-	t.Println("", "The traffic is too much for a laptop, so both have a scale. It shrinks the requests, the keys and the database alike, so write your figures at full size.")
+	return cautions
 }
 
 func (t Terminal) importedInfo(found *capture.Findings, fitted string) {
-	estimated := func(n int64, text string) string {
-		if n == 0 {
-			return "not in INFO"
-		}
-		return "about " + text
+	size, ttl := sizeAndTTL(found.ValueSize, found.TTLSeconds, message.New("import.not_in_info"))
+	if found.ValueSize > 0 {
+		size = message.New("import.about", "figure", size)
 	}
-	measured := table{words: 2, header: message.Literals("format", found.Format)}
-	measured.addEnglish("rate", human.Number(found.Rate)+" reads/s")
-	measured.addEnglish("hit ratio", human.Percent(found.HitRatio))
-	measured.addEnglish("keys", human.Number(float64(found.Keys)))
-	measured.addEnglish("mean value", estimated(found.ValueSize, human.Bytes(float64(found.ValueSize))))
-	measured.addEnglish("TTL", estimated(found.TTLSeconds, human.Number(float64(found.TTLSeconds))+" s"))
-	t.table(measured)
+	if found.TTLSeconds > 0 {
+		ttl = message.New("import.about", "figure", ttl)
+	}
+	figures := table{words: 2, header: []message.Message{message.New("import.format"), message.Literal(found.Format)}}
+	figures.add(message.New("import.rate"), message.New("import.read_rate", "rate", human.Number(found.Rate)))
+	figures.add(message.New("import.hit_ratio"), message.Literal(human.Percent(found.HitRatio)))
+	figures.add(message.New("import.keys"), tally(found.Keys))
+	figures.add(message.New("import.value"), size)
+	figures.add(message.Literal("TTL"), ttl)
+	t.table(figures)
 	t.blank()
-	t.Println("", "INFO gives one node's means since it started, and shows no peak, no write and no hot key. Give your peak as --rate; for a Cluster, add up its masters.")
-	t.Println("", `Put your own figures on the lines marked "assumed", then:`)
+	t.Println("", message.New("import.info").In(t.Language))
+	t.Println("", message.New("import.next_info").In(t.Language))
 	t.Println(Bold, "  cachelab run "+fitted)
 }
 
@@ -113,27 +146,22 @@ func (t Terminal) importedKeyspaces(keyspaces []capture.Keyspace) {
 	if len(keyspaces) < 2 {
 		return
 	}
-	count := func(n int64) string { return human.Number(float64(n)) }
-	listed := table{words: 2, header: message.Literals("keyspace", "prefix", "keys", "reads", "writes", "skew", "mean value", "TTL")}
+	listed := table{words: 2, header: []message.Message{
+		message.New("import.keyspace"), message.New("import.prefix"), message.New("import.keys"), message.New("import.reads"),
+		message.New("import.writes"), message.New("import.skew"), message.New("import.value"), message.Literal("TTL"),
+	}}
 	for _, k := range keyspaces {
-		prefix, size, ttl := "the rest", "not seen", "not seen"
+		prefix := message.New("import.the_rest")
 		if k.Prefix != "" {
-			prefix = fmt.Sprintf("%.60q", k.Prefix) // quoted, since a key may hold anything
+			prefix = message.Literal(fmt.Sprintf("%.60q", k.Prefix)) // quoted, since a key may hold anything
 		}
-		if k.ValueSize > 0 {
-			size = human.Bytes(float64(k.ValueSize))
-		}
-		if k.TTLSeconds > 0 {
-			ttl = count(k.TTLSeconds) + " s"
-		}
-		listed.addEnglish(k.Name, prefix, count(k.Keys), count(k.Reads), count(k.Writes), fmt.Sprint(k.Skew), size, ttl)
+		size, ttl := sizeAndTTL(k.ValueSize, k.TTLSeconds, message.New("import.not_seen"))
+		skew := message.Literal(fmt.Sprint(k.Skew))
+		listed.add(message.Literal(k.Name), prefix, tally(k.Keys), tally(k.Reads), tally(k.Writes), skew, size, ttl)
 	}
 	t.blank()
 	t.table(listed)
 	if keyspaces[0].Name == "kind1" {
-		t.Println("", "The files hold these names and not the prefixes. With --prefix-names, a prefix of plain words gives its keyspace's name.")
+		t.Println("", message.New("import.names").In(t.Language))
 	}
 }
-
-// addEnglish is for import, which takes no --lang.
-func (t *table) addEnglish(cells ...string) { t.add(message.Literals(cells...)...) }

@@ -1,5 +1,5 @@
 // Package stats is the one rule by which the lab tells a difference from chance.
-// The verdict, compare and limit all use it, and docs/verdict.md explains it.
+// The verdict, compare and limit all use it, and docs/reference/method.md explains it.
 package stats
 
 import (

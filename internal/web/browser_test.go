@@ -88,9 +88,11 @@ func TestALessonIsPredictedRunRejoinedAndJudged(t *testing.T) {
 	labtest.In(t, labtest.Browser)
 	b := openBrowser(t)
 	b.until(`$(".cards")`)
-	b.until(`$(".cards:last-of-type").innerText.startsWith("facebook-2010")`)
+	b.until(`$("main a").hash == "#play" && $(".cards:last-of-type").innerText.startsWith("facebook-2010")`)
 	b.shoot("lessons")
 	b.press(`a[href="#lesson/breakdown"]`, enter)
+	b.until(`/100 queries a second/.test($(".facts")?.innerText) && /take a lock in Redis/.test($(".guesses").innerText)`)
+	b.press("#edits summary", enter)
 	b.press(`[aria-label="Source of mutex"]`, enter)
 	b.until(`$("dialog[open]")?.innerText.includes("func (m Mutex) Install")`)
 	b.shoot("source")
@@ -113,6 +115,8 @@ func TestALessonIsPredictedRunRejoinedAndJudged(t *testing.T) {
 	b.until(`location.hash == "#watch" && /At worst \d{3}/.test($("canvas")?.ariaLabel)`)
 	b.until(`$("#verdict h2")`)
 	b.shoot("verdict")
+	b.press("#tab-debrief", enter)
+	b.until(`$("#as-written:not([open])")`)
 	// Were a trial invalid for having been watched, this would say so.
 	// Neither of the two meets the lesson's SLO.
 	page := b.text("main")
@@ -144,6 +148,7 @@ func TestFreePlayDrownsRecoversAndSurvivesAKill(t *testing.T) {
 	b.until(`parseInt($("#success").innerText) < 70`)
 	time.Sleep(3 * time.Second) // it stays down
 	b.until(`$("#queue").dataset.waiting > 50`)
+	b.until(`parseInt($("[data-count=queue]")?.innerText) > 20 && /request/.test($("#share").innerText)`)
 	b.shoot("drowning")
 	b.press(`[name="bulkhead"]`, space)
 	t.Log("it was gone after", b.until(`$("#queue").dataset.waiting == 0`))
@@ -165,8 +170,11 @@ func TestARecordingIsLabelledAndTextStaysText(t *testing.T) {
 	b.shoot("lesson-zh")
 	b.press("#recording", enter)
 	b.until(`$(".recording")?.innerText == "录像" && !$("#verdict h2")`)
-	b.until(`$("#verdict h2")?.innerText.includes("你预测的是") && $("#verdict li") && $("main dd")`)
+	b.until(`$("#verdict h2")?.innerText.includes("你预测的是") && $("#verdict li")`)
 	b.shoot("recording-zh")
+	b.press("#tab-debrief", enter)
+	b.until(`$("main dd") && $(".debrief").innerText.includes("逻辑过期的代价") && $("#next").hash == "#lesson/avalanche"`)
+	b.shoot("debrief-zh")
 
 	const hostile = `<img src=x onerror=alert(1)><b>bold</b>`
 	dir := filepath.Join(b.Results, "mine", "one")

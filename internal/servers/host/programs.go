@@ -131,7 +131,7 @@ func (p Program) Err() error {
 		return nil
 	}
 	if p.Name == Valkey {
-		return fmt.Errorf("%s %s; run %s, or see docs/servers.md", p.Name, p.Problem, p.InstallCommand())
+		return fmt.Errorf("%s %s; run %s, or see docs/reference/servers.md", p.Name, p.Problem, p.InstallCommand())
 	}
 	setup := "make setup"
 	if p.kind == MySQL {

@@ -1,0 +1,66 @@
+package web
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/cachelab/cachelab/internal/language"
+	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
+)
+
+// shelve puts a lesson's reference run among the user's own, and returns its id.
+func (b bench) shelve(lesson string) string {
+	dir := filepath.Join(b.Results, lesson, "one")
+	if err := os.CopyFS(dir, os.DirFS("../../results/reference/"+lesson)); err != nil {
+		b.t.Fatal(err)
+	}
+	return idOf(dir)
+}
+
+func TestLostWritesAreDrawnWhereEveryAnswerLooksFine(t *testing.T) {
+	b := serve(t)
+	for _, lesson := range []string{"split-brain", "write-behind-crash"} {
+		var shown struct {
+			Panels []struct {
+				Harm    bool
+				Figures struct {
+					Path   string
+					Values []float64
+				}
+			}
+		}
+		b.get("/api/runs/"+b.shelve(lesson), &shown)
+		first := shown.Panels[0]
+		if !first.Harm || !slices.Contains([]string{"lost_writes", "lost_cache_writes"}, first.Figures.Path) || slices.Max(first.Figures.Values) < 400 {
+			t.Errorf("%s opens with %+v", lesson, first)
+		}
+	}
+}
+
+func TestALessonsNotesExplainOnlyTheLessonAsItIsWritten(t *testing.T) {
+	run, err := record.Open("../../results/reference/breakdown")
+	if err != nil {
+		t.Fatal(err)
+	}
+	applies := func(summary *record.Summary, set string) bool {
+		override, _ := scenarios.ParseOverride(set)
+		s, err := scenarios.Load("breakdown", override)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return debriefOf(summary, string(s.YAML()), language.English).Applies
+	}
+	for set, want := range map[string]bool{"seed=9": true, "repeats=3": true, "app.workers=32": false, "scale=1/2": false} {
+		if applies(run.Summarize(), set) != want {
+			t.Errorf("with %s, it should be %v", set, want)
+		}
+	}
+	inconclusive := run.Summarize()
+	inconclusive.Valid = false
+	if applies(inconclusive, "seed=1") {
+		t.Error("they explain an inconclusive run")
+	}
+}
