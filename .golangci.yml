@@ -549,6 +549,7 @@ linters:
           deny: [{pkg: github.com/cachelab/cachelab/, desc: see docs/reference/architecture.md}]
           allow:
             - github.com/cachelab/cachelab/internal/language$
+            - github.com/cachelab/cachelab/scenarios$
         internal/alias:
           files: ["${base-path}/internal/alias/*.go", "!$test"]
           list-mode: lax

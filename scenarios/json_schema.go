@@ -122,6 +122,9 @@ func layerSchema() *schema {
 		parameters := objectSchema(layerParameters(kind.New()))
 		parameters.Description = "Its price: " + kind.Price + "."
 		long.Properties[kind.Name], long.PropertyOrder = parameters, append(long.PropertyOrder, kind.Name)
+		for _, other := range alias.Layers[kind.Name] {
+			long.Properties[other] = &schema{Ref: "#/definitions/layer/anyOf/1/properties/" + kind.Name}
+		}
 	}
 	return &schema{AnyOf: []*schema{choiceSchema(slices.Concat(long.PropertyOrder, alias.Layers.All())), long}}
 }

@@ -52,10 +52,11 @@ func Source(nameOrFile string) ([]byte, error) {
 	if slices.Contains(Lessons(), nameOrFile) {
 		return lessons.ReadFile(nameOrFile + ".yaml")
 	}
-	if _, err := os.Stat(nameOrFile); errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrFile, "./") {
-		if lesson := alias.Lessons.Resolve(nameOrFile); lesson != nameOrFile {
-			return Source(lesson)
-		}
+	file, err := os.Stat(nameOrFile)
+	if lesson := alias.Lessons.Resolve(nameOrFile); lesson != nameOrFile && (err != nil || file.IsDir()) {
+		return Source(lesson)
+	}
+	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrFile, "./") {
 		return nil, &Error{Source: nameOrFile, Cause: suggest.Unknown("scenario", nameOrFile, Lessons()).Error()}
 	}
 	return readSmall(nameOrFile, maxFileSize, "a scenario")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cachelab/cachelab/internal/alias"
 	"github.com/cachelab/cachelab/internal/rowid"
 	"github.com/cachelab/cachelab/internal/suggest"
 )
@@ -98,7 +99,7 @@ func (n *node) item(name string) (*node, error) {
 		}
 		if n.key == "use" {
 			item = item.parameters()
-			id = item.key
+			id, name = alias.Layers.Resolve(item.key), alias.Layers.Resolve(name)
 		}
 		if known = append(known, id); strings.EqualFold(id, name) {
 			found = append(found, item)

@@ -13,6 +13,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/cachelab/cachelab/internal/plan"
 )
 
 var (
@@ -64,13 +66,15 @@ func TestAMistakeInTheManualWouldBeNoticed(t *testing.T) {
 // newReader gives the folder what a clone has, and the app file of docs/audit.md for the user's own.
 func newReader(t *testing.T, root string) *reader {
 	t.Chdir(t.TempDir())
+	t.Setenv("TMPDIR", "/none") // so that no server can be set up
 	t.Setenv("CACHELAB_REDIS_URL", "redis://127.0.0.1:1")
 	t.Setenv("CACHELAB_DATABASE_URL", "postgres://lab@127.0.0.1:1/lab")
 	guide, err := os.ReadFile(filepath.Join(root, "docs/audit.md"))
 	_, app, _ := strings.Cut(string(guide), "```yaml\n")
 	app, _, _ = strings.Cut(app, "```")
 	const reference = "results/reference/breakdown"
-	if err := errors.Join(err, os.WriteFile("app.yaml", []byte(app), 0o600), os.Symlink(filepath.Join(root, "examples"), "examples"),
+	if err := errors.Join(err, os.WriteFile("app.yaml", []byte(app), 0o600),
+		os.Symlink(filepath.Join(root, "examples"), "examples"), os.Symlink(filepath.Join(root, "scoreboard"), "scoreboard"),
 		os.CopyFS(reference, os.DirFS(filepath.Join(root, reference)))); err != nil {
 		t.Fatal(err)
 	}
@@ -156,10 +160,13 @@ func (r *reader) cachelab(args []string, redirections []*syntax.Redirect) error 
 
 	operands := cmd.Flags().Args()
 	switch cmd.Name() {
-	case "run", "sweep", "limit", "audit":
+	case "run":
+		return loadRun(rest)
+	case "sweep", "limit", "audit":
 		// With its context over, a command checks all its input and gives up when it comes to the servers.
 		ctx, cancel := context.WithCancel(context.Background())
 		cancel()
+		defer os.RemoveAll("results/" + operands[0]) //nolint:errcheck // the next search may begin in the same second
 		if err := executeTo(ctx, os.DevNull, args); exitCode(err) == exitBadInput && !errors.Is(err, context.Canceled) {
 			return err
 		}
@@ -176,6 +183,19 @@ func (r *reader) cachelab(args []string, redirections []*syntax.Redirect) error 
 		return executeTo(context.Background(), output, args)
 	}
 	return nil
+}
+
+func loadRun(args []string) error {
+	var f runFlags
+	cmd := runCommand(&f)
+	if err := cmd.ParseFlags(args); err != nil {
+		return err
+	}
+	all, err := f.load(cmd, cmd.Flags().Args())
+	for _, s := range all {
+		err = errors.Join(err, plan.Validate(s))
+	}
+	return err
 }
 
 func executeTo(ctx context.Context, output string, args []string) error {

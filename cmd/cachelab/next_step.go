@@ -7,14 +7,15 @@ import (
 	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/internal/message"
 	"github.com/cachelab/cachelab/record"
+	"github.com/cachelab/cachelab/scenarios"
 )
 
 // printNextStep follows the last of the runs that have been reported.
-func (o *output) printNextStep() {
+func (o *output) printNextStep(last *scenarios.Scenario) {
 	if len(o.summaries) == 0 {
 		return
 	}
-	advice, command := nextStep(o.summaries[len(o.summaries)-1], o.language)
+	advice, command := nextStep(last, o.summaries[len(o.summaries)-1], o.language)
 	t := o.terminal()
 	fmt.Fprintln(t.Out)
 	t.Paragraph("", "", advice.In(o.language))
@@ -24,19 +25,19 @@ func (o *output) printNextStep() {
 }
 
 // nextStep settles a doubtful run before it moves on.
-func nextStep(summary *record.Summary, lang language.Language) (advice message.Message, command string) {
-	notes, isLesson := course.Of(summary.Scenario)
+func nextStep(played *scenarios.Scenario, summary *record.Summary, lang language.Language) (advice message.Message, command string) {
+	notes, isLesson := course.For(played)
 	next := course.After(summary.Scenario)
 	switch {
 	case !summary.Valid:
 		return message.New("next.inconclusive"), "cachelab doctor --workshop"
 	case summary.Verdict.Certainty == record.TooSmall:
 		return message.New("next.too_small"), ""
-	case isLesson && len(summary.Overrides) == 0:
-		return message.New("next.experiment", "ask", notes.Try[0].Ask.In(lang)), notes.Try[0].Command(summary.Scenario, lang)
 	case summary.Verdict.Certainty == record.TooClose:
 		return message.New("next.too_close"), ""
-	case next != "":
+	case course.IsAsWritten(played):
+		return message.New("next.experiment", "ask", notes.Try[0].Ask.In(lang)), notes.Try[0].Command(summary.Scenario, lang)
+	case isLesson && next != "":
 		return message.New("next.lesson"), course.Experiment{}.Command(next, lang)
 	}
 	return message.New("next.compare"), ""

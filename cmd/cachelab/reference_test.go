@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -85,12 +86,10 @@ func keysPage(t *testing.T) string {
 	listKeys(&page, "", &root)
 	section("Layers")
 	listKeys(&page, "", root.Definitions["layer"].AnyOf[1])
-	for _, list := range []string{"Faults", "Actions"} {
-		section(list)
-		for _, kind := range root.Properties[strings.ToLower(list)].Items.AllOf {
-			listKeys(&page, fmt.Sprint(kind.If.Properties["type"].Enum[0], "."), kind.Then)
-		}
-	}
+	section("Faults")
+	listKinds(&page, root.Properties["faults"])
+	section("Actions")
+	listKinds(&page, root.Properties["strategies"].Items.Properties["actions"])
 
 	page.WriteString("\n## Other names for layers\n\n| Layer | Also accepted |\n|---|---|\n")
 	for _, layer := range slices.Sorted(maps.Keys(alias.Layers)) {
@@ -99,11 +98,25 @@ func keysPage(t *testing.T) string {
 	return page.String()
 }
 
+// listKinds gives the keys that every kind has once, without a kind's name.
+func listKinds(page *strings.Builder, list *jsonschema.Schema) {
+	kinds := list.Items.AllOf
+	shared := maps.Clone(kinds[0].Then.Properties)
+	for _, kind := range kinds {
+		maps.DeleteFunc(shared, func(key string, s *jsonschema.Schema) bool { return !reflect.DeepEqual(s, kind.Then.Properties[key]) })
+	}
+	listKeys(page, "", &jsonschema.Schema{Properties: shared})
+	for _, kind := range kinds {
+		maps.DeleteFunc(kind.Then.Properties, func(key string, _ *jsonschema.Schema) bool { return shared[key] != nil })
+		listKeys(page, fmt.Sprint(kind.If.Properties["type"].Enum[0], "."), kind.Then)
+	}
+}
+
 // listKeys leaves out the keys that take any text.
 func listKeys(page *strings.Builder, prefix string, object *jsonschema.Schema) {
 	for _, key := range slices.Sorted(maps.Keys(object.Properties)) {
 		s, path := object.Properties[key], prefix+key
-		if path == "faults" || path == "actions" { // they have sections of their own
+		if path == "faults" || key == "actions" { // they have sections of their own
 			continue
 		}
 		if len(s.AnyOf) > 0 {

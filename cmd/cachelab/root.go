@@ -62,7 +62,7 @@ func rootCommand() *cobra.Command {
 		}
 	}
 	const machine = "Look after this machine"
-	add("Learn from the lessons", serveCommand(), listCommand(), runCommand(), showCommand())
+	add("Learn from the lessons", serveCommand(), listCommand(), runCommand(&runFlags{}), showCommand())
 	add("Audit your app", auditCommand())
 	add("Model your production",
 		importCommand(), validateCommand(), explainCommand(), sweepCommand(), limitCommand(), schemaCommand())

@@ -31,8 +31,7 @@ type runFlags struct {
 	overrides []scenarios.Override // from all the flags, once they are settled
 }
 
-func runCommand() *cobra.Command {
-	var f runFlags
+func runCommand(f *runFlags) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "run NAME|FILE...", Short: "Run scenarios and write their reports",
 		Example: "  cachelab run breakdown\n" +
@@ -166,7 +165,7 @@ func (f *runFlags) runAll(ctx context.Context, all []*scenarios.Scenario) error 
 		}
 	}
 	ending := f.output.conclude()
-	f.output.printNextStep()
+	f.output.printNextStep(all[len(all)-1])
 	return ending
 }
 

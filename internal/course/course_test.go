@@ -132,7 +132,8 @@ func TestEveryAliasLeadsToItsLessonOrLayer(t *testing.T) {
 	}
 
 	const text = "{traffic: [{rate: 100}], strategies: [{name: logical_expiry, use: [stale-while-revalidate, {circuit_breaker: {failures: 9}}]}]}"
-	s, err := scenarios.Parse("mine", []byte(text))
+	set, _ := scenarios.ParseOverride("strategies.logical_expiry.use.circuit-breaker.failures=8")
+	s, err := scenarios.Parse("mine", []byte(text), set)
 	if err == nil {
 		s, err = s.Select([]string{"stale-while-revalidate"})
 	}
@@ -140,7 +141,7 @@ func TestEveryAliasLeadsToItsLessonOrLayer(t *testing.T) {
 		t.Fatal(err)
 	}
 	// What is stored has the lab's own names, so that any release reads it.
-	if stored := string(s.YAML()); strings.Contains(stored, "while") || !strings.Contains(stored, "failures: 9") {
+	if stored := string(s.YAML()); strings.Contains(stored, "while") || !strings.Contains(stored, "failures: 8") {
 		t.Error(stored)
 	}
 }

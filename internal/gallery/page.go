@@ -25,15 +25,13 @@ type (
 		Name, Title, Story, Source, Reason, Ship, Assumes string
 		Aliases                                           []string
 		Strategies                                        []strategy
-		Experiments                                       []experiment
 
 		Chart, Headline           string
 		Figures                   report.Table
 		Seed                      int64
 		Hardware, Redis, Database string
 	}
-	strategy   struct{ Name, Label, How, Why string }
-	experiment struct{ Ask, Command string }
+	strategy struct{ Name, Label, How string }
 )
 
 //go:embed *.tmpl
@@ -71,12 +69,8 @@ func lessonOf(name string, r reference, lang language.Language) lesson {
 		l.Aliases = slices.DeleteFunc(slices.Clone(l.Aliases), func(name string) bool { return name[0] > unicode.MaxASCII })
 	}
 	for _, s := range r.summary.Strategies {
-		about := notes.Strategies[s.Name]
 		label := report.MarkdownText(s.Strategy.Called().In(lang))
-		l.Strategies = append(l.Strategies, strategy{s.Name, label, about.How.In(lang), about.Why.In(lang)})
-	}
-	for _, e := range notes.Try {
-		l.Experiments = append(l.Experiments, experiment{e.Ask.In(lang), e.Command(name, lang)})
+		l.Strategies = append(l.Strategies, strategy{s.Name, label, notes.Strategies[s.Name].How.In(lang)})
 	}
 	return l
 }

@@ -70,11 +70,11 @@ const (
 const (
 	Hit     = "hit"
 	Miss    = "miss"
-	Refused = "refused" // someone else holds the lock, or the key was filled already
+	Refused = "refused" // the lock is not its own, or the key was filled already
 	Failed  = "failed"
 )
 
-// A request that polls for a lock could take steps without end. After a few, only the others are kept.
+// A request that polls for a lock could take steps without end. After a few, each poll replaces the one before it.
 const (
 	mostPolls = 24
 	mostSteps = 64
@@ -135,13 +135,22 @@ func (j *Journey) Enter(kind string) Visit {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	taken := len(j.request.Steps)
-	isPoll := kind == Lookup || kind == Lock || kind == Other
-	if taken >= mostSteps || isPoll && taken >= mostPolls {
+	if taken > mostPolls && isPoll(kind) && j.request.Steps[taken-1].isFruitlessPoll() {
+		taken--
+		j.request.Steps, j.request.Cut = j.request.Steps[:taken], true
+	}
+	if taken >= mostSteps {
 		j.request.Cut = true
 		return Visit{}
 	}
 	j.request.Steps = append(j.request.Steps, Step{Kind: kind, From: Millis(j.now())})
 	return Visit{j, taken}
+}
+
+func isPoll(kind string) bool { return kind == Lookup || kind == Lock }
+
+func (s Step) isFruitlessPoll() bool {
+	return isPoll(s.Kind) && (s.Result == Miss || s.Result == Refused)
 }
 
 // Leave ends the step.

@@ -66,12 +66,14 @@ func TestAWaiterThatPollsKeepsItsLastStepsAndStaysBounded(t *testing.T) {
 	for range 1000 {
 		j.Enter(Lock).Leave(Refused, 0)
 	}
+	j.Enter(Lock).Leave("", 0)
 	j.Enter(Query).Leave("", 7)
 	for range 1000 {
 		j.Enter(Queue).Leave(Failed, 0)
 	}
 	request := sampler.Take(time.Hour).Requests[0]
-	if query := request.Steps[mostPolls]; len(request.Steps) != mostSteps || !request.Cut || query.Kind != Query || query.Version != 7 {
+	won, query := request.Steps[mostPolls], request.Steps[mostPolls+1]
+	if len(request.Steps) != mostSteps || !request.Cut || won.Kind != Lock || won.Result != "" || query.Version != 7 {
 		t.Errorf("%+v", request)
 	}
 }

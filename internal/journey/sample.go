@@ -21,6 +21,8 @@ type Sample struct {
 	Instances   int `json:"instances"`
 	Workers     int `json:"workers"`
 	Connections int `json:"connections"`
+	// Finishes says that a request keeps its worker after its caller has left.
+	Finishes bool `json:"finishes"`
 
 	Requests []Request `json:"requests"` // in order of arrival
 }

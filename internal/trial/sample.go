@@ -19,6 +19,7 @@ func (t *trial) takeSample(before time.Duration) journey.Sample {
 	s := t.plan.Scenario
 	sample := t.sampler.Take(before)
 	sample.Instances, sample.Workers, sample.Connections = s.App.Instances, s.App.Workers, s.Database.Connections
+	sample.Finishes = s.App.Finishes()
 	return sample
 }
 

@@ -1,8 +1,6 @@
 package web
 
 import (
-	"slices"
-
 	"github.com/cachelab/cachelab/internal/course"
 	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/record"
@@ -34,13 +32,17 @@ type experiment struct {
 }
 
 // debriefOf is nil for a run of a user's own scenario.
-func debriefOf(summary *record.Summary, played string, lang language.Language) *debrief {
-	notes, isLesson := course.Of(summary.Scenario)
+func debriefOf(summary *record.Summary, text string, lang language.Language) *debrief {
+	played, err := scenarios.Parse(summary.Scenario, []byte(text))
+	if err != nil {
+		return nil
+	}
+	notes, isLesson := course.For(played)
 	if !isLesson {
 		return nil
 	}
 	d := &debrief{
-		Applies: summary.Valid && !summary.Missed() && isAsWritten(summary.Scenario, played), Why: map[string]string{},
+		Applies: summary.Valid && !summary.Missed() && course.IsAsWritten(played), Why: map[string]string{},
 		Reason: notes.Reason.In(lang), Ship: notes.Ship.In(lang), Assumes: notes.Assumes.In(lang), Next: course.After(summary.Scenario),
 		Pair: notes.Watch.Pair, At: notes.Watch.At.Seconds(), Look: notes.Watch.Look.In(lang),
 	}
@@ -51,26 +53,4 @@ func debriefOf(summary *record.Summary, played string, lang language.Language) *
 		d.Experiments = append(d.Experiments, experiment{e.Ask.In(lang), e.Command(summary.Scenario, lang)})
 	}
 	return d
-}
-
-// isAsWritten allows a run to have left strategies out, and to have had another seed or more repeats.
-func isAsWritten(lesson, played string) bool {
-	run, err := scenarios.Parse(lesson, []byte(played))
-	if err != nil {
-		return false
-	}
-	written, err := scenarios.Load(lesson)
-	if err != nil {
-		return false
-	}
-	var names []string
-	for _, strategy := range run.Strategies {
-		names = append(names, strategy.Name)
-	}
-	written, err = written.Select(names)
-	if err != nil {
-		return false
-	}
-	written.Seed, written.Repeats = run.Seed, run.Repeats
-	return slices.Equal(written.YAML(), run.YAML())
 }

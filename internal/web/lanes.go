@@ -13,15 +13,15 @@ import (
 
 // lane is one strategy's row of charts.
 type lane struct {
-	Name     string  `json:"name"`
-	Label    string  `json:"label"` // its name, if the scenario gives none
-	Color    string  `json:"color"`
-	Control  bool    `json:"control"`
-	Capacity float64 `json:"capacity"`
-	Timeout  float64 `json:"timeout_ms"`
-	Marks    []mark  `json:"marks"`
-	Flaw     string  `json:"flaw"`   // why its trial is not to be trusted
-	Sample   string  `json:"sample"` // the file of its sampled requests, if it has one
+	Name     string   `json:"name"`
+	Label    string   `json:"label"` // its name, if the scenario gives none
+	Color    string   `json:"color"`
+	Control  bool     `json:"control"`
+	Capacity float64  `json:"capacity"`
+	Timeout  float64  `json:"timeout_ms"`
+	Marks    []mark   `json:"marks"`
+	Flaw     string   `json:"flaw"` // why its trial is not to be trusted
+	Sample   *sampled `json:"sample"`
 
 	strategy record.Strategy
 	by       record.Magnification

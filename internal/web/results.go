@@ -67,7 +67,7 @@ func (w *Workbench) showRun(r request) (result, error) {
 		}
 		l := newLane(i, standing.Strategy)
 		l.describe(standing.Strategy, run.Magnification())
-		l.Sample = sampleOf(s.files, run, standing.Name)
+		l.Sample = sampleOf(s.files, run, summary, i, lang)
 		if trial, played := standing.Typical(); played {
 			end := cmp.Or(trial.Trial.Stopped, run.Duration)
 			shown.Seconds = max(shown.Seconds, end.Seconds())

@@ -1,29 +1,42 @@
 package web
 
 import (
+	"cmp"
 	"io/fs"
 	"net/http"
 	"path"
 	"strconv"
 
 	"github.com/cachelab/cachelab/internal/journey"
+	"github.com/cachelab/cachelab/internal/language"
 	"github.com/cachelab/cachelab/internal/message"
 	"github.com/cachelab/cachelab/record"
 )
 
 // This file serves samples of requests. They are sent as they are packed, so that a room of watchers costs a run nothing.
 
-// sampleOf names the file of a strategy's first trial, or nothing for a run that has none.
-func sampleOf(files fs.FS, run *record.Run, strategy string) string {
-	trials := run.Counted(strategy)
-	if len(trials) == 0 {
-		return ""
+// sampled describes the trial whose requests were followed. With repeats, the charts may draw another.
+type sampled struct {
+	File  string `json:"file"`
+	Marks []mark `json:"marks"`
+	Flaw  string `json:"flaw"`
+}
+
+// sampleOf is nil for a run that has no sample.
+func sampleOf(files fs.FS, run *record.Run, summary *record.Summary, position int, lang language.Language) *sampled {
+	standing := summary.Strategies[position]
+	if len(standing.Trials) == 0 {
+		return nil
 	}
-	file := journey.File(strategy, trials[0].Attempt)
+	first := standing.Trials[0]
+	file := journey.File(standing.Name, first.Trial.Attempt)
 	if _, err := fs.Stat(files, file); err != nil {
-		return ""
+		return nil
 	}
-	return path.Base(file)
+	l := newLane(position, standing.Strategy)
+	l.markTrial(first, summary.Messages, cmp.Or(first.Trial.Stopped, run.Duration))
+	said := lanesIn(lang, []lane{l})[0]
+	return &sampled{path.Base(file), said.Marks, said.Flaw}
 }
 
 func (w *Workbench) showSample(out http.ResponseWriter, r *http.Request) {

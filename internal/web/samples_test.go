@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/cachelab/cachelab/internal/journey"
+	"github.com/cachelab/cachelab/internal/language"
 )
 
 type sampledStep struct {
@@ -37,12 +38,13 @@ func TestTheRecordingsSamplesAgreeWithTheirFigures(t *testing.T) {
 			t.Fatal(err)
 		}
 		var firstArrivals []float64
-		for _, standing := range run.Summarize().Strategies {
+		summary := run.Summarize()
+		for i, standing := range summary.Strategies {
 			var sample struct {
 				Every    float64
 				Requests []sampledRequest
 			}
-			b.get("/api/runs/"+s.ID+"/requests/"+sampleOf(s.files, run, standing.Name), &sample)
+			b.get("/api/runs/"+s.ID+"/requests/"+sampleOf(s.files, run, summary, i, language.English).File, &sample)
 			counts := map[string]float64{}
 			var arrivals []float64
 			for _, request := range sample.Requests {

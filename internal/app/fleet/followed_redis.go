@@ -88,7 +88,7 @@ func resultOf(j *journey.Journey, args []any, reply *goredis.Cmd) (result string
 			return result, version
 		}
 		return journey.Refused, 0
-	case isNil && (kind == journey.Lock || kind == journey.Fill):
+	case isNil && (kind == journey.Lock || kind == journey.Fill), kind == journey.Unlock && reply.Val() == int64(0):
 		return journey.Refused, 0
 	}
 	stored, _ := entryIn(args)

@@ -37,6 +37,6 @@ export function debriefView(catalog, run, prediction) {
     run.reasons.length > 0 && card(t("Why each strategy won or lost"),
       h("dl", null, run.reasons.map((reason) => [h("dt", null, reason.label), h("dd", null, whyOf(reason.name), h("p.note", null, reason.text))]))),
     run.layers.length > 0 && h(".chips", null, h("span.note", null, t("A layer's name opens its source.")), run.layers.map((type) => sourceButton(type))),
-    !notes && run.story && h("p.lead", null, run.story), run.tables.map(table),
+    !notes?.applies && run.story && h("p.lead", null, run.story), run.tables.map(table),
   ];
 }

@@ -40,7 +40,7 @@ export function notable(reel, from) {
 }
 
 // A step is told when it begins, when it ends, or both.
-function told({ kind, result, version }, slow) {
+function told({ kind, result, version, doubtful }, slow) {
   const waits = slow && t("waits for Redis");
   switch (kind) {
     case "backlog": return [t("waits for a worker"), result && t("gets no worker")];
@@ -49,9 +49,10 @@ function told({ kind, result, version }, slow) {
     case "commit": return [t("writes to the database"), result ? t("the write fails") : t("commits version {0}", version)];
   }
   if (result === "failed") return [waits, t("the call to Redis fails")];
+  if (doubtful) return [waits, t("finds an entry in the cache")];
   if (result === "hit") return [waits, version ? t("finds version {0} in the cache", version) : t("finds it in the cache")];
   return [waits, {
-    lookup: t("misses the cache"), unlock: t("releases the lock"), delete: t("deletes the cached key"),
+    lookup: t("misses the cache"), unlock: result ? t("has no lock left to release") : t("releases the lock"), delete: t("deletes the cached key"),
     lock: result ? t("finds the lock taken") : t("takes the lock"),
     fill: result ? t("leaves the key, which is filled already") : version ? t("stores version {0} in the cache", version) : t("fills the cache"),
     fill_if: t("offers its row to the cache, which may refuse it"),
@@ -74,6 +75,7 @@ export function narrate(reel, request) {
   const ending = request.outcome === "failed" ? t("fails for its caller") : t("ends: {0}", outcomeNames()[request.outcome]);
   const arrival = request.instance < 0 ? t("finds no instance") : t("reaches instance {0}", request.instance);
   const events = [{ at: request.at, text: arrival }, ...eventsOf(request), ...raced, { at: request.ended, text: ending }].sort((a, b) => a.at - b.at);
+  if (request.cut) events.push({ at: events.at(-1).at, text: t("(some of its steps were not recorded)") });
   const isRepeat = (event, i) => events.slice(Math.max(0, i - 2), i).some((earlier) => earlier.text === event.text);
   return { events: events.filter((event, i) => !isRepeat(event, i)), keys: new Set([request, ...writes].map((r) => r.key)) };
 }

@@ -11,7 +11,7 @@ function figureView({ figures, harm }, lane, i) {
   const bar = h("i"), value = figures.values[i], top = Math.max(...figures.values.map((n) => n ?? 0));
   bar.style.width = `${top > 0 ? (100 * (value ?? 0)) / top : 0}%`;
   bar.style.background = harm && /lost_|wrong|stale/.test(figures.path) ? "var(--alarm)" : lane.color;
-  return h(".figure-of", { "data-figure": figures.path, "data-lane": lane.name }, h("b", null, figures.texts[i]), h("span.meter", null, bar));
+  return h(".figure-of", { "data-figure": figures.path, "data-lane": lane.name }, h("b", null, figures.texts[i]), value != null && h("span.meter", null, bar));
 }
 
 function cellView(panel, title, lane, i) {

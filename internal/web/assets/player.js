@@ -9,11 +9,11 @@ const stride = 10; // ms, of a step when no request is followed
 const framePeriod = 30, calmFramePeriod = 500;
 
 // A side is a strategy's stage, with the story of the followed request under it.
-function sideView({ reel, heading, marks }, onpick) {
+function sideView({ reel, heading, marks, flaw }, onpick) {
   const stage = stageView(reel, onpick), story = h("ol.story", { tabIndex: 0, "aria-label": t("What happens to the followed request") }), happening = h("span.happening");
   let events = [], keys = new Set(), rowAt = () => null;
   return {
-    element: h(".side", null, h(".bar", null, heading, happening), stage.element, story),
+    element: h(".side", null, h(".bar", null, heading, happening), h("p.flaw", null, flaw && t("Not to be trusted: {0}", flaw)), stage.element, story),
     times: () => events.map((event) => event.at),
     follow(key) {
       const request = reel.requests.find((r) => r.key === key);
@@ -111,6 +111,6 @@ export function playerView({ span, at, slowed, live, signal }) {
   requestAnimationFrame(frame);
   const element = h("section.card.player", null,
     h(".bar", null, toggle, button("back", t("Step back"), () => step(-1)), button("step", t("Step"), () => step(1)), speed, slider, clock, choices, catchUp),
-    stages, h("p.note", null, stageKey(), share, " ", t("Moves are slowed for the eye. The counts, and a paused picture, are exact.")));
+    stages, h("p.note", null, stageKey(), share, " ", t("Moves are slowed for the eye, but the counts are not. Background work and Redlock's calls are not shown.")));
   return { element, show };
 }

@@ -23,7 +23,7 @@ export function requestsView(run, prediction, signal) {
   const pair = openingPair(run, sampled, prediction), reels = new Map(), look = h("p.look");
 
   const reelOf = async (lane) => {
-    if (!reels.has(lane.name)) reels.set(lane.name, new Reel().add(await get(`runs/${encodeURIComponent(run.id)}/requests/${encodeURIComponent(lane.sample)}`)));
+    if (!reels.has(lane.name)) reels.set(lane.name, new Reel().add(await get(`runs/${encodeURIComponent(run.id)}/requests/${encodeURIComponent(lane.sample.file)}`)));
     return reels.get(lane.name);
   };
   const show = attempt(async (focused) => {
@@ -32,7 +32,7 @@ export function requestsView(run, prediction, signal) {
       const heading = h("select.strategy-shown", { "aria-label": t("Strategy shown"), onchange: () => { pair[side] = heading.value; show(side); } },
         sampled.map((l) => h("option", { value: l.name, selected: l === lane }, l.label)));
       heading.style.borderLeftColor = lane.color;
-      return { reel: await reelOf(lane), label: lane.label, heading, marks: () => lane.marks };
+      return { reel: await reelOf(lane), label: lane.label, heading, marks: () => lane.sample.marks, flaw: lane.sample.flaw };
     }));
     player.show(sides);
     sides[focused]?.heading.focus();

@@ -107,7 +107,8 @@ export function stageView(reel, onpick) {
 
   function showCounts(time) {
     const exact = reel.dotsAt(time, 0), at = (name) => exact.filter((dot) => dot.stay.place === name).length;
-    const busy = exact.filter((dot) => !dot.trail.aside && dot.stay.place !== "backlog").length;
+    const holdsWorker = ({ trail, stay }) => !trail.aside && stay.place !== "backlog" && (reel.finishes || time < trail.request.ended);
+    const busy = exact.filter(holdsWorker).length;
     for (const [name, shown] of Object.entries(counts)) {
       setText(shown, count(name in outcomeColors ? reel.endedBy(name, time) : name === "busy" ? busy : at(name)));
     }
@@ -149,5 +150,5 @@ export function stageKey() {
     return h("span.key", null, swatch, label);
   };
   return h("span", null, key("round", dotColors.read, t("read")), key("round", dotColors.hit, t("hit")), key("round", dotColors.miss, t("miss or Redis error")),
-    key("square", dotColors.write, t("write")), key("locked", dotColors.miss, t("holds a lock")), key("hollow", "#fff", t("its caller has left")));
+    key("square", dotColors.write, t("write")), key("locked", dotColors.miss, t("took a lock")), key("hollow", "#fff", t("its caller has left")));
 }

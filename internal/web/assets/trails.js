@@ -6,20 +6,25 @@ const brief = 2;
 const placeOf = { backlog: "backlog", queue: "queue", query: "connection", commit: "connection" };
 export const isDatabase = (step) => placeOf[step.kind] === "connection";
 
-// The same arrival has the same key under every strategy.
-const keyOf = (request) => `${request.at}/${request.stream ?? 0}/${request.row}`;
+// A hit that the app went past, to the database or to an error, may have been no use to it.
+function withDoubtfulHits(steps, outcome) {
+  const wentPast = (i) => steps.slice(i).some((step) => step.kind === "query") || outcome === "failed" && i === steps.length - 1;
+  return steps.map((step, i) => (step.result === "hit" && wentPast(i) ? { ...step, doubtful: true } : step));
+}
 
 function toneAfter(tone, step) {
-  if (tone === "write" || step.kind !== "lookup" && step.result !== "hit") return tone;
+  if (tone === "write" || step.doubtful || step.kind !== "lookup" && step.result !== "hit") return tone;
   return step.result === "hit" && tone !== "miss" ? "hit" : "miss";
 }
 
 // trailsOf gives the request's own trail, and then one for each step that went on beside a later one.
-function trailsOf(recorded) {
+function trailsOf(recorded, key) {
   const ended = recorded.ended ?? recorded.at, outcome = recorded.outcome === "dropped" ? "failed" : recorded.outcome ?? "failed";
-  const steps = (recorded.steps ?? []).map((step) => ({ ...step, to: step.to ?? Math.max(step.from, ended) }))
+  const taken = (recorded.steps ?? []).map((step) => ({ ...step, to: step.to ?? Math.max(step.from, ended) }))
     .filter((step) => step.kind !== "queue" || step.result || step.to - step.from >= brief);
-  const request = { ...recorded, key: keyOf(recorded), instance: recorded.instance ?? 0, ended, outcome, steps };
+  const request = { ...recorded, key, instance: recorded.instance ?? 0, ended, outcome, steps: withDoubtfulHits(taken, outcome) };
+  // Nobody waits for a step that begins after the answer, such as a second delete.
+  const isLater = (step) => outcome !== "failed" && step.from > ended, steps = request.steps.filter((step) => !isLater(step));
 
   let tone = request.write ? "write" : "read", locked = false;
   const stays = [], asides = [];
@@ -35,6 +40,10 @@ function trailsOf(recorded) {
     if (step.kind === "unlock") locked = false;
     waitInApp(step.to, next ?? ended);
   });
+
+  for (const step of request.steps.filter(isLater)) {
+    asides.push([stay(placeOf[step.kind] ?? "redis", step.from, step.to), stay("gone", step.to)]);
+  }
 
   // Work that outlives its caller goes on where it is, while the failure goes to its bin.
   const worked = steps.at(-1)?.to ?? ended, ending = { place: outcome, from: ended, tone: outcome };
@@ -67,10 +76,14 @@ export class Reel {
   #forgotten = {};
 
   // add takes a sample, or the next slice of one.
-  add({ requests, every, instances, workers, connections }) {
-    Object.assign(this, { every, instances, workers, connections });
+  add({ requests, every, instances, workers, connections, finishes }) {
+    Object.assign(this, { every, instances, workers, connections, finishes });
+    const seen = new Map();
     for (const recorded of requests) {
-      const trails = trailsOf(recorded), { request } = trails[0];
+      // The same arrival has the same key under every strategy. Times are rounded, so several can look alike.
+      const look = `${recorded.at}/${recorded.stream ?? 0}/${recorded.row}`;
+      seen.set(look, (seen.get(look) ?? 0) + 1);
+      const trails = trailsOf(recorded, `${look}/${seen.get(look)}`), { request } = trails[0];
       this.trails.push(...trails);
       this.requests.push(request);
       (this.#endings[request.outcome] ??= []).push(request.ended);
