@@ -82,7 +82,7 @@ const handCrank = `{
 const onlyTheStage = `document.querySelectorAll(".player > .bar > :not(.clock, #speed)").forEach((control) => (control.hidden = true))`
 
 func animate(tab context.Context, address, file string) error {
-	err := chromedp.Do(tab, chromedp.EmulateViewport(1060, 720), chromedp.Navigate(address+"#run/recording-breakdown"),
+	err := chromedp.Do(tab, chromedp.EmulateViewport(1140, 720), chromedp.Navigate(address+"#run/recording-breakdown"),
 		chromedp.WaitVisible(chromedp.CSS("#tab-requests")), script(handCrank), click("#tab-requests"),
 		chromedp.WaitVisible(chromedp.CSS(".stage")), script(onlyTheStage),
 		script(`advance(0), document.querySelector("#moment").value = 1620, document.querySelector("#moment").oninput()`))

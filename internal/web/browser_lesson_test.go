@@ -26,7 +26,7 @@ func (b browser) holds(condition string) bool {
 // visit leaves the page first, so that nothing of the last one is taken for the next.
 func (b browser) visit(place, awaited string) {
 	b.t.Helper()
-	b.until(`$("main h1") && ($("main").replaceChildren(), location.hash = "` + place + `")`)
+	b.until(`$("main h1") && ($("main").replaceChildren(), history.pushState(null, "", "#` + place + `"), dispatchEvent(new Event("hashchange")))`)
 	b.until(fmt.Sprintf("$(%q)", awaited))
 }
 
@@ -98,7 +98,8 @@ func TestTheReplayShowsEachMechanism(t *testing.T) {
 	open("breakdown")
 	b.until(`($("#moment").value = 1890, $("#moment").oninput(), $(".clock").innerText == "1.890 s")`)
 	b.until(`$(".side [data-count=queue]").innerText > 300 && $(".side + .side [data-count=connection]").innerText == 1`)
-	b.until(`$(".side + .side [data-count=app]").innerText > 300 && /Every request/.test($("#share").innerText)`)
+	b.until(`+$(".side + .side [data-count=app]").innerText + +$(".side + .side [data-count=redis]").innerText > 300`)
+	b.until(`/Every request/.test($("#share").innerText)`)
 	b.shoot("stampede")
 
 	for _, scene := range []struct{ lesson, kind, told string }{

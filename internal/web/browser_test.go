@@ -198,7 +198,7 @@ func TestAPredictionIsJudgedOnlyAsFarAsTheVerdictGoes(t *testing.T) {
 		{`["a"]`, "clear", "right,You predicted A, and it wins."},
 		{`["a", "b"]`, "level", "right,You predicted A, and it ties for best."},
 		{`["a", "b"]`, "too_close", "plain,You predicted A. It may be the best"},
-		{`["b", "c"]`, "too_close", "wrong,You predicted A. Ahead of it, and too close to call: B, C"},
+		{`["b", "c"]`, "too_close", "wrong,You predicted A. Ahead of it, and too close to call: B · C"},
 		{`[]`, "clear", "plain,You predicted A, but no strategy is good enough"},
 	} {
 		const lanes = `["a", "b", "c"].map((name) => ({name, label: name.toUpperCase()}))`

@@ -21,7 +21,7 @@ function database(lanes, series) {
   // A run whose demand is weighed by connection time has no line of completed queries.
   const counted = !series.some((points) => points.length) || series.some((points) => points.some((p) => p.completed != null));
   return {
-    title: t("Database, queries a second"), top,
+    title: t("database queries a second"), top,
     keys: [key("area", t("demand")), counted && key("line", t("completed")), key("limit", t("capacity"))],
     look: (lane) => ({ top, ticks: [0, top / 2, top].map((n) => [n, short(n)]), areas: [[(p) => p.demand, tint(lane)]], line: (p) => p.completed, limit: (p) => p.capacity }),
     say: (p) => t("demand {0}, completed {1}", count(p.demand), count(p.completed)),
@@ -37,7 +37,7 @@ function answers() {
   const upTo = (last) => (p) => (p.success == null ? null : Object.values(sharesOf(p)).slice(0, last + 1).reduce((sum, n) => sum + n));
   const inWords = (share) => (share < 0.01 ? "<1%" : percent(share));
   return {
-    title: t("Requests answered"), keys: outcomes.map((outcome) => key("area", names[outcome], colorOf(outcome))),
+    title: t("requests answered"), keys: outcomes.map((outcome) => key("area", names[outcome], colorOf(outcome))),
     look: () => ({ top: 1, ticks: [0, 0.5, 1].map((n) => [n, percent(n)]), areas: outcomes.map((outcome, i) => [upTo(i), colorOf(outcome)]).reverse() }),
     say: (p) => (p.success == null ? "–" : Object.entries(sharesOf(p)).filter(([, n]) => n > 1e-6).map(([outcome, n]) => `${inWords(n)} ${names[outcome]}`).join(t(", "))),
     worst: (points) => percent(1 - most(points, (p) => 1 - (p.success ?? 1))),

@@ -39,7 +39,7 @@ function shareNote(reels) {
 
 // playerView plays between the times that span gives. A live one stays near the end, where new requests arrive.
 export function playerView({ span, at, slowed, live, signal }) {
-  let time = at, playing = !calm.matches, sides = [], reels = [], lastFrame, dirty = true;
+  let time = at, playing = !calm.matches, sides = [], reels = [], lastFrame, dirty = true, starved = Boolean(live);
   const button = (id, label, onclick) => h("button", { id, onclick }, label);
   const toggle = button("pause", "", () => setPlaying(!playing));
   const speed = h("select", { id: "speed", "aria-label": t("Speed") },
@@ -93,8 +93,10 @@ export function playerView({ span, at, slowed, live, signal }) {
     if (elapsed < (calm.matches && !dirty ? calmFramePeriod : framePeriod)) return;
     lastFrame = now;
     if (!stages.checkVisibility()) return;
-    const [first, last] = span(), advances = playing && time < last;
-    if (advances) seek(time + Math.min(elapsed, 2 * calmFramePeriod) / speed.value);
+    const [first, last] = span();
+    // A live replay that has run out waits for a reserve, or it would stutter at every slice.
+    starved = live && (time >= last || starved && last - Math.max(time, first) < live.behind);
+    if (playing && !starved && time < last) seek(time + Math.min(elapsed, 2 * calmFramePeriod) / speed.value);
     if (playing && live && speed.value === "1" && !choices.value && last - time > 3 * live.behind) seek(last - live.behind);
     if (playing && !live && time >= last) setPlaying(false);
     Object.assign(slider, { min: first, max: last });
@@ -102,7 +104,7 @@ export function playerView({ span, at, slowed, live, signal }) {
     dirty = false;
     slider.value = time;
     setText(clock, `${(time / 1000).toFixed(3)} s`);
-    const hop = playing && !calm.matches ? Math.min(100, 240 / speed.value) : 0;
+    const hop = playing && !calm.matches ? Math.min(25, 140 / speed.value) : 0;
     for (const side of sides) side.draw(time, hop);
   }
 

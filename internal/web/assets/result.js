@@ -15,7 +15,7 @@ export const when = (started) => new Date(started).toLocaleString(document.docum
 export function judgement(run, prediction) {
   if (!run.valid || run.certainty === "too_small") return ["unsure", t("Inconclusive")];
   const called = (name) => run.lanes.find((l) => l.name === name)?.label;
-  const predicted = called(prediction), winners = run.winners.map(called).join(t(", "));
+  const predicted = called(prediction), winners = run.winners.map(called).join(" · ");
   if (!run.winners.length) {
     const ranked = run.lanes.filter((l) => !l.control).length > 1;
     if (!ranked) return ["plain", t("Verdict")];

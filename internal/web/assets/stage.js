@@ -5,7 +5,7 @@ import { count, h, setText } from "./dom.js";
 import { grid, scatter, seat } from "./seats.js";
 import { t } from "./words.js";
 
-const mostInstances = 8, mostConnections = 300;
+const mostInstances = 8, mostConnections = 300, mostEnlarged = 5;
 let frames = 0;
 
 // A stay in the app or its backlog is in the box of its own instance.
@@ -26,11 +26,11 @@ function diagram(reel) {
   const versions = { redis: h("span.version"), database: h("span.version") };
   const parts = [
     h(".part.app", null, h("h3", null, t("App"), h("span.note", null, " × ", String(reel.instances))),
-      h(".captions", null, reel.workers > 0 && counted("backlog", t("wait for a worker")), counted("app", t("wait in the app"))),
-      Array.from({ length: rows }, (_, i) => instance(i)), reel.workers > 0 && counted("busy", t("hold one of {0} workers", count(reel.workers * reel.instances)))),
-    h(".part.redis", null, h("h3", null, "Redis", versions.redis), h(".captions", null, counted("redis", t("wait for a reply"))), box("redis")),
+      h(".captions", null, reel.workers > 0 && counted("backlog", t("waiting for a worker")), counted("app", t("waiting in the app"))),
+      Array.from({ length: rows }, (_, i) => instance(i)), reel.workers > 0 && counted("busy", t("of {0} workers busy", count(reel.workers * reel.instances)))),
+    h(".part.redis", null, h("h3", null, "Redis", versions.redis), h(".captions", null, counted("redis", t("waiting for a reply"))), box("redis")),
     h(".part.database", null, h("h3", null, t("Database"), versions.database),
-      h(".captions", null, counted("queue", t("in the queue")), counted("connection", t("on {0} connections", count(reel.connections)))),
+      h(".captions", null, counted("queue", t("in the queue")), counted("connection", t("of {0} connections", count(reel.connections)))),
       h(".instance", null, box("queue"), box("connection"))),
     h(".bins", null, Object.entries(outcomeNames()).map(bin)),
   ];
@@ -45,13 +45,13 @@ function paintDot(c, { x, y, size, stay, trail }, time) {
   c.fillStyle = abandoned ? "#fff" : dotColors[stay.tone];
   c.fill();
   if (abandoned) Object.assign(c, { strokeStyle: dotColors.failed, lineWidth: 1.3 }).stroke();
-  if (stay.locked) ring(c, x, y, radius + 3, "#000");
+  if (stay.locked) ring(c, x, y, radius + (size > 10 ? 3 : 0), "#000", size > 10 ? 2 : 1.2);
 }
 
-function ring(c, x, y, radius, color) {
+function ring(c, x, y, radius, color, lineWidth = 2) {
   c.beginPath();
   c.arc(x, y, radius, 0, 7);
-  Object.assign(c, { strokeStyle: color, lineWidth: 2 }).stroke();
+  Object.assign(c, { strokeStyle: color, lineWidth }).stroke();
 }
 
 // stageView draws a reel. Onpick is told of a click on a request.
@@ -77,7 +77,7 @@ export function stageView(reel, onpick) {
   // place gives each dot the spot that it is moving to.
   function place(c, dots, rects) {
     const groups = Map.groupBy(dots.filter((dot) => dot.stay.waits || dot.stay.place === "connection"), (dot) => boxName(dot, rows));
-    const slots = Math.min(reel.connections, mostConnections), pool = grid(rects.connection, slots, 17);
+    const slots = Math.min(reel.connections, mostConnections), pool = grid(rects.connection, slots, 36);
     c.fillStyle = "#dfe3e8";
     for (let i = 0; i < slots; i++) c.fillRect(pool.at(i).x - pool.size / 2 + 1, pool.at(i).y - pool.size / 2 + 1, pool.size - 2, pool.size - 2);
     frame++;
@@ -100,7 +100,10 @@ export function stageView(reel, onpick) {
     const from = before ? before.spot ?? scatter(rects[boxName(dot, rows, before.place)] ?? app, trail.request) : { x: 0, y: to.y };
     const sides = [before?.place, stay.place].map((name) => (name === "queue" ? "connection" : name));
     const direct = !before || sides[0] === sides[1] || sides.includes("app") || sides.includes("backlog");
-    const via = direct ? { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 } : { x: app.x + app.width * 0.3, y: app.y + app.height / 2 };
+    // A dot that cut across the database on its way to or from Redis would look like a query.
+    const avoidsDatabase = sides[0] !== sides[1] && sides.includes("redis") && !sides.includes("connection");
+    const via = avoidsDatabase ? { x: app.x + app.width * 0.3, y: rects.redis.y }
+      : direct ? { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 } : { x: app.x + app.width * 0.3, y: app.y + app.height / 2 };
     const gone = dot.moved, left = 1 - gone;
     for (const axis of ["x", "y"]) dot[axis] = left * left * from[axis] + 2 * left * gone * via[axis] + gone * gone * to[axis];
   }
@@ -135,7 +138,8 @@ export function stageView(reel, onpick) {
       paintDot(c, dot, time);
     }
     c.globalAlpha = 1;
-    for (const dot of drawn.filter((d) => d.stay.locked || followed.has(d.trail.request.key))) {
+    const fewLocks = drawn.filter((dot) => dot.stay.locked).length <= mostEnlarged;
+    for (const dot of drawn.filter((d) => fewLocks && d.stay.locked || followed.has(d.trail.request.key))) {
       paintDot(c, { ...dot, size: 11 }, time);
       if (followed.has(dot.trail.request.key)) ring(c, dot.x, dot.y, 11, dotColors.followed);
     }
