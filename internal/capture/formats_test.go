@@ -105,6 +105,9 @@ func TestAFillThatIsLoggedBeforeItsMissIsAFill(t *testing.T) {
 	if found, _ := imported(t, text, Options{}); found.LikelyFills != 2 || found.Writes != 4 || !found.FillsKept {
 		t.Errorf("with the fills: %+v", found)
 	}
+	if found, _ := imported(t, strings.ReplaceAll(text, ",0,0", ",0.0,0.0"), Options{}); found.LikelyFills != 2 {
+		t.Errorf("with decimal points: %+v", found)
+	}
 	_, dir := imported(t, text, Options{SkipFills: true})
 	if diff := cmp.Diff([]string{"0s r3", "500ms r4", "1s w1", "1.5s r1", "2s w2", "5s r2"}, replayed(t, dir)); diff != "" {
 		t.Error(diff)

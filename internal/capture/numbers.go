@@ -18,6 +18,12 @@ func parseNumber(text string) (float64, bool) {
 	return n, err == nil && n < math.MaxInt64
 }
 
+// isZero is true of 0.0 too, which is how pandas writes a column that has a gap.
+func isZero(text string) bool {
+	n, isNumber := parseNumber(text)
+	return isNumber && n == 0
+}
+
 // isAmbiguous is true of 1,738, 1.738, 1 738 and 2KB, and not of 1738, 1.5 or n/a.
 func isAmbiguous(text string) bool {
 	if _, plain := parseNumber(text); !plain {

@@ -173,7 +173,7 @@ func (t *tally) readRow(c columns, line int64, row []string) error {
 	ttl, _ := parseNumber(cell(c.ttl))
 	t.noteValue(r.key, int64(size), int64(ttl))
 	t.sizesHits = t.sizesHits || r.effect == reads && size > 0
-	foundNothing := cell(c.size) == "0" && (cell(c.hits) == "0" || c.hits < 0 && t.sizesHits)
+	foundNothing := isZero(cell(c.size)) && (isZero(cell(c.hits)) || c.hits < 0 && t.sizesHits)
 	r.missed = foundNothing || strings.EqualFold(cell(c.op), "miss")
 	for range int(repeats) {
 		if err := t.add(r); err != nil {
