@@ -54,7 +54,7 @@ func TestAMistakeInTheManualWouldBeNoticed(t *testing.T) {
 	for _, mistake := range []string{
 		"cachelab rnu breakdown", "cachelab serve --port 1", "bin/cachelab run brakedown", "cachelab run breakdown --strategy lock",
 		"cachelab run breakdown --set app.instance=2", "cachelab run breakdown --expect 'mutex.queries < 2'",
-		"cachelab limit metastable --vary traffic.nobody.rate=1..2", "cachelab audit app.yaml --check stampeed",
+		"cachelab limit metastable --vary traffic.nobody.rate=1..2", "cachelab audit app.yaml --check herd",
 		"cachelab compare before after", "docker compose run --rm lab run brakedown", "make demos", "bash scripts/none.sh", "cachlab list",
 	} {
 		if r.follow("sh", mistake) == nil {
