@@ -9,7 +9,7 @@ import (
 )
 
 func TestPublishedSchemaIsCurrent(t *testing.T) {
-	if page(t, "scenario.schema.json") != string(JSONSchema()) {
+	if page(t, "../scenario.schema.json") != string(JSONSchema()) {
 		t.Error("run: go run ./cmd/cachelab schema > docs/scenario.schema.json")
 	}
 }
