@@ -41,7 +41,7 @@ func TestAShortTrialHasTheRatiosOfTheWholeOne(t *testing.T) {
 		t.Errorf("SLO met %v, lengths %+v and %+v", *short.MeetsSLO, short.Length, whole.Length)
 	}
 	// Nor may it win by the queries that it had no time to make.
-	wantVerdict(t, run, "a,b", "One trial ended after 6 s", "cover the whole 100 s", "b hit the cap of 100 s with requests succeeding")
+	wantVerdict(t, run, "a,b", "One trial ended after 6 s", "cover the whole 100 s", "b played for the whole 100 s, with requests succeeding")
 }
 
 func TestTheSoonerRecoveryWinsHoweverLargeTheCap(t *testing.T) {

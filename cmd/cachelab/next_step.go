@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/cachelab/cachelab/internal/course"
 	"github.com/cachelab/cachelab/internal/language"
@@ -30,7 +31,7 @@ func nextStep(played *scenarios.Scenario, summary *record.Summary, lang language
 	next := course.After(summary.Scenario)
 	switch {
 	case !summary.Valid:
-		return message.New("next.inconclusive"), "cachelab doctor --workshop"
+		return message.New("next.inconclusive", "part", smallerScale(summary.Scale)), ""
 	case summary.Verdict.Certainty == record.TooSmall:
 		return message.New("next.too_small"), ""
 	case summary.Verdict.Certainty == record.TooClose:
@@ -41,4 +42,12 @@ func nextStep(played *scenarios.Scenario, summary *record.Summary, lang language
 		return message.New("next.lesson"), course.Experiment{}.Command(next, lang)
 	}
 	return message.New("next.compare"), ""
+}
+
+// smallerScale is the n of a scale 1/n at which a run is half its present size.
+func smallerScale(scale *record.Scale) int {
+	if scale == nil {
+		return 2
+	}
+	return int(math.Round(2 / scale.Factor))
 }

@@ -18,7 +18,7 @@ func TestADoubtfulRunIsSettledBeforeTheNextLesson(t *testing.T) {
 		"cachelab run breakdown --strategy": func(*scenarios.Scenario, *record.Summary) {},
 		"cachelab run avalanche":            func(s *scenarios.Scenario, _ *record.Summary) { s.App.Instances = 16 },
 		"cachelab compare":                  func(s *scenarios.Scenario, _ *record.Summary) { s.Title = "My own, of the same name" },
-		"cachelab doctor --workshop":        func(_ *scenarios.Scenario, s *record.Summary) { s.Valid = false },
+		"--scale 1/16":                      func(_ *scenarios.Scenario, s *record.Summary) { s.Valid, s.Scale = false, &record.Scale{Factor: 0.125} },
 		"a larger --scale":                  func(_ *scenarios.Scenario, s *record.Summary) { s.Verdict.Certainty = record.TooSmall },
 		"--repeats auto":                    func(_ *scenarios.Scenario, s *record.Summary) { s.Verdict.Certainty = record.TooClose },
 	} {

@@ -64,9 +64,9 @@ strategies:
       zh: "对照组：超时和熔断都相同，但数据库每秒只能处理 200 次查询。"
     why:
       en: >-
-        The breaker sent the database three times its capacity. The workers waited for database connections instead
+        The breaker sent all 600 requests a second towards a database that serves 200. The workers waited for database connections instead
         of Redis, and ran out just the same.
-      zh: "熔断后涌向数据库的流量是其容量的三倍。工作线程从等 Redis 变成了等数据库连接，同样被占满。"
+      zh: "熔断后，每秒 600 个请求全部转向每秒只能处理 200 次查询的数据库。工作线程从等 Redis 变成了等数据库连接，同样被占满。"
 reason:
   en: >-
     By Little's law, the number of busy workers is the request rate times the time that each request holds one: 600
@@ -76,11 +76,11 @@ reason:
   zh: "根据利特尔法则，忙碌的工作线程数等于请求速率乘以每个请求占用线程的时间：每秒 600 个、每个 0.2 秒，就需要 120 个。所以变慢的依赖不报任何错误就能耗尽线程池，比快速失败更危险。故障案例 `wikimedia-2013` 模拟的就是一次这样的真实事故。"
 ship:
   en: >-
-    Choose a Redis timeout for which the request rate times the timeout fits in your workers, and add a circuit
-    breaker. The breaker needs that timeout, since it counts failures and not slow replies. Falling back to the
+    Set a short Redis timeout and add a circuit breaker. A timeout alone is enough only if the request rate times
+    the timeout fits in your workers, and here it does not. The breaker needs the timeout, since it counts failures and not slow replies. Falling back to the
     database is the wrong choice if the database cannot take the traffic; cap the queries and reject the excess
     instead.
-  zh: "设置 Redis 超时时，要保证请求速率乘以超时时间不超过工作线程数，再加上熔断。熔断器只统计失败，不统计慢响应，所以离不开这个超时。如果数据库扛不住全部流量，就不能直接降级到数据库，而应该对回源限流，拒绝超出的请求。"
+  zh: "给 Redis 设置较短的超时，再加上熔断。只有请求速率乘以超时时间不超过工作线程数时，单靠超时才够用，本课并不满足这个条件。熔断器只统计失败，不统计慢响应，所以离不开这个超时。如果数据库扛不住全部流量，就不能直接降级到数据库，而应该对回源限流，拒绝超出的请求。"
 assumes:
   en: >-
     The app has a fixed number of workers and finishes a request even after its caller has gone, as threaded and

@@ -33,9 +33,9 @@ export function debriefView(catalog, run, prediction) {
       notes?.applies && advice),
     notes && !notes.applies && h("details.card", { id: "as-written" },
       h("summary", null, t("The lesson's notes may not hold for this run, which was changed, scaled or inconclusive, or missed an expectation. Open them anyway.")), advice),
-    notes && experiments(catalog, run),
     run.reasons.length > 0 && card(t("Why each strategy won or lost"),
       h("dl", null, run.reasons.map((reason) => [h("dt", null, reason.label), h("dd", null, whyOf(reason.name), h("p.note", null, reason.text))]))),
+    notes && experiments(catalog, run),
     run.layers.length > 0 && h(".chips", null, h("span.note", null, t("A layer's name opens its source.")), run.layers.map((type) => sourceButton(type))),
     !notes?.applies && run.story && h("p.lead", null, run.story), run.tables.map(table),
   ];

@@ -26,7 +26,7 @@ function diagram(reel) {
   const versions = { redis: h("span.version"), database: h("span.version") };
   const parts = [
     h(".part.app", null, h("h3", null, t("App"), h("span.note", null, " × ", String(reel.instances))),
-      h(".captions", null, reel.workers > 0 && counted("backlog", t("waiting for a worker")), counted("app", t("waiting in the app"))),
+      h(".captions", null, reel.workers > 0 && counted("backlog", t("need a worker")), counted("app", reel.workers > 0 ? t("waiting") : t("waiting in the app"))),
       Array.from({ length: rows }, (_, i) => instance(i)), reel.workers > 0 && counted("busy", t("of {0} workers busy", count(reel.workers * reel.instances)))),
     h(".part.redis", null, h("h3", null, "Redis", versions.redis), h(".captions", null, counted("redis", t("waiting for a reply"))), box("redis")),
     h(".part.database", null, h("h3", null, t("Database"), versions.database),
