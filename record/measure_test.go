@@ -130,7 +130,7 @@ func TestEachSelfCheckTrips(t *testing.T) {
 }
 
 func TestLatenessAfterBrokenSessionsBlamesThePool(t *testing.T) {
-	for kind, want := range map[string]string{"reset": "database.connections", "pause": "rate"} {
+	for kind, want := range map[string]string{"reset": "database.connections", "pause": "--scale"} {
 		trial := trialOf(second{}, second{})
 		trial.Buckets[0].Lag, trial.Faults = timings(26*time.Millisecond, 1), []Fault{{Type: kind, Target: "database", Proof: "seen"}}
 		if flaws := trial.Flaws(); len(flaws) != 1 || !strings.Contains(flaws[0].Remedy, want) {
