@@ -83,6 +83,7 @@ expect:
 
 const neighbourFaults = `
 duration: 2s
+redis: {config: {lazyfree-lazy-user-del: "no"}}    # Valkey would free the key in the background
 database: {rows: 100}
 traffic: [{rate: 300, arrivals: constant}]
 windows: [{name: after, start: 1.6s}]
