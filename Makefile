@@ -174,13 +174,14 @@ dist: ## Build archives for Linux and macOS, on amd64 and arm64, in dist/
 workshop-kit: images ## Pack the image, the binaries and the handouts for a room with no network
 	@bash scripts/workshop-kit.sh
 
-lint: $(LINTER) ## Run go vet, golangci-lint, the check of exported names, and the linters of Python, Ruby and PHP
+lint: $(LINTER) ## Run go vet, golangci-lint, the check of exported names, and the checks of JavaScript, Python, Ruby and PHP
 	go vet ./...
 	$(LINTER) run
 	bash scripts/apidiff.sh
 	cd examples/library && go vet . && ../../$(LINTER) run
 	cd examples/shards && go vet . && ../../$(LINTER) run
 	cd scoreboard && go vet ./... && ../$(LINTER) run
+	bash scripts/lint-page.sh
 	bash scripts/lint-python.sh
 	bash scoreboard/runtimes/lint.sh
 

@@ -11,6 +11,7 @@ if (query.has("token")) {
 
 export const address = (path, parameters) => `api/${path}?${new URLSearchParams({ lang: query.get("lang") ?? "", ...parameters })}`;
 
+/** @param {string} url @param {RequestInit} [options] */
 async function call(url, options) {
   let response;
   try {
@@ -28,6 +29,7 @@ export const get = (path, parameters) => call(address(path, parameters));
 export const post = (path, body = {}) =>
   call(address(path), { method: "POST", headers: { "X-Cachelab-Token": localStorage.getItem("token") ?? "", "Content-Type": "application/json" }, body: JSON.stringify(body) });
 
+/** @param {string} text */
 export function showProblem(text) {
   const problem = document.getElementById("problem");
   problem.hidden = !text;

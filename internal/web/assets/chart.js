@@ -2,12 +2,14 @@
 const ink = "#1a1a1a", muted = "#565656", grid = "#e3e3e3", alarm = "#c00000";
 
 // roundUp gives an axis a top whose half is a round figure too.
+/** @param {number} n */
 export function roundUp(n) {
   const power = 10 ** Math.floor(Math.log10(Math.max(n, 1)));
   return power * [1, 2, 3, 4, 6, 8, 10].find((step) => step * power >= n);
 }
 
 // sized gives a canvas the pixels that it covers, and returns its context, cleared.
+/** @param {HTMLCanvasElement} canvas */
 export function sized(canvas) {
   const ratio = devicePixelRatio, width = Math.round(canvas.clientWidth * ratio), height = Math.round(canvas.clientHeight * ratio);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
@@ -18,12 +20,14 @@ export function sized(canvas) {
 }
 
 // plotEdges are where time begins and ends on a canvas.
+/** @param {HTMLCanvasElement} canvas */
 export function plotEdges(canvas) {
   const em = parseFloat(getComputedStyle(canvas).fontSize);
   return { left: 3.4 * em, right: canvas.clientWidth - em, em };
 }
 
 // Label rows is how many lines above the plot hold the names of its marks. Timed gives it a time axis.
+/** @param {HTMLCanvasElement} canvas */
 export function draw(canvas, { points, from, to, top, floor = 0, ticks, areas = [], line, limit, marks = [], labelRows, labelled, timed }) {
   const c = sized(canvas), width = canvas.clientWidth, { left, right, em } = plotEdges(canvas);
   c.font = `${em}px ${getComputedStyle(canvas).fontFamily}`;

@@ -4,6 +4,7 @@ import { outcomeColors, outcomeNames } from "./colors.js";
 import { count, h, percent } from "./dom.js";
 import { t } from "./words.js";
 
+/** @param {string} kind @param {string} label @param {string} [color] */
 function key(kind, label, color) {
   const swatch = h(`i.${kind}`);
   swatch.style.background = color ?? "";
@@ -16,6 +17,7 @@ const short = (n) => (n < 10 ? compact(n) : n < 10_000 ? count(n) : compact(n));
 const most = (points, value) => points.reduce((top, p) => Math.max(top, value(p) ?? 0), 0);
 const tint = (lane) => `${lane.color}a0`;
 
+/** @param {Lane[]} lanes @param {Point[][]} series */
 function database(lanes, series) {
   const top = roundUp(Math.max(10, ...lanes.map((l, i) => Math.max(1.1 * l.capacity, most(series[i], (p) => Math.max(p.demand, p.completed))))));
   // A run whose demand is weighed by connection time has no line of completed queries.
@@ -29,6 +31,7 @@ function database(lanes, series) {
   };
 }
 
+/** @param {Point} p */
 const sharesOf = (p) => ({ ok: p.success - p.stale, stale: p.stale, wrong: p.wrong, shed: p.shed, failed: 1 - p.success - p.wrong - p.shed });
 
 function answers() {
@@ -44,6 +47,7 @@ function answers() {
   };
 }
 
+/** @param {Lane[]} lanes */
 function latency(lanes) {
   const top = 1.5 * Math.max(2, ...lanes.map((l) => l.timeout_ms));
   return {
@@ -58,6 +62,7 @@ function latency(lanes) {
 }
 
 // A series is any other metric that a lesson is about. Its values are in the order of a lane's points.
+/** @param {Panel} panel */
 function seriesOf(panel) {
   const valueIn = (lane) => (p) => panel.series[lane]?.[p.index] ?? null;
   const top = panel.unit === "share" ? 1 : roundUp(Math.max(2, ...panel.series.map((values) => most(values, (n) => n))));
@@ -72,4 +77,5 @@ function seriesOf(panel) {
 export const generalPanels = ["database", "answers", "latency"].map((chart) => ({ chart }));
 
 // chartOf is undefined for a panel that has only figures. Series holds each lane's points.
+/** @param {Panel} panel @param {Lane[]} lanes @param {Point[][]} series */
 export const chartOf = (panel, lanes, series) => ({ database, answers, latency, series: () => seriesOf(panel) })[panel.chart]?.(lanes, series);

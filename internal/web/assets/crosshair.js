@@ -4,6 +4,7 @@ import { h, setText } from "./dom.js";
 import { t } from "./words.js";
 
 // current gives the span of time, the marks and the cells. A cell has a canvas, a hair, a readout, points, a name and say.
+/** @param {HTMLElement} element */
 export function crosshair(element, current) {
   const clock = h("span.note.moment"), spoken = h("span.unseen", { role: "status" });
   let moment = null;

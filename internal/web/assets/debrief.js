@@ -9,6 +9,7 @@ export const list = (texts) => texts.length > 0 && h("ul", null, texts.map((text
 const card = (title, ...content) => h("section.card", null, h("h2", null, title), content);
 const paragraph = (text) => text && h("p", null, prose(text));
 
+/** @param {Catalog} catalog @param {Run} run */
 function experiments(catalog, run) {
   const play = (n) => attempt(async () => {
     await post("lesson", { lesson: run.scenario, experiment: n + 1 });
@@ -22,6 +23,7 @@ function experiments(catalog, run) {
     next && h("p", null, h("a.button.primary", { id: "next", href: `#lesson/${next.name}` }, t("Next lesson: {0}", next.title))));
 }
 
+/** @param {Catalog} catalog @param {Run} run @param {string} prediction */
 export function debriefView(catalog, run, prediction) {
   const notes = run.debrief, whyOf = (name) => notes?.applies && paragraph(notes.why[name]);
   const yours = run.reasons.find((reason) => reason.name === prediction);

@@ -16,15 +16,19 @@ export function fill(element, ...children) {
 }
 
 // setText leaves an unchanged element alone, so that a screen reader does not repeat it.
+/** @param {Element} element @param {string} text */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** @param {number} n */
 export const count = (n) => (n == null ? "–" : Math.round(n).toLocaleString("en"));
 
 // percent never rounds up to 100%.
+/** @param {number} share */
 export const percent = (share) => (share == null ? "–" : `${Math.floor(share * 100 + 1e-9)}%`);
 
+/** @param {Table} table */
 export function table({ title, note, header, rows, words }) {
   const cell = (tag) => (text, i) => h(i < words ? tag : `${tag}.figure`, null, text);
   return h("section.card", null,
@@ -35,6 +39,7 @@ export function table({ title, note, header, rows, words }) {
     note && h("p.note", null, note));
 }
 
+/** @param {string} name @param {string} text */
 export function download(name, text) {
   const link = h("a", { href: URL.createObjectURL(new Blob([text], { type: "application/yaml" })), download: name });
   link.click();
@@ -42,6 +47,7 @@ export function download(name, text) {
 }
 
 // prose sets the parts of a text that are between backticks as code.
+/** @param {string} text */
 export const prose = (text) => text.split("`").map((part, i) => (i % 2 ? h("code", null, part) : part));
 
 export const calm = matchMedia("(prefers-reduced-motion: reduce)");

@@ -8,11 +8,13 @@ const has = (request, test) => request.steps.some(test);
 const lastOf = (request) => Math.max(request.ended, ...request.steps.map((step) => step.to));
 
 // writesDuring are the sampled writes of a request's row that overlap it.
+/** @param {Reel} reel @param {Followed} request */
 function writesDuring(reel, request) {
   const end = firstFrom(reel.requests, (other) => other.at, lastOf(request));
   return reel.requests.slice(0, end).filter((other) => other.write && other !== request && other.row === request.row && other.ended > request.at);
 }
 
+/** @param {Followed} request @param {Map<number, Followed[]>} writesByRow */
 function putsOldValueBack(request, writesByRow) {
   const fill = !request.write && request.steps.find((step) => step.kind === "fill" && !step.result && step.version);
   const outdates = (write) => write.ended < fill.from && has(write, (step) => step.kind === "commit" && step.version > fill.version);
@@ -20,6 +22,7 @@ function putsOldValueBack(request, writesByRow) {
 }
 
 // notable finds the first request of each kind, from the given time on if there is one.
+/** @param {Reel} reel @param {number} from */
 export function notable(reel, from) {
   const writesByRow = Map.groupBy(reel.requests.filter((request) => request.write), (write) => write.row);
   const kinds = [
@@ -40,6 +43,7 @@ export function notable(reel, from) {
 }
 
 // A step is told when it begins, when it ends, or both.
+/** @param {Step} step @param {boolean} slow */
 function told({ kind, result, version, doubtful }, slow) {
   const waits = slow && t("waits for Redis");
   switch (kind) {
@@ -59,6 +63,7 @@ function told({ kind, result, version, doubtful }, slow) {
   }[kind]];
 }
 
+/** @param {{steps?: Step[]}} request */
 function eventsOf(request) {
   const events = request.steps.flatMap((step) => {
     const [began, ended] = told(step, took(step) >= 20);
@@ -68,12 +73,14 @@ function eventsOf(request) {
 }
 
 // narrate lists a request's events in order, with those of any write that raced with it. A poll is told once.
+/** @param {Reel} reel @param {Followed} request */
 export function narrate(reel, request) {
   const writes = request.write ? [] : writesDuring(reel, request).slice(0, 2);
   const raced = writes.flatMap((write) => eventsOf({ steps: write.steps.filter((step) => step.kind !== "queue") }).slice(1))
     .map((event) => ({ at: event.at, text: t("meanwhile a write {0}", event.text), other: true }));
   const ending = request.outcome === "failed" ? t("fails for its caller") : t("ends: {0}", outcomeNames()[request.outcome]);
   const arrival = request.instance < 0 ? t("finds no instance") : t("reaches instance {0}", request.instance);
+  /** @type {{at: number, text: string, other?: boolean}[]} */
   const events = [{ at: request.at, text: arrival }, ...eventsOf(request), ...raced, { at: request.ended, text: ending }].sort((a, b) => a.at - b.at);
   if (request.cut) events.push({ at: events.at(-1).at, text: t("(some of its steps were not recorded)") });
   const isRepeat = (event, i) => events.slice(Math.max(0, i - 2), i).some((earlier) => earlier.text === event.text);
@@ -81,6 +88,7 @@ export function narrate(reel, request) {
 }
 
 // rowHistory tells what the sampled requests had last seen of a row, in the cache and in the database.
+/** @param {Reel} reel @param {number} id */
 export function rowHistory(reel, id) {
   const steps = reel.requests.filter((request) => request.row === id && !request.rows).flatMap((request) => request.steps)
     .filter((step) => step.result !== "failed" && step.result !== "refused").sort((a, b) => a.to - b.to);

@@ -2,11 +2,13 @@
 import { h } from "./dom.js";
 import { t } from "./words.js";
 
+/** @param {Lesson} lesson */
 const lessonCard = (lesson) => h("a.card", { href: `#lesson/${lesson.name}` },
   h("code", null, lesson.name), h("span", null, lesson.title),
   lesson.aliases && h("span.note", null, t("Also called {0}", lesson.aliases.filter((name) => /^[a-z]/.test(name)).slice(0, 3).join(t(", ")))),
   lesson.recording && h("span.tag", null, t("has a recording")));
 
+/** @param {Catalog} catalog */
 export function homePage(catalog) {
   const lessonOf = (name) => catalog.lessons.find((lesson) => lesson.name === name);
   const start = (n, href, title, text) => h("a.card", { href }, h("h2", null, h("span.step", null, n), title), h("span", null, text));

@@ -7,6 +7,7 @@ import { t } from "./words.js";
 
 const lowestLane = 34, highestLane = 125; // px
 
+/** @param {Panel} panel @param {Lane} lane @param {number} i */
 function figureView({ figures, harm }, lane, i) {
   const bar = h("i"), value = figures.values[i], top = Math.max(...figures.values.map((n) => n ?? 0));
   bar.style.width = `${top > 0 ? (100 * (value ?? 0)) / top : 0}%`;
@@ -14,6 +15,7 @@ function figureView({ figures, harm }, lane, i) {
   return h(".figure-of", { "data-figure": figures.path, "data-lane": lane.name }, h("b", null, figures.texts[i]), value != null && h("span.meter", null, bar));
 }
 
+/** @param {Panel} panel @param {string} title @param {Lane} lane @param {number} i */
 function cellView(panel, title, lane, i) {
   const figure = panel.figures && figureView(panel, lane, i);
   const plot = panel.chart && { canvas: h("canvas", { role: "img" }), hair: h("i.hair", { hidden: true }), readout: h("span.readout", { hidden: true }) };
@@ -23,6 +25,7 @@ function cellView(panel, title, lane, i) {
 const namesOf = (marks) => marks.map((m) => m.label).join();
 
 // With fit, the rows share what is left of the window. Label rows is how many lines above a chart name its marks.
+/** @param {AbortSignal} signal @param {{labelRows?: number, panels?: Panel[], fit?: boolean}} options */
 export function lanesView(signal, { labelRows = 1, panels = generalPanels, fit = true } = {}) {
   const element = h("section.card.lanes", { "aria-label": t("Charts") });
   const hair = crosshair(element, () => ({ from: latest?.from, to: latest?.to, cells: rows.flatMap((row) => row.cells).filter((cell) => cell.say) }));

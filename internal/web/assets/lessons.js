@@ -8,9 +8,11 @@ import { t } from "./words.js";
 // Edits outlast a run and a reload, so that the winner can be broken with one more.
 const draftKey = (lesson) => `draft:${lesson.name}`;
 
+/** @param {Lesson} lesson */
 const unchanged = (lesson) => ({ settings: structuredClone(lesson.settings), strategies: lesson.strategies.map(({ label, how, ...s }) => ({ ...structuredClone(s), chosen: true })), prediction: "" });
 const draftOf = (lesson) => JSON.parse(sessionStorage.getItem(draftKey(lesson))) ?? unchanged(lesson);
 
+/** @param {Catalog} catalog @param {string} name */
 export function lessonPage(catalog, name) {
   const lesson = catalog.lessons.find((l) => l.name === name);
   if (!lesson) throw new Error(t("There is no such lesson."));

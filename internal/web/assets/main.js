@@ -10,13 +10,15 @@ import { follow, going, keepFollowing, refresh, session } from "./session.js";
 import { watchPage } from "./watch.js";
 import { speak, t } from "./words.js";
 
+/** @param {string} language */
 function switchLanguage(language) {
-  const url = new URL(location);
+  const url = new URL(location.href);
   url.searchParams.set("lang", language);
   location.replace(url);
 }
 
 await attempt(async () => {
+  /** @type {Catalog} */
   const catalog = await get("catalog");
   // Where the system has no Chinese font, Chromium keeps empty boxes for text that it laid out before ours had come.
   await Promise.all([speak(catalog.language), refresh(), document.fonts.load("1em Hanzi", "中")]);
@@ -41,11 +43,13 @@ await attempt(async () => {
     const [name, first, second] = location.hash.slice(1).split("/");
     for (const tab of tabs) tab.link.ariaCurrent = tab.routes.includes(name) ? "page" : null;
     offerRejoin();
-    const content = await (new Map([
+    /** @type {[string, () => unknown][]} */
+    const pages = [
       ["lesson", () => lessonPage(catalog, first)], ["watch", () => watchPage(catalog, signal)], ["play", () => playPage(catalog, signal)],
       ["run", () => resultPage(catalog, first, second, false, signal)], ["replay", () => resultPage(catalog, first, second, true, signal)],
       ["runs", runList], ["compare", () => comparePage(first, second, signal)],
-    ]).get(name) ?? (() => homePage(catalog)))();
+    ];
+    const content = await (new Map(pages).get(name) ?? (() => homePage(catalog)))();
     if (signal.aborted) return;
     fill(page, content).focus({ preventScroll: true });
     scrollTo(0, 0);

@@ -13,11 +13,13 @@ const act = attempt(async (action) => { await post("act", action); await refresh
 const button = (label, action) => h("button.harm", { "data-action": [action.type, action.node].filter(Boolean).join(" "), onclick: () => act(action) }, label);
 
 // lately is the mean of a figure over the last 300 ms.
+/** @param {(point: Point) => number} value */
 function lately(value) {
   const known = (session.series[0] ?? []).slice(-3).map(value).filter((n) => n != null);
   return known.length ? known.reduce((sum, n) => sum + n) / known.length : null;
 }
 
+/** @param {Board} board @param {Catalog} catalog */
 function appBox(board, catalog) {
   const rate = h("output"), success = h("b.reading", { id: "success" });
   const slider = h("input", {
@@ -42,6 +44,7 @@ function appBox(board, catalog) {
   };
 }
 
+/** @param {Board} board */
 function redisBox(board) {
   const roles = { master: t("master"), replica: t("replica"), unlinked: t("replica, unlinked"), loading: t("loading"), silent: t("silent"), kill: t("killed"), pause: t("paused") };
   const hits = h("b.reading.neutral");
@@ -65,6 +68,7 @@ function redisBox(board) {
   };
 }
 
+/** @param {Board} board */
 function databaseBox(board) {
   const load = h("b.reading"), busy = h("span.note"), queue = h("span", { id: "queue" }), line = h("i");
   const slots = Array.from({ length: board.connections }, () => h("i"));
@@ -85,6 +89,7 @@ function databaseBox(board) {
   };
 }
 
+/** @param {Catalog} catalog @param {AbortSignal} signal */
 export function playPage(catalog, signal) {
   const lanes = lanesView(signal, { labelRows: 3, fit: false }), replay = h("div"), diagram = h(".diagram"), status = h("p.note", { role: "status" }), error = h("pre.failure", { role: "alert" }), stop = stopButton();
   const start = h("button.primary", { id: "start", onclick: attempt(async () => { await post("play"); await refresh(); }) }, t("Start the traffic"));
@@ -106,6 +111,7 @@ export function playPage(catalog, signal) {
       fill(diagram, boxes[0].element, h(".arrow", null, t("reads")), boxes[1].element, h(".arrow", null, t("misses")), boxes[2].element);
       replaced.abort();
       replaced = new AbortController();
+      // @ts-ignore: TypeScript 4.8 does not know AbortSignal.any.
       requests = liveRequests(() => session.lanes[0].marks, AbortSignal.any([signal, replaced.signal]));
       fill(replay, requests.element);
     }

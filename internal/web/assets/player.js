@@ -9,9 +9,10 @@ const stride = 10; // ms, of a step when no request is followed
 const framePeriod = 30, calmFramePeriod = 500;
 
 // A side is a strategy's stage, with the story of the followed request under it.
+/** @param {{reel: Reel, heading: Element, marks: () => Mark[], flaw?: string}} side @param {(request: Followed) => void} onpick */
 function sideView({ reel, heading, marks, flaw }, onpick) {
   const stage = stageView(reel, onpick), story = h("ol.story", { tabIndex: 0, "aria-label": t("What happens to the followed request") }), happening = h("span.happening");
-  let events = [], keys = new Set(), rowAt = () => null;
+  let events = [], keys = new Set(), rowAt = (_time) => null;
   return {
     element: h(".side", null, h(".bar", null, heading, happening), h("p.flaw", null, flaw && t("Not to be trusted: {0}", flaw)), stage.element, story),
     times: () => events.map((event) => event.at),
@@ -30,6 +31,7 @@ function sideView({ reel, heading, marks, flaw }, onpick) {
   };
 }
 
+/** @param {Reel[]} reels */
 function shareNote(reels) {
   const every = [...new Set(reels.map((reel) => reel.every))];
   if (every.length > 1) return t("The two sides show 1 in {0} and 1 in {1} of their requests, so their counts cannot be compared.", ...every);
@@ -38,6 +40,7 @@ function shareNote(reels) {
 }
 
 // playerView plays between the times that span gives. A live one stays near the end, where new requests arrive.
+/** @param {{span: () => number[], at: number, slowed: number, live?: {behind: number}, signal: AbortSignal}} options */
 export function playerView({ span, at, slowed, live, signal }) {
   let time = at, playing = !calm.matches, sides = [], reels = [], lastFrame, dirty = true, starved = Boolean(live);
   const button = (id, label, onclick) => h("button", { id, onclick }, label);

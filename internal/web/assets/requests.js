@@ -6,12 +6,14 @@ import { Reel } from "./trails.js";
 import { t } from "./words.js";
 
 // openingPair is the lesson's own, or else the first strategy beside the prediction or the winner.
+/** @param {Run} run @param {Lane[]} sampled @param {string} prediction */
 function openingPair(run, sampled, prediction) {
   const names = sampled.map((lane) => lane.name), suggested = run.debrief?.pair.filter((name) => names.includes(name)) ?? [];
   const wanted = suggested.length === 2 ? suggested : [names[0], prediction, ...run.winners, ...names];
   return [...new Set(wanted.filter((name) => names.includes(name)))].slice(0, 2);
 }
 
+/** @param {Run} run @param {string} prediction @param {AbortSignal} signal */
 export function requestsView(run, prediction, signal) {
   const sampled = run.lanes.filter((lane) => lane.sample);
   if (!sampled.length) {
@@ -46,6 +48,7 @@ export function requestsView(run, prediction, signal) {
 const sliceLength = 500, kept = 20_000; // ms
 
 // liveRequests fetches free play's slices as they appear. It shows them a little late, once their requests have ended.
+/** @param {() => Mark[]} marks @param {AbortSignal} signal */
 export function liveRequests(marks, signal) {
   const reel = new Reel();
   let next, fetching = false, end = 0, start;

@@ -12,6 +12,7 @@ export const recordingTag = () => h("span.tag.recording", null, t("Recording"));
 export const when = (started) => new Date(started).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "medium" });
 
 // judgement gives the card's style and heading. A race that is too close to call makes nobody right or wrong.
+/** @param {Run} run @param {string} prediction */
 export function judgement(run, prediction) {
   if (!run.valid || run.certainty === "too_small") return ["unsure", t("Inconclusive")];
   const called = (name) => run.lanes.find((l) => l.name === name)?.label;
@@ -30,6 +31,7 @@ export function judgement(run, prediction) {
   return ["right", run.winners.length > 1 ? t("You predicted {0}, and it ties for best.", predicted) : t("You predicted {0}, and it wins.", predicted)];
 }
 
+/** @param {Run} run @param {string} prediction */
 function verdictCard(run, prediction) {
   const [kind, heading] = judgement(run, prediction);
   return h(`section.card.verdict.${kind}`, null, h("h2", null, heading), h("p", null, run.headline),
@@ -37,16 +39,21 @@ function verdictCard(run, prediction) {
 }
 
 // origin says where the figures come from, and what was changed.
+/** @param {Run} run */
 const origin = (run) => h(".chips.origin", null,
   h("span.note", null, run.recording ? t("This is a recording, not a run on your machine. It was made on {0}, on {1}.", when(run.started), run.hardware) : `${when(run.started)} · ${run.hardware}`),
   run.repeats > 1 && h("span.note", null, t("The middle one of {0} trials of each strategy is drawn.", run.repeats)));
 
+/** @param {Run} run */
 const changes = (run) => (run.overrides.length > 0 || run.scale) && h(".chips", null,
   run.scale && h("span.note", null, run.scaled || t("At {0} scale", run.scale)),
   run.overrides.length > 0 && h("span.note", null, t("Changed:")), run.overrides.map((text) => h("code.change", { title: text }, text)));
 
+/** @param {Catalog} catalog @param {string} id @param {string} prediction @param {boolean} replaying @param {AbortSignal} signal */
 export async function resultPage(catalog, id, prediction, replaying, signal) {
-  const run = await get(`runs/${encodeURIComponent(id)}`), whole = addPoints([], run.points);
+  /** @type {Run} */
+  const run = await get(`runs/${encodeURIComponent(id)}`);
+  const whole = addPoints([], run.points);
   const lanes = lanesView(signal, { panels: run.panels });
   const verdict = h("div", { id: "verdict", role: "status" }, h("section.card.verdict", null, h("p.question", null, run.question)));
   const slider = h("input", { type: "range", min: 0, max: run.seconds, step: 0.1, "aria-label": t("Time shown"), oninput: () => { clearInterval(timer); show(+slider.value); } });

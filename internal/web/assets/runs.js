@@ -7,7 +7,9 @@ import { addPoints } from "./session.js";
 import { t } from "./words.js";
 
 export async function runList() {
-  const runs = await get("runs"), picked = new Set();
+  /** @type {Shelved[]} */
+  const runs = await get("runs");
+  const picked = new Set();
   const compare = h("button.primary", { id: "compare", disabled: true, onclick: () => (location.hash = `compare/${[...picked].join("/")}`) }, t("Compare the two that are ticked"));
   const pick = (run) => (event) => {
     picked[event.target.checked ? "add" : "delete"](run.id);
@@ -23,6 +25,7 @@ export async function runList() {
   ];
 }
 
+/** @param {string} first @param {string} second @param {AbortSignal} signal */
 export async function comparePage(first, second, signal) {
   const [a, b] = [first, second].map(encodeURIComponent);
   const [comparison, ...runs] = await Promise.all([get(`runs/${a}/against/${b}`), get(`runs/${a}`), get(`runs/${b}`)]);

@@ -3,6 +3,7 @@
 const roomy = 8;
 
 // grid fits so many square cells into a box. It fills a column at a time, from the right.
+/** @param {Box} box @param {number} cells */
 export function grid(box, cells, largest = roomy) {
   let size = largest;
   while (size > 2 && Math.floor(box.width / size) * Math.floor(box.height / size) < cells) size -= 0.5;
@@ -12,6 +13,7 @@ export function grid(box, cells, largest = roomy) {
 }
 
 // scatter gives a request that only passes through a box a spot of its own there.
+/** @param {Box} box @param {Followed} request */
 export function scatter(box, request) {
   const spread = (step) => 0.1 + 0.8 * ((request.at * step) % 1);
   return { x: box.x + box.width * spread(7.548), y: box.y + box.height * spread(5.698) };
@@ -19,6 +21,7 @@ export function scatter(box, request) {
 
 // seat numbers the stays of one box, and returns how many seats that takes. In a queue, the seat is the
 // place in line. Elsewhere a stay keeps its seat from one frame to the next, so that waiting looks still.
+/** @param {Stay[]} stays @param {boolean} inLine @param {number} frame */
 export function seat(stays, inLine, frame) {
   if (inLine) {
     stays.sort((a, b) => a.from - b.from).forEach((stay, i) => (stay.seat = i));

@@ -1,12 +1,14 @@
 // The run that is going, or the last one. It lives in the server, and this follows it.
 import { get, showProblem } from "./api.js";
 
+/** @type {Session} */
 export const session = { id: "", lanes: [], series: [] };
 export const going = () => session.phase === "starting" || session.phase === "running";
 
 const listeners = new Set();
 
 // follow calls back now and at each change, until the signal aborts.
+/** @param {() => void} listener @param {AbortSignal} [signal] */
 export function follow(listener, signal) {
   listeners.add(listener);
   signal?.addEventListener("abort", () => listeners.delete(listener));
@@ -15,6 +17,7 @@ export function follow(listener, signal) {
 
 const longestSeries = 4000;
 
+/** @param {Point[][]} series @param {Point[]} points */
 export function addPoints(series, points) {
   for (const point of points) {
     const lane = (series[point.lane] ??= []);

@@ -12,6 +12,7 @@ let frames = 0;
 const boxName = ({ trail, stay }, rows, place = stay.place) =>
   (place === "app" || place === "backlog" ? `${place}${rows > 1 ? Math.max(0, trail.request.instance) : 0}` : place);
 
+/** @param {Reel} reel */
 function diagram(reel) {
   const boxes = {}, counts = {};
   const box = (name) => (boxes[name] = h(".pen", { "data-pen": name }));
@@ -37,6 +38,7 @@ function diagram(reel) {
   return { parts, boxes, counts, versions, rows };
 }
 
+/** @param {CanvasRenderingContext2D} c @param {Dot} dot @param {number} time */
 function paintDot(c, { x, y, size, stay, trail }, time) {
   const radius = size * 0.42, abandoned = time > trail.request.ended && !(stay.place in outcomeColors) && stay.from < trail.last && trail.last > trail.request.ended + 2;
   c.beginPath();
@@ -48,6 +50,7 @@ function paintDot(c, { x, y, size, stay, trail }, time) {
   if (stay.locked) ring(c, x, y, radius + (size > 10 ? 3 : 0), "#000", size > 10 ? 2 : 1.2);
 }
 
+/** @param {CanvasRenderingContext2D} c @param {number} x @param {number} y @param {number} radius @param {string} color */
 function ring(c, x, y, radius, color, lineWidth = 2) {
   c.beginPath();
   c.arc(x, y, radius, 0, 7);
@@ -55,6 +58,7 @@ function ring(c, x, y, radius, color, lineWidth = 2) {
 }
 
 // stageView draws a reel. Onpick is told of a click on a request.
+/** @param {Reel} reel @param {(request: Followed) => void} onpick */
 export function stageView(reel, onpick) {
   const { parts, boxes, counts, versions, rows } = diagram(reel), canvas = h("canvas", { "aria-hidden": "true" });
   const element = h(".stage", null, parts, canvas);

@@ -1,6 +1,7 @@
 import { fill, h } from "./dom.js";
 
 // tabsView takes [name, label, build] for each tab. A tab is built when it is first opened.
+/** @param {[string, string, () => unknown][]} tabs @param {(name: string) => void} [opened] */
 export function tabsView(tabs, opened) {
   const panels = tabs.map(([name]) => h("div", { id: `panel-${name}`, role: "tabpanel", "aria-labelledby": `tab-${name}` }));
   const buttons = tabs.map(([name, label], i) => h("button", { id: `tab-${name}`, role: "tab", "aria-controls": `panel-${name}`, onclick: () => open(i) }, label));

@@ -7,17 +7,20 @@ const placeOf = { backlog: "backlog", queue: "queue", query: "connection", commi
 export const isDatabase = (step) => placeOf[step.kind] === "connection";
 
 // A hit that the app went past, to the database or to an error, may have been no use to it.
+/** @param {Step[]} steps @param {string} outcome */
 function withDoubtfulHits(steps, outcome) {
   const wentPast = (i) => steps.slice(i).some((step) => step.kind === "query") || outcome === "failed" && i === steps.length - 1;
   return steps.map((step, i) => (step.result === "hit" && wentPast(i) ? { ...step, doubtful: true } : step));
 }
 
+/** @param {string} tone @param {Step} step */
 function toneAfter(tone, step) {
   if (tone === "write" || step.doubtful || step.kind !== "lookup" && step.result !== "hit") return tone;
   return step.result === "hit" && tone !== "miss" ? "hit" : "miss";
 }
 
 // trailsOf gives the request's own trail, and then one for each step that went on beside a later one.
+/** @param {Recorded} recorded @param {string} key */
 function trailsOf(recorded, key) {
   const ended = recorded.ended ?? recorded.at, outcome = recorded.outcome === "dropped" ? "failed" : recorded.outcome ?? "failed";
   const taken = (recorded.steps ?? []).map((step) => ({ ...step, to: step.to ?? Math.max(step.from, ended) }))
@@ -69,13 +72,21 @@ export function firstFrom(items, timeOf, time) {
 
 // Reel is one strategy's sample, ready to be drawn at any moment.
 export class Reel {
+  /** @type {Trail[]} */
   trails = [];
+  /** @type {Followed[]} */
   requests = [];
+  every = 1;
+  instances = 0;
+  workers = 0;
+  connections = 0;
+  finishes = false;
   #longest = 0;
   #endings = {};
   #forgotten = {};
 
   // add takes a sample, or the next slice of one.
+  /** @param {Sample} sample */
   add({ requests, every, instances, workers, connections, finishes }) {
     Object.assign(this, { every, instances, workers, connections, finishes });
     const seen = new Map();
@@ -107,6 +118,7 @@ export class Reel {
 
   // dotsAt says where each request is. A real move takes no time, so each is stretched to a hop for the eye
   // to follow, and a dot may trail the record by three hops. With a hop of zero every dot is exactly where it was.
+  /** @param {number} time @param {number} hop @returns {Dot[]} */
   dotsAt(time, hop) {
     const dots = [], atOf = (trail) => trail.request.at;
     const end = firstFrom(this.trails, atOf, time + 0.01);

@@ -10,6 +10,7 @@ export const stopButton = () => h("button", { id: "stop", onclick: attempt(async
 // failure explains a session that could not go on.
 export const failure = () => session.error && `${t("The run could not go on. Run cachelab doctor to see what this machine lacks; the recordings need no server.")}\n\n${session.error}`;
 
+/** @param {Catalog} catalog @param {AbortSignal} signal */
 export function watchPage(catalog, signal) {
   const lesson = catalog.lessons.find((l) => l.name === session.lesson), id = session.id;
   if (!lesson) return location.replace(id ? "#play" : "#");
