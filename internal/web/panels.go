@@ -22,6 +22,8 @@ type panel struct {
 	Series [][]record.Number `json:"series,omitempty"`
 	Unit   string            `json:"unit,omitempty"`  // share, bytes or ms; empty for a plain number
 	Total  bool              `json:"total,omitempty"` // it is a running total
+	// Limits holds each lane's number of workers, in a series of busy workers. Zero means no limit.
+	Limits []record.Number `json:"limits,omitempty"`
 }
 
 // drawn is the trial that a lane shows, cut into its points.
@@ -105,6 +107,10 @@ func (p *panel) addSeries(run *record.Run, lanes []drawn, path metric.Path) {
 			values = append(values, value)
 		}
 		p.Series = append(p.Series, values)
+		if strings.HasPrefix(path.Metric(), "workers_busy") {
+			workers := record.Number(lane.strategy.WorkerLimit())
+			p.Limits = append(p.Limits, run.Magnification().Times(workers))
+		}
 	}
 }
 

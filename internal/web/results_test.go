@@ -40,6 +40,24 @@ func TestLostWritesAreDrawnWhereEveryAnswerLooksFine(t *testing.T) {
 	}
 }
 
+func TestBusyWorkersAreDrawnAgainstTheirLimit(t *testing.T) {
+	b := serve(t)
+	var shown struct {
+		Panels []struct {
+			Series [][]float64
+			Limits []float64
+		}
+	}
+	b.get("/api/runs/"+b.shelve("workers"), &shown)
+	busy := shown.Panels[1]
+	if len(busy.Limits) == 0 || len(busy.Limits) != len(busy.Series) {
+		t.Fatalf("%d lanes have the limits %v", len(busy.Series), busy.Limits)
+	}
+	if reached := slices.Max(busy.Series[0]) / busy.Limits[0]; reached < 0.95 || reached > 1 {
+		t.Errorf("the first strategy runs out of workers, but its chart reaches %v of the limit", reached)
+	}
+}
+
 func TestALessonsNotesExplainOnlyTheLessonAsItIsWritten(t *testing.T) {
 	run, err := record.Open("../../results/reference/breakdown")
 	if err != nil {

@@ -65,11 +65,12 @@ function latency(lanes) {
 /** @param {Panel} panel */
 function seriesOf(panel) {
   const valueIn = (lane) => (p) => panel.series[lane]?.[p.index] ?? null;
-  const top = panel.unit === "share" ? 1 : roundUp(Math.max(2, ...panel.series.map((values) => most(values, (n) => n))));
+  const limits = panel.limits ?? [];
+  const top = panel.unit === "share" ? 1 : roundUp(Math.max(2, ...limits, ...panel.series.map((values) => most(values, (n) => n))));
   const inWords = (n) => (n == null ? "–" : { share: percent(n), ms: `${short(n)} ms`, bytes: `${compact(n / 1e6)} MB` }[panel.unit] ?? short(n));
   return {
-    title: panel.figures.title, keys: [key("area", panel.total ? t("running total") : t("at each moment"))], top,
-    look: (lane, i) => ({ top, ticks: [0, top / 2, top].map((n) => [n, inWords(n).replace(" ms", "")]), areas: [[valueIn(i), tint(lane)]] }),
+    title: panel.figures.title, keys: [key("area", panel.total ? t("running total") : t("at each moment")), limits.some(Boolean) && key("limit", t("all the workers"))], top,
+    look: (lane, i) => ({ top, ticks: [0, top / 2, top].map((n) => [n, inWords(n).replace(" ms", "")]), areas: [[valueIn(i), tint(lane)]], limit: () => limits[i] || null }),
     say: (p, i) => inWords(valueIn(i)(p)),
   };
 }

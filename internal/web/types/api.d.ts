@@ -14,7 +14,7 @@ type Point = {
 };
 
 type Panel = {
-  chart: string; harm?: boolean; series?: number[][]; unit?: string; total?: boolean;
+  chart: string; harm?: boolean; series?: number[][]; unit?: string; total?: boolean; limits?: number[];
   figures?: { path: string; title: string; values: number[]; texts: string[] };
 };
 
