@@ -138,6 +138,23 @@ func TestAutoTakesTheLargestScaleThatTheMachineHolds(t *testing.T) {
 	same(t, true, whole.InProductionNumbers())
 }
 
+func TestAutoCountsEachCallThatFailsWhileTheOnlyMasterIsDown(t *testing.T) {
+	const menus = `
+scale: auto
+duration: 10s
+redis: {topology: sentinel}
+database: {capacity: 6000}
+keyspaces: [{name: a, rows: 40000}, {name: b, rows: 40000}, {name: c, rows: 40000}]
+traffic:
+  - {name: menu, rate: 7000, reads: [{keyspace: a}, {keyspace: b}, {keyspace: c, count: 6, load: batch}]}
+faults: [{at: 2s, type: kill, target: master}]
+strategies: [{name: today}]
+`
+	s := mustParse(t, menus)
+	s.chooseScale(s.tree(), machine{0.5, 5e8, 1e6})
+	same(t, "1/6", s.ScaleText()) // two cores fall behind at 1/4
+}
+
 func TestBadProductionNumbersAreRefusedWithTheCause(t *testing.T) {
 	for set, cause := range map[string]string{
 		"scale=1": "64 instances at most; shrink it with --scale auto",

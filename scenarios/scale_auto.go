@@ -60,30 +60,33 @@ func nextDivisor(divisor int) int {
 // a fault has every key miss they use more, and may, since that is what the rest are kept for.
 func (s *Scenario) cpuAtFullSize() float64 {
 	const perMissedKey, perFailure, perClusterFailure, allowance = 25e-6, 100e-6, 250e-6, 1.8
-	healthy := s.cpuWith(0, 0)
+	healthy := s.cpuWith(extraCost{})
 	switch {
 	case len(s.Faults) == 0:
 		return healthy
 	case s.Redis.Topology == Cluster:
-		return max(healthy, s.cpuWith(perClusterFailure, perMissedKey)/allowance)
+		return max(healthy, s.cpuWith(extraCost{perRead: perClusterFailure, perKey: perMissedKey})/allowance)
 	}
-	return max(healthy, s.cpuWith(perFailure, perMissedKey)/allowance)
+	// With the only master down, each of a request's calls fails by itself.
+	return max(healthy, s.cpuWith(extraCost{perRoundTrip: perFailure, perKey: perMissedKey})/allowance)
 }
 
-// cpuWith adds so many seconds to the cost of each read, and of each of its keys.
-func (s *Scenario) cpuWith(morePerRead, morePerKey float64) (cores float64) {
+// extraCost is what a fault adds to a read, in seconds.
+type extraCost struct{ perRead, perRoundTrip, perKey float64 }
+
+func (s *Scenario) cpuWith(extra extraCost) (cores float64) {
 	const perRequest, perRoundTrip, perKey, perKB, perWrite = 15e-6, 45e-6, 4e-6, 3e-6, 300e-6 // seconds
 	shards, _, _ := s.Redis.Size()
 	traffic, keyspaces := s.Workload(), s.AllKeyspaces()
 	for _, stream := range s.Traffic {
-		read := perRequest + morePerRead
+		read := perRequest + extra.perRead
 		for _, part := range stream.Parts() {
 			keys, roundTrips := float64(part.Count), float64(part.Count)
 			if part.Load == workloads.Batch {
 				roundTrips = min(keys, float64(shards))
 			}
 			kilobytes := keys * float64(keyspaces[traffic.Position(part.Keyspace)].ValueSize) / 1024
-			read += perRoundTrip*roundTrips + (perKey+morePerKey)*keys + perKB*kilobytes
+			read += (perRoundTrip+extra.perRoundTrip)*roundTrips + (perKey+extra.perKey)*keys + perKB*kilobytes
 		}
 		cores += stream.PeakRate() * ((1-stream.Changes())*read + stream.Changes()*perWrite)
 	}
