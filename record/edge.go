@@ -207,6 +207,7 @@ func (s *Search) concludeBetween(e *Edge, holding, failing []rung) {
 	} else if good.probes() < 2 || bad.probes() < 2 {
 		said = append(said, message.New("search.unchecked"))
 	}
+	said = append(said, message.New("search.rely_on", "value", s.span(good)))
 	if bad.undecided {
 		said = append(said, message.New("search.too_soon", "value", bad.Text))
 	} else if bad.shedding == bad.missed {

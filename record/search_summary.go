@@ -152,7 +152,7 @@ func (s *Search) judgeLimit(sum *SearchSummary) Message {
 		sum.Valid = sum.Valid && sum.Complete && edge.Finding != EdgeOfLab && edge.Finding != EdgeUnclear
 	}
 	findings := message.New("search.varying", "path", s.Axes[0].Path, "findings", message.Sentences(said...))
-	return message.Sentences(findings, s.limitsAlike(sum.Edges), s.method(), s.tooSmall())
+	return message.Sentences(findings, s.limitsAlike(sum.Edges), s.method(), s.secondTries(), s.tooSmall())
 }
 
 func (s *Search) judgeSweep(sum *SearchSummary) Message {
@@ -219,6 +219,22 @@ func (s *Search) method() Message {
 		return message.New("search.method.scaled", "count", s.Repeats, "scale", strings.Join(scales, ", "))
 	}
 	return message.New("search.method", "count", s.Repeats)
+}
+
+// secondTries explains why a limit's table can have one value twice.
+func (s *Search) secondTries() Message {
+	type point struct{ strategy, value string }
+	seen := map[point]bool{}
+	for _, probe := range s.Probes {
+		for _, standing := range probe.Standings {
+			p := point{standing.Name, probe.Values[0].Text}
+			if seen[p] {
+				return message.New("search.method.second_tries")
+			}
+			seen[p] = true
+		}
+	}
+	return Message{}
 }
 
 // scales lists those at which the points were played. Under scale: auto, each point has chosen its own.

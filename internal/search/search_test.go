@@ -137,6 +137,7 @@ func TestWhatALimitSays(t *testing.T) {
 		valid  bool
 	}{
 		{rates, func(s *scenarios.Scenario) outcome { return failsIf(rate(s) > 820) }, "naive meets the SLO up to 800–850 requests/s", true},
+		{rates, func(s *scenarios.Scenario) outcome { return failsIf(rate(s) > 820) }, "The cautious figure to quote is 800 requests/s. Each point is one trial. Values near an edge were played again", true},
 		{rates, func(*scenarios.Scenario) outcome { return serves }, "any edge is outside that range", true},
 		{rates, func(*scenarios.Scenario) outcome { return fails }, "misses the SLO at both 100 and 2000", true},
 		{rates, func(*scenarios.Scenario) outcome { return overwhelmsTheLab }, "could not be judged at 100", false},
