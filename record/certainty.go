@@ -18,6 +18,8 @@ func (k *ranking) certainty(winners []*contender) string {
 	switch {
 	case len(winners) == 0 && slices.ContainsFunc(k.contenders, k.mayBeAcceptable):
 		return TooClose
+	case len(winners) == 0 && len(k.trailing()) > 0:
+		return TooClose
 	case len(winners) == 0:
 		return Clear
 	case k.challenger(winners).loser != nil:
@@ -39,6 +41,19 @@ func (k *ranking) certainty(winners []*contender) string {
 func (k *ranking) mayBeAcceptable(c *contender) bool {
 	return !slices.ContainsFunc(c.breaches, func(b breach) bool {
 		return b.term == nil || b.term.surelyMissed(entriesOf(*c.Standing, nil, 1), len(k.contenders))
+	})
+}
+
+// trailing lists, in a run that nobody wins, those who look further from the SLO than the lead but are not yet beaten.
+// A team must still ship one of them, so which comes closest is a question that more trials should settle.
+func (k *ranking) trailing() []*contender {
+	lead := k.likeliest(k.unbeaten())
+	if lead.gravity() != missesOnlyTheSLO {
+		return nil
+	}
+	return slices.DeleteFunc(k.unbeaten(), func(c *contender) bool {
+		behind := func(b breach) bool { return b.term != nil && k.mayBeAhead(lead, c, b.path) }
+		return !slices.ContainsFunc(c.breaches, behind)
 	})
 }
 

@@ -66,8 +66,10 @@ func (j *judgement) noWinner(called naming) Message {
 		return message.New("keyspace.lost.by_all", "keyspace", lost[0])
 	case !all(func(c *contender) bool { return !j.run.SLO.metBy(c.Metrics) }):
 		return message.New("verdict.none.acceptable")
-	case j.certainty == TooClose && j.missedNarrowly():
+	case slices.ContainsFunc(j.contenders, j.mayBeAcceptable) && j.missedNarrowly():
 		return message.New("verdict.none.narrowly")
+	case j.rival == nil && len(j.trailing()) > 0:
+		return message.New("verdict.headline.unsure", "gain", message.New("verdict.none.looks_closest", "who", called(j.lead)))
 	case j.lead.gravity() > missesOnlyTheSLO, j.rival == nil:
 		return message.New("verdict.none.met")
 	}

@@ -11,9 +11,14 @@ import (
 // company names the others that cannot be told from the lead, and says where one of them fell short.
 func (j *judgement) company(untold []*contender) (company []Message) {
 	var alike []*contender
+	trailing := j.trailing()
+	if len(trailing) > 0 {
+		company = j.behindTheLead(trailing, untold)
+	}
 	for _, c := range j.unbeaten() {
 		switch {
-		case c == j.lead, c.gravity() == doesHarm: // harmsOf names what it did
+		case c == j.lead, slices.Contains(trailing, c):
+		case c.gravity() == doesHarm: // harmsOf names what it did
 		case c.gravity() == j.lead.gravity():
 			alike = append(alike, c)
 		case slices.Contains(untold, c):
@@ -29,6 +34,16 @@ func (j *judgement) company(untold []*contender) (company []Message) {
 		together = message.New("verdict.company.level", "who", who, "lead", byLabel(j.lead))
 	}
 	return slices.Concat([]Message{together}, j.sharedFocus(), j.pricesOf(alike), company)
+}
+
+// behindTheLead gives the figures that a reader needs to choose between strategies that all miss the SLO.
+func (j *judgement) behindTheLead(trailing, untold []*contender) (said []Message) {
+	for _, c := range trailing {
+		if slices.Contains(untold, c) {
+			said = append(said, c.ending(c.subject()))
+		}
+	}
+	return append(said, message.New("verdict.company.behind", "who", namesOf(trailing, byLabel), "lead", byLabel(j.lead)))
 }
 
 // pricesOf lets a reader choose between a few winners. A long list would bury the finding.

@@ -98,6 +98,22 @@ func TestIfNoStrategyIsAcceptableNoneWins(t *testing.T) {
 	wantVerdict(t, run, "", "No strategy met the SLO, but b came closest")
 }
 
+func TestWhichComesClosestToTheSLOIsOpenUntilTheTrialsTell(t *testing.T) {
+	missing := func(rounds int, failed ...int64) *Run {
+		var strategies [][]second
+		for _, n := range failed {
+			strategies = append(strategies, slices.Repeat(once(second{failed: n}), rounds))
+		}
+		run := runOf(strategies...)
+		run.SLO.Success = 0.995
+		return run
+	}
+	open := wantVerdict(t, missing(1, 95, 80, 35), "", "c looks closest", "b answered 92%", "c came nearer to the SLO than a and b", "--repeats auto")
+	wantCertainty(t, open, TooClose)
+	wantCertainty(t, wantVerdict(t, missing(8, 95, 80, 35), "", "c came closest"), Clear)
+	wantCertainty(t, wantVerdict(t, missing(1, 95, 93), "", "so none wins"), Clear)
+}
+
 func TestTheSLOAndWrongAnswersHaveNoiseToo(t *testing.T) {
 	run := runOf(latencies(98), latencies(104))
 	run.SLO.P99 = 100 * time.Millisecond

@@ -51,6 +51,8 @@ func howCertain(summary *record.Summary) message.Message {
 	switch {
 	case !summary.Valid:
 		return message.Message{}
+	case summary.Verdict.Certainty == record.Clear && len(summary.Verdict.Winners) == 0:
+		return message.New("report.certainty.none_acceptable", "trials", trials)
 	case summary.Verdict.Certainty == record.Clear:
 		return message.New("report.certainty.clear", "trials", trials)
 	case summary.Verdict.Certainty == record.TooClose:
