@@ -150,9 +150,11 @@ traffic:
 faults: [{at: 2s, type: kill, target: master}]
 strategies: [{name: today}]
 `
-	s := mustParse(t, menus)
-	s.chooseScale(s.tree(), machine{0.5, 5e8, 1e6})
-	same(t, "1/6", s.ScaleText()) // two cores fall behind at 1/4
+	for afterTimeout, want := range map[string]string{"cancel": "1/6", "finish": "1/8"} {
+		s := mustParse(t, menus, "app.after_timeout="+afterTimeout)
+		s.chooseScale(s.tree(), machine{0.5, 5e8, 1e6})
+		same(t, want, s.ScaleText())
+	}
 }
 
 func TestBadProductionNumbersAreRefusedWithTheCause(t *testing.T) {

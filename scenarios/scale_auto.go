@@ -68,7 +68,12 @@ func (s *Scenario) cpuAtFullSize() float64 {
 		return max(healthy, s.cpuWith(extraCost{perRead: perClusterFailure, perKey: perMissedKey})/allowance)
 	}
 	// With the only master down, each of a request's calls fails by itself.
-	return max(healthy, s.cpuWith(extraCost{perRoundTrip: perFailure, perKey: perMissedKey})/allowance)
+	outage := s.cpuWith(extraCost{perRoundTrip: perFailure, perKey: perMissedKey})
+	if s.App.Finishes() {
+		const catchingUp = 1.2 // when Redis is back, the whole backlog is served at once
+		outage *= catchingUp
+	}
+	return max(healthy, outage/allowance)
 }
 
 // extraCost is what a fault adds to a read, in seconds.
