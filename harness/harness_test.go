@@ -189,7 +189,7 @@ duration: 1s
 app: {timeout: 50ms}
 traffic: [{rate: 300000, keys: {count: 100}}]
 strategies: [{name: s}]`, nil).Summarize()
-	if summary.Valid || !strings.Contains(summary.Verdict.Sentence, "lower traffic") || summary.Strategies[0].Metrics.Requests.Known() {
+	if summary.Valid || !strings.Contains(summary.Verdict.Sentence, "use a smaller --scale") || summary.Strategies[0].Metrics.Requests.Known() {
 		t.Errorf("valid %v: %s", summary.Valid, summary.Verdict.Sentence)
 	}
 }
